@@ -1,0 +1,13 @@
+/** `usage`: the options or the input are wrong. `failed`: the job could not be done. */
+export type ErrorKind = 'usage' | 'failed';
+
+/** An expected failure. Its message names the cause and the way out, and is fit to show to the user. */
+export class CrawlmapError extends Error {
+  override readonly name = 'CrawlmapError';
+  readonly kind: ErrorKind;
+
+  constructor(kind: ErrorKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+  }
+}

@@ -1,0 +1,18 @@
+// Everything that RFC 3986 does not allow raw in a path or a query, and every escape.
+const NEEDS_WORK = /%(?:[0-9a-fA-F]{2})?|[^\w\-.~!$&'()*+,;=:@/?%]+/g;
+const UNRESERVED = /[\w\-.~]/;
+
+function spell(text: string): string {
+  if (text === '%') return '%25';
+  if (text[0] !== '%') return encodeURIComponent(text.toWellFormed());
+  const character = String.fromCharCode(Number.parseInt(text.slice(1), 16));
+  return UNRESERVED.test(character) ? character : text.toUpperCase();
+}
+
+/**
+ * One percent-encoding for a path and query: unreserved characters raw, escapes in upper case, and an escape for
+ * whatever the sitemap schema rejects. Reserved characters keep their form, since servers tell the two apart.
+ */
+export function normalizeEscapes(pathAndQuery: string): string {
+  return pathAndQuery.replace(NEEDS_WORK, spell);
+}
