@@ -1,0 +1,19 @@
+import { crawleeCrawl, firstCrawl, wgetCrawl } from '../contenders.mjs';
+import { race } from '../race.mjs';
+import { magazine } from '../sites/magazine.mjs';
+import { count, speedUp, timings } from '../table.mjs';
+
+export const serve = async ({ sized }) => ({ magazine: await magazine(sized(10_000)) });
+
+export async function run(options) {
+  const { magazine: site } = await serve(options);
+  const results = await race(options.runs, async (time) => {
+    if (options.peers) {
+      await time('Crawlee', () => crawleeCrawl(site));
+      await time('wget -r', () => wgetCrawl(site));
+    }
+    await time('crawlmap', () => firstCrawl(site));
+  });
+  const work = `First crawl, ${count(site.urls.length)} pages`;
+  return [...timings(work, results), ...speedUp(work, results, 'Crawlee', 20), ...speedUp(work, results, 'wget -r', 2)];
+}

@@ -1,0 +1,15 @@
+// A scenario is the file of its name in this folder. It exports `run({ runs, peers, sized })`, which returns rows for
+// the table, and for serve.mjs `serve({ sized })`, which starts its sites and returns them by name.
+// `sized(n)` is n times `--scale`.
+export const scenarios = {
+  first: { byDefault: true },
+  manuals: { byDefault: true },
+  'second-night': { byDefault: true },
+  latency: { byDefault: true },
+  write: { byDefault: true },
+  version: { byDefault: true },
+  million: { byDefault: false },
+  untuned: { byDefault: false },
+};
+
+export const load = (name) => import(`./${name}.mjs`);

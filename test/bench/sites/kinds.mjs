@@ -1,0 +1,128 @@
+// Sites that are computed on request. Each kind is a function of a size, and gives `pages`, how many of the numbered
+// pages belong in the sitemap; `reply(path, origin)`, which returns `{ status, headers, body }` or nothing for 404;
+// and, if some numbers are left out, `listed(n)`.
+import { dice, times, words } from './text.mjs';
+
+const CHILDREN = 10;
+
+export const pathOf = (n) => (n === 0 ? '/' : `/items/${n}.html`);
+
+function numberOf(path, pages) {
+  const n = path === '/' ? 0 : Number(path.match(/^\/items\/([1-9]\d*)\.html$/)?.[1]);
+  return n < pages ? n : undefined;
+}
+
+function html(seed, hrefs, head = '') {
+  const roll = dice(seed);
+  const title = words(roll, 4);
+  const links = hrefs.map((href) => `<li><a href="${href}">${words(roll, 2)}</a></li>`).join('');
+  const body = `<h1>${title}</h1><p>${words(roll, 30)}</p><ul>${links}</ul>`;
+  return { body: `<!doctype html><html><head><title>${title}</title>${head}</head><body>${body}</body></html>` };
+}
+
+/** Home, parent, two pages anywhere, and children: every page is a few clicks from the homepage. */
+function treeLinks(n, pages) {
+  const roll = dice(-n);
+  const children = times(CHILDREN, (i) => n * CHILDREN + i + 1).filter((child) => child < pages);
+  return [0, Math.max(0, Math.floor((n - 1) / CHILDREN)), roll(pages), roll(pages), ...children].map(pathOf);
+}
+
+/** A site of numbered pages, with `files` (path -> function of the origin) beside them. */
+function numbered(pages, page, files = {}) {
+  return {
+    pages,
+    files,
+    reply(path, origin) {
+      const n = numberOf(path, pages);
+      return n === undefined ? files[path]?.(origin) : page(n);
+    },
+  };
+}
+
+const typed = (type, body) => ({ headers: { 'content-type': type }, body });
+
+/** `entries` pieces of exactly `bytes` each. `entry(n, filler)` places the filler. */
+function padded(entries, bytes, entry) {
+  return times(entries, (i) => {
+    const room = bytes - entry(i + 1, '').length;
+    const filler = words(dice(i), Math.ceil(room / 4)).slice(0, room);
+    return entry(i + 1, filler);
+  }).join('');
+}
+
+const tree = (pages, files) => numbered(pages, (n) => html(n, treeLinks(n, pages)), files);
+
+/** The homepage links to every other page. */
+const links = (size) => numbered(size + 1, (n) => html(n, n === 0 ? times(size, (i) => pathOf(i + 1)) : ['/']));
+
+/** Pages that only a feed names, in entries of 5,000 bytes. */
+function feed(size) {
+  const item = (origin) => (n, filler) =>
+    `<item><title>Item ${n}</title><link>${origin}${pathOf(n)}</link><pubDate>Fri, 01 Mar 2024 12:00:00 GMT</pubDate>` +
+    `<description>&lt;p&gt;${filler}&lt;/p&gt;</description></item>\n`;
+  const rss = (origin) =>
+    `<?xml version="1.0"?><rss version="2.0"><channel><title>Items</title>${padded(size, 5000, item(origin))}</channel></rss>`;
+  const declared = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">';
+  return numbered(size + 1, (n) => html(n, ['/'], declared), {
+    '/feed.xml': (origin) => typed('application/rss+xml', rss(origin)),
+  });
+}
+
+/** Pages that only the site's own sitemap names, in entries of 1,000 bytes. */
+function sitemap(size) {
+  const url = (origin) => (n, filler) =>
+    `<url><loc>${origin}${pathOf(n)}</loc><lastmod>2024-03-01</lastmod><image:image>` +
+    `<image:loc>${origin}/pictures/${n}.jpg</image:loc><image:caption>${filler}</image:caption></image:image></url>\n`;
+  const urlset = (origin) =>
+    '<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" ' +
+    `xmlns:image="http://www.google.com/schemas/sitemap-image/1.1">${padded(size, 1000, url(origin))}</urlset>`;
+  return numbered(size + 1, (n) => html(n, ['/']), {
+    '/robots.txt': (origin) => typed('text/plain', `Sitemap: ${origin}/catalogue.xml\n`),
+    '/catalogue.xml': (origin) => typed('application/xml', urlset(origin)),
+  });
+}
+
+/** `size` rules over a fixed site. Only the last two match anything, so all of them must be read. */
+function robots(size) {
+  const pages = 5000;
+  const shapes = [
+    (word, i) => `Disallow: /${word}-${i}/`,
+    (word, i) => `Disallow: /items/*/${word}-${i}`,
+    (word, i) => `Disallow: /*?${word}=${i}`,
+    (word, i) => `Allow: /${word}/*-${i}.pdf$`,
+  ];
+  const rules = times(size - 2, (i) => shapes[i % shapes.length](words(dice(i), 1), i));
+  // Pages 4907, 4917 and so on have no children, so the rules hide nothing else.
+  const text = ['User-agent: *', ...rules, 'Disallow: /items/49*7.html$', 'Allow: /items/497.html$', ''].join('\n');
+  return {
+    ...tree(pages, { '/robots.txt': () => typed('text/plain', text) }),
+    listed: (n) => !/^49\d7$/.test(n),
+  };
+}
+
+/** Each page also has a duplicate, a chain of two canonicals and a chain of two redirects. */
+function aliases(pages) {
+  const page = (n) => {
+    const others = ['mirror', 'variant-b', 'moved-b'].map((folder) => `/${folder}${pathOf(n)}`);
+    return html(n, [...treeLinks(n, pages), ...others]);
+  };
+  const variant = (seed, href) => html(seed, ['/'], `<link rel="canonical" href="${href}">`);
+  const moved = (location) => ({ status: 301, headers: { location }, body: '' });
+  const folders = {
+    mirror: page,
+    'variant-a': (n) => variant(pages + n, pathOf(n)),
+    'variant-b': (n) => variant(2 * pages + n, `/variant-a${pathOf(n)}`),
+    'moved-a': (n) => moved(pathOf(n)),
+    'moved-b': (n) => moved(`/moved-a${pathOf(n)}`),
+  };
+  return {
+    pages,
+    reply(path) {
+      const [, folder, rest] = path.match(/^(?:\/(mirror|variant-[ab]|moved-[ab]))?(.*)/);
+      const n = numberOf(rest, pages);
+      return n === undefined ? undefined : (folders[folder] ?? page)(n);
+    },
+  };
+}
+
+export const kinds = { tree, links, feed, sitemap, robots, aliases };
