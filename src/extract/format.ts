@@ -1,0 +1,63 @@
+import { decodeText, leadingBytes } from './text.js';
+
+export type Format = 'feed' | 'sitemap' | 'html';
+
+// Most documents show their root at once; the larger window leaves room for a licence or a screen of PHP warnings.
+const WINDOWS = [256, 16_384];
+const MARKUP = /<!--.*?(?:-->|$)|<(!doctype\s+|\?)?(?:[\w.-]+:)?([a-z][\w.-]*)(?=[\s/>])/gis;
+// What PHP and Xdebug print in a warning. These say nothing about the document that follows.
+const WARNING_TAGS = new Set('br b i font table tr th td span pre small a'.split(' '));
+const HTML_TAGS = new Set(
+  'html head body title meta link base script style frameset iframe div p h1 h2 h3 center form ul img'.split(' '),
+);
+const RSS_IN_RDF = /purl\.org\/rss\/1\.0|netscape\.com\/rdf\/simple|<(?:\w+:)?channel[\s>]/i;
+const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org[\\/]/;
+const JSON_START = /^(?:\xef\xbb\xbf)?\s*(?:<br[^{]*)?\{\s*"/;
+const WARNING = /\b(?:warning|notice|deprecated|strict standards|error)\b/i;
+
+function rootFormat(name: string, rest: string): Format | undefined {
+  if (name === 'rss' || name === 'feed') return 'feed';
+  if (name === 'urlset' || name === 'sitemapindex') return 'sitemap';
+  if (name === 'rdf') return RSS_IN_RDF.test(rest) ? 'feed' : undefined;
+  return HTML_TAGS.has(name) ? 'html' : undefined;
+}
+
+function markupFormat(head: string, isWhole: boolean): Format | undefined {
+  let fragment = false;
+  for (const { 0: markup, 1: prolog, 2: tag, index } of head.matchAll(MARKUP)) {
+    const name = tag?.toLowerCase();
+    if (!name || (prolog && name !== 'html')) continue;
+    if (!prolog && WARNING_TAGS.has(name)) {
+      fragment ||= head.slice(0, index).trim() === '';
+      continue;
+    }
+    const format = rootFormat(name, head.slice(index + markup.length));
+    const before = head.slice(0, index);
+    // A text file may quote HTML, and a page without <html> may quote a feed.
+    if (format === 'html') return fragment || /^(?:\xef\xbb\xbf)?\s*(?:<|$)/.test(before) ? format : undefined;
+    return fragment && !WARNING.test(before) ? 'html' : format;
+  }
+  return fragment && isWhole ? 'html' : undefined;
+}
+
+function headOf(body: Uint8Array, bytes: number): string {
+  const head = leadingBytes(body, bytes);
+  // Only UTF-16 needs decoding: every other charset spells markup in ASCII.
+  return head.includes('\0') ? decodeText(body.subarray(0, bytes), undefined, 'xml').text : head;
+}
+
+/** What a body is by its first bytes, since servers mislabel feeds and sitemaps. The label only vouches for JSON. */
+export function sniffFormat(body: Uint8Array, contentType: string | undefined): Format | undefined {
+  for (const bytes of WINDOWS) {
+    const head = headOf(body, bytes);
+    const isLast = bytes >= body.length || bytes === WINDOWS.at(-1);
+    if (JSON_START.test(head)) {
+      if (JSON_FEED.test(head) || contentType?.toLowerCase().includes('feed+json')) return 'feed';
+    } else {
+      const format = markupFormat(head, isLast);
+      if (format) return format;
+    }
+    if (isLast) break;
+  }
+  return undefined;
+}

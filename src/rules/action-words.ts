@@ -1,0 +1,74 @@
+// Words are in lower case, without accents, and a phrase is written as one word.
+const setOf = (...lines: string[]): ReadonlySet<string> => new Set(lines.join(' ').split(' '));
+
+/** Names that mean an action wherever they stand: nobody calls a section or a script by one for another reason. */
+export const COMMANDS = setOf(
+  'logout logoff signout signoff dologout unsubscribe unsub addtocart add2cart addcart cartadd addtobasket addbasket',
+  'addtobag buynow addtowishlist addwishlist addtocompare addtofavorites addtofavourites removefromcart emptycart',
+  'clearcart removefrombasket markread markallread markasread upvote downvote voteup votedown',
+  'abmelden ausloggen abbestellen indenwarenkorb deconnexion deconnecter sedeconnecter desabonner desinscription',
+  'ajouteraupanier ajoutpanier cerrarsesion desconectar darsedebaja agregaralcarrito anadiralcarrito disconnetti',
+  'aggiungialcarrello disiscriviti deslogar adicionaraocarrinho uitloggen afmelden wyloguj dokoszyka odhlasit',
+  'loggaut logud loggut kijelentkezes vyhod vykhod vyjti vyyti выход выйти',
+);
+
+/** Verbs that change something, but that are also the titles of articles and manual pages. */
+export const VERBS = setOf(
+  'delete del remove destroy erase purge trash vote unvote unlike unfollow unwatch unban approve unapprove reject',
+  'revert undelete unpublish deactivate toggle',
+  'loeschen loschen entfernen abstimmen hinzufuegen hinzufugen supprimer suppr effacer retirer voter ajouter',
+  'eliminar borrar quitar votar agregar anadir salir elimina cancella rimuovi vota aggiungi esci',
+  'excluir apagar remover deletar adicionar sair verwijder verwijderen toevoegen stemmen usun skasuj glosuj dodaj',
+  'smazat radera slet slett poista udalit udalenie golosovat dobavit удалить добавить голосовать',
+);
+
+/** Verbs that are ordinary words as well, and mean an action only where the address shows that something is acted on. */
+export const WEAK_VERBS = setOf(
+  'add edit update save create cancel clear empty reset restore rollback move rename lock unlock ban block flag rate',
+  'like follow watch subscribe buy confirm activate enable disable publish hide accept decline submit send reply',
+  'bearbeiten kaufen bestellen speichern modifier editer acheter commander editar comprar guardar modifica acquista',
+  'bewerken wijzigen kopen edytuj kup kupit zakazat redaktirovat купить',
+);
+
+/** Actions, and forms for them, when a parameter such as `action` names them. */
+export const OPERATIONS = setOf(
+  'login signin signup logon reg register checkout upload insert drop kill mark set unset report quote post newtopic',
+  'newreply newthread posting resendpwd sendpassword lostpassword resetpassword admin install uninstall import sync',
+  'protect unprotect favorite favourite bookmark thanks recover draft join leave pay purchase',
+  'anmelden einloggen registrieren connexion inscription entrar registrar registrarse accedi registrati inloggen',
+  'aanmelden zaloguj rejestracja vhod vojti registraciya',
+);
+
+/** What a verb acts on, in names such as delete_post.php and /cart/add. */
+export const OBJECTS = setOf(
+  'cart basket bag wishlist compare favorite favorites favourite favourites item items product post comment user',
+  'account entry record topic thread message msg file image photo page article order member friend link row id all',
+  'warenkorb artikel eintrag beitrag panier produit carrito carrinho carrello producto produto prodotto winkelwagen',
+  'winkelmand koszyk korzina tovar',
+);
+
+/** Parameters whose value chooses what a script does. */
+export const SELECTORS = setOf(
+  'action act do op operation cmd command task func function fn method event fuseaction subaction sa job exec',
+  'aktion accion acao azione actie akcja akce deystvie',
+);
+
+/** Parameters whose value may be an operation, or just as well the name of a page. */
+export const ROUTERS = setOf('mode modo modus tryb a c m go route controller dispatch mainpage option step pg r');
+
+/** Parameters that carry a token against request forgery, which only a link that changes something needs. */
+export const FORGERY_TOKEN =
+  /^(?:\w*(?:csrf|xsrf)\w*|(?:wp|ajax)?nonce|sesskey|sectok|(?:authenticity|security|requestverification|form)token|form(?:key|hash)|mypostkey|logouthash|logoutkey|sesc)$/;
+
+/** Folders whose children are named after subjects. */
+export const SUBJECT_FOLDERS = setOf(
+  'tag tags category categories label labels wiki doc docs documentation manual manuals man reference ref library',
+  'help faq guide guides tutorial tutorials howto glossary dictionary define definition word words search commands',
+  'functions methods kb learn examples',
+);
+
+/** Words that make a compound name a way of looking, as in viewPost and vote_results. */
+export const READING = setOf(
+  'view show list display read get browse search print results result history log info help how why what detail details',
+  'index archive stats policy',
+);
