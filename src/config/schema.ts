@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { CHANGE_FREQUENCIES, LIMITS, STRICT_LIMITS } from '../protocol.js';
+
+/** `value` names the option's argument in `--help`. A description is the option's help text. */
+const about = (description: string, value?: string): { description: string; value?: string } => ({
+  description,
+  ...(value && { value }),
+});
+
+const text = z.string().min(1, 'must not be empty');
+const flag = z.boolean().default(false);
+const list = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> => z.array(item).default([]);
+const whole = (min: number, max: number): z.ZodNumber => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+};
+const seconds = (max: number): z.ZodNumber => {
+  const error = `must be a number of seconds above 0, at most ${max}`;
+  return z.number({ error }).positive({ error }).max(max, { error });
+};
+
+const httpUrl = z.string().refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), {
+  error: 'must be a whole address that begins with http:// or https://',
+});
+const pattern = z
+  .string()
+  .regex(/^[/*]\S*( +\S+)*$/, 'must be a robots.txt pattern that begins with / or *, such as /tmp/ or /*?sort=');
+const headerLine = z
+  .string()
+  .regex(/^[\w!#$%&'*+.^`|~-]+:[\t\x20-\x7e\x80-\xff]*$/, 'must look like "Name: value", on one line');
+const byPattern = (value: string, example: string): z.ZodString =>
+  z.string().regex(new RegExp(`^([/*].*=)?(${value})$`), `must look like ${example}`);
+
+/** Where things are kept. */
+export const placeShape = {
+  out: text
+    .optional()
+    .meta(
+      about(
+        'where the files are published: a folder, which may be the web root, or s3://bucket/prefix (default: <storage>/<site>/public)',
+        'DIR',
+      ),
+    ),
+  storage: text
+    .default('storage')
+    .meta(about('state and report.html, in a folder for each site; or s3://bucket/prefix', 'DIR')),
+};
+
+/** What the published files look like. */
+export const writerShape = {
+  sitemapUrl: httpUrl
+    .optional()
+    .meta(about("the folder that the files are served from (default: the site's root folder)", 'URL')),
+  includeSitemap: list(httpUrl).meta(about("name one more of the site's own sitemaps in the index", 'URL')),
+  gzip: flag.meta(about('write shards as .xml.gz, and a .gz beside each text list')),
+  maxUrls: whole(1, LIMITS.urls).default(STRICT_LIMITS.urls).meta(about('the most URLs in one shard', 'N')),
+  maxBytes: whole(1_000, LIMITS.bytes)
+    .default(STRICT_LIMITS.bytes)
+    .meta(about('the most bytes in one shard, before gzip', 'N')),
+  maxSitemaps: whole(1, LIMITS.sitemaps)
+    .default(STRICT_LIMITS.sitemaps)
+    .meta(about('the most sitemaps in one index', 'N')),
+  changefreq: list(
+    byPattern(CHANGE_FREQUENCIES.join('|'), `/news/=daily, with one of ${CHANGE_FREQUENCIES.join(', ')}`),
+  ).meta(about('set changefreq, as in /news/=daily; the first pattern that matches counts', '[PATTERN=]VALUE')),
+  priority: list(byPattern('0|1|0?\\.\\d{1,3}|1\\.0{1,3}', '/shop/=0.8, with a number from 0 to 1')).meta(
+    about('set priority, as in /shop/=0.8; the first pattern that matches counts', '[PATTERN=]VALUE'),
+  ),
+  stylesheet: flag.meta(about('publish a stylesheet that makes the XML readable in a browser')),
+};
+
+/** Which URLs are fetched and listed. */
+const scopeShape = {
+  seed: list(text).meta(about('one more page, feed or sitemap to start from', 'URL')),
+  exclude: list(pattern).meta(about('never fetch these URLs; patterns are written as in robots.txt', 'PATTERN')),
+  unlisted: list(pattern).meta(about('fetch and follow these URLs, but do not list them', 'PATTERN')),
+  allow: list(pattern).meta(
+    about("overrule crawlmap's own guesses (trap, action, duplicate, soft 404) for these URLs", 'PATTERN'),
+  ),
+  publicUrl: httpUrl.optional().meta(about('list the pages under this address (for a crawl of a staging site)', 'URL')),
+  force: flag.meta(about('publish although the guard objects to a loss')),
+};
+
+/** How the site is asked. */
+export const transportShape = {
+  concurrency: whole(1, 256)
+    .default(8)
+    .meta(about('the most requests in flight; the crawler finds its own pace below it', 'N')),
+  timeout: seconds(86_400).default(30).meta(about('deadline for one whole request, body included', 'SECONDS')),
+  timeBudget: seconds(2_000_000)
+    .optional()
+    .meta(about('stop fetching after this long and publish; pages not reached keep their state', 'SECONDS')),
+  proxy: httpUrl
+    .optional()
+    .meta(about('send every request through this proxy (default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY)', 'URL')),
+  header: list(headerLine).meta(about('one more request header, sent to the site alone', '"NAME: VALUE"')),
+  userAgent: z
+    .string()
+    .regex(/^[\x20-\x7e]+$/, 'must be one line of ASCII')
+    .optional()
+    .meta(about("the User-Agent to send in place of crawlmap's own", 'TEXT')),
+  insecure: flag.meta(about('accept bad certificates and old TLS')),
+};
+
+const richShape = {
+  images: flag.meta(about("list each page's images")),
+  videos: flag.meta(about("list each page's videos")),
+  news: flag.meta(about('publish a news sitemap of the articles of the last two days')),
+  render: flag.meta(about("run each page's scripts in Chromium before reading it")),
+  renderOnly: list(pattern).meta(about('render these URLs and no others', 'PATTERN')),
+  browser: text.optional().meta(about('the Chromium or Chrome to render with (default: the first on PATH)', 'FILE')),
+};
+
+const noticeShape = {
+  indexnowKey: z
+    .string()
+    .regex(/^[a-zA-Z\d-]{8,128}$/, 'must be 8 to 128 letters, digits or dashes')
+    .optional()
+    .meta(about('send changed URLs to IndexNow with this key', 'KEY')),
+  indexnowUrl: httpUrl.default('https://api.indexnow.org/indexnow').meta(about('the IndexNow service', 'URL')),
+  webhook: httpUrl.optional().meta(about('POST to this address when a run fails or is held back', 'URL')),
+  afterPublish: text.optional().meta(about('run this shell command after publishing', 'COMMAND')),
+};
+
+/** The options of a crawl, under their headings in `--help`. */
+export const OPTION_GROUPS = {
+  Places: placeShape,
+  'What is listed': scopeShape,
+  Files: writerShape,
+  Requests: transportShape,
+  'Extensions and scripts': richShape,
+  'Telling others': noticeShape,
+};
+
+/** Every option of a crawl but the start URL. */
+export const settingsShape = {
+  ...placeShape,
+  ...scopeShape,
+  ...writerShape,
+  ...transportShape,
+  ...richShape,
+  ...noticeShape,
+};
+
+export const crawlSchema = z.strictObject({ url: text.meta(about('the homepage')), ...settingsShape });
+export const writeSchema = z.strictObject({ ...placeShape, ...writerShape });
+export const placeSchema = z.strictObject(placeShape);
+
+/** As the user gives them. */
+export type CrawlSettings = z.input<typeof crawlSchema>;
+export type WriteSettings = z.input<typeof writeSchema>;
+export type PlaceSettings = z.input<typeof placeSchema>;
+
+/** Checked, with the defaults filled in. */
+export type Options = z.output<typeof crawlSchema>;
+export type WriterOptions = z.output<typeof writeSchema>;
+export type Places = z.output<typeof placeSchema>;

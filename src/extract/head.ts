@@ -1,0 +1,55 @@
+import { parseDate } from '../rules/date.js';
+
+/** What a page says about itself in meta elements, link elements, headers and JSON-LD. */
+
+const MODIFIED_NAMES =
+  /^(?:article:modified_time|og:updated_time|datemodified|last-modified|dcterms\.modified|dc\.(?:date\.)?modified|revised)$/;
+
+export const namesModifiedDate = (lowerCaseName: string): boolean => MODIFIED_NAMES.test(lowerCaseName);
+
+/** The content of a refresh meta element or header. */
+export function readRefresh(content: string): { seconds: number; href: string } | undefined {
+  const [, seconds, rest = ''] = /^\s*([\d.]+)\s*[;,]?\s*(?:url\s*=\s*)?(.*)$/is.exec(content) ?? [];
+  const href = (/^(["'])(.*?)(?:\1|$)/s.exec(rest)?.[2] ?? rest).trim();
+  return seconds !== undefined && href ? { seconds: Number.parseInt(seconds, 10) || 0, href } : undefined;
+}
+
+export interface HeaderLink {
+  href: string;
+  rel: string[];
+  hreflang: string | undefined;
+}
+
+export function readLinkHeader(value: string): HeaderLink[] {
+  return [...value.matchAll(/<([^<>]*)>((?:[^<"]|"[^"]*")*)/g)].map(([, href = '', parameters = '']) => {
+    const parameter = (name: string): string | undefined =>
+      new RegExp(`;\\s*${name}\\s*=\\s*(?:"([^"]*)"|([^\\s;,]*))`, 'i').exec(parameters)?.slice(1).join('');
+    return { href, rel: parameter('rel')?.toLowerCase().split(/\s+/) ?? [], hreflang: parameter('hreflang') };
+  });
+}
+
+export const isLanguageTag = (text: string): boolean => /^(?:[a-z]{2,3}(?:-[a-z\d]{2,8})*|x-default)$/i.test(text);
+
+export type JsonLdNode = Record<string, unknown>;
+
+/** The things that a JSON-LD script describes at its top: not the comments, reviews or related items within them. */
+export function jsonLdNodes(source: string): JsonLdNode[] {
+  let data: unknown;
+  try {
+    // Raw line breaks in strings are the commonest fault in generated JSON-LD.
+    data = JSON.parse(source.replace(/\p{Cc}/gu, ' '));
+  } catch {
+    return [];
+  }
+  const nodes = (value: unknown): JsonLdNode[] =>
+    [value].flat().filter((node): node is JsonLdNode => typeof node === 'object' && node !== null);
+  return nodes(data)
+    .flatMap((node) => [node, ...nodes(node['@graph'])])
+    .flatMap((node) => [node, ...nodes(node.mainEntity)]);
+}
+
+export function jsonLdModified(source: string): number | undefined {
+  if (!source.includes('dateModified')) return undefined;
+  const date = jsonLdNodes(source).find((node) => typeof node.dateModified === 'string')?.dateModified;
+  return date === undefined ? undefined : parseDate(date as string);
+}

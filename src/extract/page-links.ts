@@ -1,0 +1,48 @@
+import { MAX_LINKS_PER_PAGE } from '../limits.js';
+import { hash32 } from '../rules/hash.js';
+import { isToken, withoutNoise } from '../rules/url.js';
+import type { Fingerprinter } from './fingerprint.js';
+import { withoutFragment } from './links.js';
+
+const mayHoldNoise = (href: string): boolean => href.includes('?') || href.includes(';') || href.includes('/(');
+
+const withoutTokens = (href: string): string =>
+  href.replace(/(?<==)[^&;/?=]{8,}/g, (value) => (isToken(value) ? '' : value));
+
+/** Gathers a page's hrefs as written, and enters them and its media in the fingerprint. */
+export class PageLinks {
+  readonly followed: string[] = [];
+  readonly nofollow: string[] = [];
+  readonly #print: Fingerprinter;
+
+  constructor(print: Fingerprinter) {
+    this.#print = print;
+  }
+
+  /** A link that the reader sees. */
+  shown(written: string, isNofollow = false): void {
+    const href = withoutFragment(written);
+    if (href === '') return;
+    this.unshown(href, isNofollow);
+    if (mayHoldNoise(href)) {
+      const clean = withoutNoise(href);
+      this.#print.link(hash32(clean), hash32(withoutTokens(clean)));
+    } else {
+      const hash = hash32(href);
+      this.#print.link(hash, hash);
+    }
+  }
+
+  /** A link that is no part of the content, such as a canonical or a feed. */
+  unshown(href: string, isNofollow = false): void {
+    if (this.followed.length + this.nofollow.length < MAX_LINKS_PER_PAGE)
+      (isNofollow ? this.nofollow : this.followed).push(href);
+  }
+
+  media(written: string | undefined): void {
+    if (!written) return;
+    // A version after a file's name changes with each deployment. A query elsewhere picks the picture.
+    const address = written.replace(/(?<=\.(?:png|jpe?g|gif|svg|webp|avif|ico))\?(?:\w{1,9}=)?[\w.-]*$/i, '');
+    this.#print.media(mayHoldNoise(address) ? withoutNoise(address) : address);
+  }
+}

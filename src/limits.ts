@@ -1,0 +1,18 @@
+/** Bounds on what a site can make a crawl do. Each is well above what real sites bring; docs/limits.md lists them. */
+
+/** After decompression. The protocol lets a sitemap have 50 MiB. */
+export const MAX_BODY_BYTES = 64 * 2 ** 20;
+
+/** A document is fingerprinted by its length and this much of its beginning. */
+export const DOCUMENT_SAMPLE_BYTES = 2 ** 20;
+
+export const MAX_LINKS_PER_PAGE = 500_000;
+
+/** Browsers give up after 20. */
+export const MAX_REDIRECTS = 20;
+
+/** A longer link is stored cut to this length. It could never be listed. */
+export const MAX_KEY_LENGTH = 4_096;
+
+/** RFC 9309 asks for at least 500 KiB. */
+export const MAX_ROBOTS_BYTES = 4 * 2 ** 20;

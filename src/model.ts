@@ -1,0 +1,244 @@
+/**
+ * The types that flow through a run.
+ *
+ * A *key* names a URL: the normalised path and query for one on the site's host, the whole URL for any other.
+ * Times are milliseconds since the epoch. What storage can hold as NULL is `null` here.
+ */
+
+/** Where a site is crawled and where it is listed. */
+export interface Site {
+  origin: string;
+  /** The path of the start URL's folder, with both slashes. */
+  folder: string;
+  /** Origins that the start URL redirected through. */
+  aliases: string[];
+  /** The address that stands for the folder in the published files. Ends in a slash. */
+  publicBase: string;
+}
+
+export type Kind = 'page' | 'document' | 'feed' | 'sitemap' | 'script' | 'asset';
+
+/** What only some replies say, in the body or in the headers. Stored as JSON. */
+export interface Declared {
+  /** The directive as it was given. */
+  noindex?: string;
+  nofollow?: true;
+  /** A key, or the address as written if it is not HTTP. */
+  canonical?: string;
+  /** The key that the page refreshes to after zero seconds. */
+  refresh?: string;
+  /** The page's own modified date. */
+  modified?: number;
+  /** hreflang: language and key. */
+  alternates?: [string, string][];
+  /** Keys of the site's own script files, and the key that their links are relative to if not the page's. */
+  scripts?: string[];
+  base?: string;
+  /** The body shows nothing; `shell` if it has a script that may fill it. */
+  empty?: 'blank' | 'shell';
+  /** A script file's links, as written. */
+  hrefs?: string[];
+  /** A feed's dates: key and time. */
+  dates?: [string, number][];
+  /** A sitemap that crawlmap wrote. */
+  own?: true;
+}
+
+export interface Fingerprint {
+  /** Of the text and the embedded media. */
+  textHash: number;
+  /** The same, with every word that holds a digit masked. */
+  shapeHash: number;
+  /** Of the links as they are written. */
+  linkHash: number;
+  /** Two numbers for each block of text: see rules/blocks.ts. */
+  blocks: Int32Array;
+}
+
+interface Body extends Fingerprint {
+  kind: Kind;
+  title: string | null;
+  declared: Declared;
+}
+
+/** What the extractors found in one body. */
+export interface Reading extends Body {
+  /** Keys, one a line: a page's links cost one string, not one each. */
+  links: string;
+  nofollowLinks: string;
+}
+
+/** A reading as stored, its links turned into URL ids. It never changes, and runs share it while the page is the same. */
+export interface Content extends Body {
+  id: number;
+  /** The extractor's version and settings. */
+  stamp: string;
+  links: Int32Array;
+  /** The first so many links are followed; the rest are `rel="nofollow"`. */
+  followed: number;
+}
+
+/** What became of the request, before any judgement. */
+export type Outcome = 'ok' | 'redirect' | 'gone' | 'failed' | 'skipped';
+
+/** Why a URL is not listed. An HTTP error is given as its status. */
+export type Reason =
+  | `${number}`
+  | 'action'
+  | 'asset'
+  | 'canonical'
+  | 'duplicate'
+  | 'empty page'
+  | 'error page'
+  | 'excluded'
+  | 'feed'
+  | 'network error'
+  | 'nofollow'
+  | 'noindex'
+  | 'not reached'
+  | 'off-site'
+  | 'out of scope'
+  | 'private'
+  | 'redirect'
+  | 'robots.txt'
+  | 'session id'
+  | 'sitemap'
+  | 'soft 404'
+  | 'timeout'
+  | 'too large'
+  | 'too long'
+  | 'trap'
+  | 'unlisted';
+
+/** What is needed to ask for a URL conditionally, and to trust a 304. */
+export interface Served {
+  etag?: string;
+  lastModified?: string;
+  /** `lastModified` as a time, if it can be believed. */
+  modifiedAt?: number;
+  /** X-Robots-Tag, which can change while the body does not. */
+  robots?: string;
+  /** The page differs without the user's credentials. */
+  private?: true;
+}
+
+/** The result of asking for a URL, or of deciding not to. */
+export interface Visit {
+  outcome: Outcome;
+  status: number | null;
+  reason: Reason | null;
+  /** The evidence for the reason: a robots.txt line, a pattern, an error message. */
+  detail: string | null;
+  /** The id of the URL that stands in its place: a redirect's target, the canonical, the twin. */
+  target: number | null;
+  /** For a failing page, the last good content. For one that is gone, the same without its links. */
+  content: Content | null;
+  served: Served;
+  checkedAt: number | null;
+}
+
+/** How the walk came to a URL. Evidence for the trap rules. */
+export interface Trail {
+  referrer: number | null;
+  /** Links from the homepage; null for an orphan. */
+  depth: number | null;
+  /** Redirects in a row that led here. */
+  hops: number;
+  /** Above zero if it is close behind a page that brought something new. */
+  credit: number;
+  afterDuplicate: boolean;
+}
+
+export type LastmodSource = 'page' | 'feed' | 'header' | 'crawl' | 'sitemap';
+
+/** One URL in one run. It is listed if `reason` is null. */
+export interface Page extends Visit, Trail {
+  id: number;
+  key: string;
+  /** It brought new content, or led to a page that did. */
+  fresh: boolean;
+  /** Since when it has been neither linked nor listed. */
+  idleSince: number | null;
+  lastmod: number | null;
+  lastmodSource: LastmodSource | null;
+  shard: number | null;
+}
+
+/** What a run learnt about the site as a whole. The next run starts from the published run's. */
+export interface Facts {
+  site: Site;
+  /** The key where the start URL's redirects end. */
+  home: string;
+  robots: string;
+  /** The user's patterns, so that storage alone can explain a URL that was never seen. */
+  patterns: { exclude: string[]; unlisted: string[]; allow: string[] };
+  /** Names of session ids that were found by experiment. */
+  sessions: string[];
+  /** Patterns that were cut as traps. */
+  cuts: string[];
+  /** Block shapes that changed all over the site, for pages that were not read on that night. */
+  templates: { at: number; shapes: number[] }[];
+}
+
+export interface Progress {
+  phase: 'starting' | 'crawling' | 'deciding' | 'publishing';
+  done: number;
+  queued: number;
+  requests: number;
+}
+
+/** A count, with its first few members. */
+export interface Sample<Item> {
+  count: number;
+  first: Item[];
+}
+
+export interface BrokenLink {
+  url: string;
+  reason: Reason;
+  referrer: string | null;
+}
+
+export interface Changes {
+  added: Sample<string>;
+  removed: Sample<{ url: string; reason: Reason }>;
+  changed: Sample<string>;
+  newlyBroken: Sample<BrokenLink>;
+}
+
+/** What was put in `out`. */
+export interface Publication {
+  /** The folder, as an absolute path or an s3:// address. */
+  out: string;
+  /** Every file of the set, absolute. */
+  files: string[];
+  /** Those whose bytes changed. */
+  written: string[];
+  /** One `Sitemap:` line for each index. */
+  robotsLines: string[];
+  /** Where the copies of other people's files that were replaced are kept. */
+  replaced: string[];
+}
+
+export interface Summary {
+  site: string;
+  outcome: 'published' | 'held';
+  /** The guard's objection, if the run was held back. */
+  held: string | null;
+  listed: number;
+  leftOut: Partial<Record<Reason, number>>;
+  /** Listed, but failing tonight. */
+  failing: number;
+  orphans: number;
+  broken: Sample<BrokenLink>;
+  traps: { pattern: string; urls: number }[];
+  /** Against the last publication; null on a first run. */
+  changes: Changes | null;
+  warnings: string[];
+  /** Null if the run was held back. */
+  publication: Publication | null;
+  report: string | null;
+  resumed: boolean;
+  requests: number;
+  seconds: number;
+}

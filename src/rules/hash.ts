@@ -1,0 +1,74 @@
+/** Hashes that tell texts apart. They are quick and well spread, and no defence against a forger. */
+
+/** Folds a value into a 32-bit hash. */
+export function mix(hash: number, value: number): number {
+  const spread = Math.imul(hash ^ value, 0x9e3779b1);
+  return spread ^ (spread >>> 15);
+}
+
+export function hash32(text: string, start = 0, end = text.length): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let i = start; i < end; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return mix(hash, end - start);
+}
+
+/** Two 32-bit hashes as one number that JavaScript and SQLite both hold exactly. */
+export const join53 = (high: number, low: number): number => (high >>> 11) * 2 ** 32 + (low >>> 0);
+
+/** Wide enough to stand for the text: among a million texts, two share a hash once in 18,000 sites. */
+export function hash53(text: string, start = 0, end = text.length): number {
+  let low = 0x811c9dc5 | 0;
+  let high = 0x2545f491;
+  for (let i = start; i < end; i++) {
+    const code = text.charCodeAt(i);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul((high << 5) + (high >>> 27) + code, 0x85ebca6b);
+  }
+  return join53(mix(high, low), mix(low, end - start));
+}
+
+const MOST_SLOTS = 1 << 22;
+
+/**
+ * A map from 53-bit hashes to positive integers, outside the JavaScript heap at 12 bytes a slot.
+ * It stops growing at 48 MB and then starts empty again, so it serves only where forgetting costs time, not truth.
+ */
+export class HashIndex {
+  #hashes = new Float64Array(1024);
+  #values = new Int32Array(1024);
+  #size = 0;
+
+  #slotOf(hash: number): number {
+    const mask = this.#values.length - 1;
+    let slot = hash & mask;
+    while (this.#values[slot] !== 0 && this.#hashes[slot] !== hash) slot = (slot + 1) & mask;
+    return slot;
+  }
+
+  /** Zero if absent. */
+  get(hash: number): number {
+    return this.#values[this.#slotOf(hash)] as number;
+  }
+
+  set(hash: number, value: number): void {
+    if (this.#size * 4 > this.#values.length * 3) this.#grow();
+    const slot = this.#slotOf(hash);
+    if (this.#values[slot] === 0) this.#size++;
+    this.#hashes[slot] = hash;
+    this.#values[slot] = value;
+  }
+
+  #grow(): void {
+    const [hashes, values] = [this.#hashes, this.#values];
+    this.#size = 0;
+    if (values.length === MOST_SLOTS) {
+      values.fill(0);
+      return;
+    }
+    this.#hashes = new Float64Array(values.length * 2);
+    this.#values = new Int32Array(values.length * 2);
+    for (let slot = 0; slot < values.length; slot++) {
+      if (values[slot] !== 0) this.set(hashes[slot] as number, values[slot] as number);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { Site } from '../model.js';
+import { folderOf, keyOf } from './url.js';
+
+export const bareHost = (url: URL): string => url.hostname.replace(/^www\./, '');
+
+/** The same host but for the scheme and `www.`. */
+export const isSpellingOf = (url: URL, other: URL): boolean =>
+  url.port === other.port && bareHost(url) === bareHost(other);
+
+/** The name of a site's folder in storage: its host without `www.`, any explicit port, and its folder. */
+export function siteName(start: URL): string {
+  const parts = [bareHost(start), start.port, ...folderOf(keyOf(start)).split('/')].filter(Boolean);
+  // "_" joins the parts, so inside one it is escaped along with whatever a file system may refuse.
+  const safe = (part: string): string =>
+    part.replace(/[^a-zA-Z\d.~%-]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  return parts.map(safe).join('_');
+}
+
+/** `base` as the address of a folder. */
+export function folderUrl(base: URL): string {
+  const path = keyOf(new URL(base.origin + base.pathname));
+  return base.origin + (path.endsWith('/') ? path : `${path}/`);
+}
+
+export function siteAt(origin: string, folder: string, aliases: string[] = [], publicUrl?: string): Site {
+  return { origin, folder, aliases, publicBase: publicUrl ? folderUrl(new URL(publicUrl)) : origin + folder };
+}
+
+/** Gives the key of any HTTP URL, reading the site's other spellings and its public address as its own. */
+export function locator(site: Site): (url: URL) => string {
+  const own = [site.origin, ...site.aliases].map((origin) => new URL(origin));
+  const published = new URL(site.publicBase);
+  return (url) => {
+    const key = keyOf(url);
+    const isOwn = own.some((origin) => isSpellingOf(url, origin));
+    if (isOwn && key.startsWith(site.folder)) return key;
+    if (isSpellingOf(url, published) && key.startsWith(published.pathname)) {
+      return site.folder + key.slice(published.pathname.length);
+    }
+    return isOwn ? key : url.origin + key;
+  };
+}
+
+export const isOnHost = (key: string): boolean => key[0] === '/';
+
+export const inScope = (site: Site, key: string): boolean => key.startsWith(site.folder);
+
+/** The address under which a key is listed and reported. */
+export function publicUrl(site: Site, key: string): string {
+  if (inScope(site, key)) return site.publicBase + key.slice(site.folder.length);
+  return isOnHost(key) ? site.origin + key : key;
+}
