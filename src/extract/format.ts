@@ -13,6 +13,7 @@ const HTML_TAGS = new Set(
 const RSS_IN_RDF = /purl\.org\/rss\/1\.0|netscape\.com\/rdf\/simple|<(?:\w+:)?channel[\s>]/i;
 const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org[\\/]/;
 const JSON_START = /^(?:\xef\xbb\xbf)?\s*(?:<br[^{]*)?\{\s*"/;
+const PROLOG = /<!--.*?-->|<[?!][^<]*/gs;
 const WARNING = /\b(?:warning|notice|deprecated|strict standards|error)\b/i;
 
 function rootFormat(name: string, rest: string): Format | undefined {
@@ -22,22 +23,26 @@ function rootFormat(name: string, rest: string): Format | undefined {
   return HTML_TAGS.has(name) ? 'html' : undefined;
 }
 
+/** Text or markup before the root makes it a quotation, unless that is a script's warning. */
+function isQuoted(before: string): boolean {
+  return /<[a-z]|\w\w \w/i.test(before.replace(PROLOG, '')) && !WARNING.test(before);
+}
+
 function markupFormat(head: string, isWhole: boolean): Format | undefined {
-  let fragment = false;
+  let startsWithTag: boolean | undefined;
+  let isDeclared = false;
   for (const { 0: markup, 1: prolog, 2: tag, index } of head.matchAll(MARKUP)) {
     const name = tag?.toLowerCase();
+    isDeclared ||= name === 'xml';
     if (!name || (prolog && name !== 'html')) continue;
-    if (!prolog && WARNING_TAGS.has(name)) {
-      fragment ||= head.slice(0, index).trim() === '';
-      continue;
-    }
-    const format = rootFormat(name, head.slice(index + markup.length));
     const before = head.slice(0, index);
-    // A text file may quote HTML, and a page without <html> may quote a feed.
-    if (format === 'html') return fragment || /^(?:\xef\xbb\xbf)?\s*(?:<|$)/.test(before) ? format : undefined;
-    return fragment && !WARNING.test(before) ? 'html' : format;
+    startsWithTag ??= !isQuoted(before);
+    if (WARNING_TAGS.has(name)) continue;
+    const format = rootFormat(name, head.slice(index + markup.length));
+    if (format && (isDeclared || !isQuoted(before))) return format;
+    return startsWithTag && isQuoted(before) ? 'html' : undefined;
   }
-  return fragment && isWhole ? 'html' : undefined;
+  return startsWithTag && isWhole ? 'html' : undefined;
 }
 
 function headOf(body: Uint8Array, bytes: number): string {

@@ -29,10 +29,11 @@ export function shapeOf(text: string): Shape {
   const path = pathOf(text);
   if (ASSET.test(path) || MIME_TYPE.test(path)) return Shape.None;
   // File names do have spaces, but so does a sentence that ends in one.
-  if (/\s/.test(path) && !ROOTED.test(path)) return STATIC_PAGE.test(path) ? Shape.Word : Shape.None;
+  if (/\s/.test(path) && !ROOTED.test(path))
+    return STATIC_PAGE.test(path) && /^\S+(?: \S+){1,2}$/.test(path) ? Shape.Path : Shape.None;
   if (STATIC_PAGE.test(path)) return Shape.Static;
   if (SCRIPT_PAGE.test(path)) return Shape.Script;
-  return ROOTED.test(path) || /\w\/$/.test(path) || /^[\w./-]*\?\w+=/.test(text) ? Shape.Path : Shape.Word;
+  return ROOTED.test(path) || /(?:^|[\w.])\/$/.test(path) || /^[\w./-]*\?\w+=/.test(text) ? Shape.Path : Shape.Word;
 }
 
 /** Whether a text, such as the value of a jump menu's option, is an address rather than a word or a number. */

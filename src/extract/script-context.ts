@@ -15,8 +15,10 @@ export interface Scope {
   parent: Scope | undefined;
   /** The nearest function body, or the whole script. */
   body: Body;
-  /** The function called, or the variable or property that is given the array or object. */
+  /** The function called. */
   name: string;
+  /** The variable or property that is given the array, the object or the call's result. */
+  holder: string;
   /** The variable or property that the current expression is assigned to. */
   target: string;
   /** How many commas have passed. */
@@ -27,9 +29,11 @@ export interface Scope {
   hasLabel: boolean;
 }
 
+/** A function. An anonymous one takes the name of the function around it, for which it does its work. */
 export interface Body {
+  /** The same in every walk of one script. */
+  id: number;
   name: string;
-  parent?: Body;
 }
 
 /** A string, joined with the strings that "+" ties it to; or a variable that is read. */
@@ -42,18 +46,22 @@ export interface Value {
   isWhole: boolean;
 }
 
+export type Use = 'call' | 'assign' | 'append';
+
 export interface Listener {
-  string(value: Value): void;
-  variable(value: Value): void;
+  string?(value: Value): void;
+  variable?(value: Value): void;
   /** A function is called, or a variable or property assigned. */
-  use(name: string, how: 'call' | 'assign' | 'append', scope: Scope): void;
+  use?(name: string, how: Use, scope: Scope): void;
 }
 
 /** Follows just enough syntax to tell where each value of a script goes. Names are dotted, as in "top.location.href". */
 class Walker {
-  private scope: Scope = newScope('block', '', undefined, { name: '' });
-  private readonly outer: { name: string; declared: string | undefined }[] = [];
+  private scope: Scope = newScope('block', '', undefined, { id: 0, name: '' });
+  private readonly outer: { name: string; beforeValue: string; declared: string | undefined }[] = [];
   private excessDepth = 0;
+  private bodies = 0;
+  private closed: Scope | undefined;
   /** The latest mark, or "" at the start, or the kind of the latest token. */
   private previous = '';
   private name = '';
@@ -85,8 +93,8 @@ class Walker {
     } else if (text !== undefined || (name && follower !== '=' && follower !== '(' && follower !== '.')) {
       const isWhole = !scope.isPiece && BEFORE_A_VALUE.has(this.beforeValue) && AFTER_A_VALUE.has(follower);
       const value = { text: text ?? name, scope, target: scope.target, position: scope.position, isWhole };
-      if (text === undefined) this.listener.variable(value);
-      else this.listener.string(follower === '+' ? { ...value, text: text + UNKNOWN } : value);
+      if (text === undefined) this.listener.variable?.(value);
+      else this.listener.string?.(follower === '+' ? { ...value, text: text + UNKNOWN } : value);
     }
   }
 
@@ -106,6 +114,7 @@ class Walker {
   private mark(mark: string): void {
     const { name, scope } = this;
     const opened = OPENERS[mark];
+    if (mark === '+' && this.previous === ')' && this.closed?.name === '') this.closed.isPiece = true;
     // "menu[1]" is still the name "menu", so it is not yet read.
     if (!(mark === '[' && name)) this.endValue(mark);
     if (mark !== '.') this.name = '';
@@ -113,7 +122,7 @@ class Walker {
     else if (mark === ')' || mark === ']' || mark === '}') this.close();
     else if (mark === '=' || mark === '+=') {
       scope.target = name;
-      this.listener.use(name, mark === '=' ? 'assign' : 'append', scope);
+      this.listener.use?.(name, mark === '=' ? 'assign' : 'append', scope);
     } else if (mark === '=>') this.declared = scope.target;
     else if (mark === ',' || mark === ';') {
       scope.target = '';
@@ -132,13 +141,17 @@ class Walker {
     if (bracket === 'array' && name) kind = 'index';
     if (bracket === 'object' && (previous === '' || !BEFORE_A_VALUE.has(previous))) kind = 'block';
     const isBody = kind === 'block' && declared !== undefined;
-    const body = isBody ? { name: declared, parent: parent.body } : parent.body;
-    this.scope = newScope(kind, kind === 'call' ? name : parent.target, parent, body);
+    const body = isBody ? { id: ++this.bodies, name: declared || parent.body.name } : parent.body;
+    this.scope = newScope(kind, kind === 'call' ? name : '', parent, body);
     const isGrouping = kind === 'call' && !name;
     if (isGrouping) this.scope.target = BEFORE_A_VALUE.has(previous) ? parent.target : '';
     this.scope.isPiece = isGrouping && (previous === '+' || previous === '+=' || parent.isPiece);
-    if (kind === 'call' && name && declared === undefined) this.listener.use(name, 'call', this.scope);
-    this.outer.push({ name: kind === 'index' || kind === 'call' ? name : '', declared: isBody ? undefined : declared });
+    if (kind === 'call' && name && declared === undefined) this.listener.use?.(name, 'call', this.scope);
+    this.outer.push({
+      name: kind === 'index' || kind === 'call' ? name : '',
+      beforeValue: this.beforeValue,
+      declared: isBody ? undefined : declared,
+    });
     this.declared = undefined;
   }
 
@@ -150,16 +163,27 @@ class Walker {
     const { kind, parent } = this.scope;
     const outer = this.outer.pop();
     if (!parent || !outer) return;
+    this.closed = this.scope;
     this.scope = parent;
     this.name = kind === 'call' && outer.name ? `${outer.name}()` : outer.name;
     this.declared = outer.declared;
-    this.beforeValue = kind === 'index' ? '=' : ')';
+    this.beforeValue = outer.beforeValue;
     if (kind === 'block') parent.target = '';
   }
 }
 
 function newScope(kind: Scope['kind'], name: string, parent: Scope | undefined, body: Body): Scope {
-  return { kind, name, parent, body, target: '', position: 0, isPiece: false, hasLabel: false };
+  return {
+    kind,
+    name,
+    holder: parent?.target ?? '',
+    parent,
+    body,
+    target: '',
+    position: 0,
+    isPiece: false,
+    hasLabel: false,
+  };
 }
 
 export function walkScript(code: string, listener: Listener): void {

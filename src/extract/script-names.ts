@@ -14,8 +14,10 @@ const ENDPOINT_WORDS = anyOf(
 );
 // These fetch when they are the whole name of a method, as in $.get, but not in loadPage or getLink.
 const FETCHING_METHOD = /(?:^|\.)(?:get|load|head|getScript)$/;
+const REQUEST =
+  /(?:^|\.)(?:ajax|fetch|post|getJSON|send|sendBeacon|submit|XMLHttpRequest|Request|__doPostBack)$|^(?:\$|jQuery|axios)\.get$|\(\)\.load$/;
 const TEXT_METHOD =
-  /(?:^|\.)(?:indexOf|lastIndexOf|includes|startsWith|endsWith|match|test|search|split|join|concat|replace|replaceAll|RegExp|alert|Error|querySelector|querySelectorAll|setItem|getItem|pushState|replaceState|resolve|route|when|use)$/;
+  /(?:^|\.)(?:indexOf|lastIndexOf|includes|startsWith|endsWith|match|test|search|split|join|concat|replace|replaceAll|RegExp|alert|Error|querySelector|querySelectorAll|setItem|getItem|pushState|replaceState|setAttribute|attr|prop|resolve|route|when|use)$/;
 const MENU_WORDS =
   /menu|nav|popup|link|jump|goto|redirect|(?:^| )(?:items?|pop\w*|open\w*|\w*win|\w*window|go|pages?|tree|node|fld|lnk|tabs?|frames?|fenster|fenetre|ventana|finestra|abrir|abre|ouvrir|apri|ir)(?: |$)/;
 
@@ -44,3 +46,6 @@ export const isTextMethod = (name: string): boolean => TEXT_METHOD.test(name);
 
 /** Named like a menu, or like a function that opens pages. */
 export const isMenuName = (name: string): boolean => MENU_WORDS.test(wordsOf(name));
+
+/** Calling this certainly sends a request. */
+export const isRequest = (name: string): boolean => REQUEST.test(name);

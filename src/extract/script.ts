@@ -1,7 +1,9 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { looksLikeEndpoint, Shape, shapeOf } from './script-address.js';
-import { type Body, type Scope, type Value, walkScript } from './script-context.js';
-import { isEndpointName, isLocation, isMenuName, isNavigation, isTextMethod, mayBeLocation } from './script-names.js';
+import { type Value, walkScript } from './script-context.js';
+import { isEndpointName, isMenuName, isNavigation, isRequest, isTextMethod, mayBeLocation } from './script-names.js';
+import { UNKNOWN } from './script-tokens.js';
+import { isSent, isVisited, lastName, readUsage, receivers, type Usage } from './script-usage.js';
 
 export { looksLikeAddress } from './script-address.js';
 
@@ -15,47 +17,14 @@ const NOT_TO_FOLLOW = /\bnofollow\b|\sdata-(?:method|confirm|remote)\b/i;
 const QUOTED_CODE = /^\s*javascript:|\blocation(?:\.href)?\s*=|\b(?:location\.\w+|window\.open)\(/i;
 // Milonic writes "text=Home;url=index.htm;", and other menus "Home|index.htm".
 const PACKED_ADDRESS = /(?:^|;)url=([^;]+)(?=;)|\|([^|]+)/g;
-const LABEL = /^(?!(?:GET|POST|PUT|PATCH|DELETE|HEAD)$)(?:<[^>]*>)?[^\p{L}_/]{0,4}[\p{Lu}\p{Lo}]/u;
+const LABEL = /^(?!(?:GET|POST|PUT|PATCH|DELETE|HEAD)$)(?:<[^>]{0,200}>)?[^\p{L}_/]{0,4}[\p{Lu}\p{Lo}]/u;
 const LINK_KEY = /^(?:href|link|url|page|path|to)$/i;
-const SENDS =
-  /(?:^|\.)(?:ajax|fetch|post|getJSON|send|sendBeacon|submit|XMLHttpRequest|Request|confirm)$|^(?:\$|jQuery|axios)\.get$|\(\)\.load$/;
-
-/** What a whole script shows about its own functions and variables. */
-interface Usage {
-  /** Functions that load a page, and variables that are loaded as one. */
-  visiting: Set<string>;
-  /** Functions that send a request, and variables that reach one or are only the start of an address. */
-  sending: Set<string>;
-  /** Code that asks "are you sure?" leads to an action. */
-  confirming: Set<Body>;
-}
-
-const lastName = (name: string) => name.slice(name.lastIndexOf('.') + 1);
-
-function isVisited({ target, scope, position }: Value): boolean {
-  return target ? isLocation(target) : scope.kind === 'call' && position === 0 && isNavigation(scope.name);
-}
-
-/** The names of what a value is handed to, from the inside out, as far as its statement goes. */
-function receivers({ target, scope }: Value): string[] {
-  const names = [target];
-  for (let at: Scope | undefined = scope; at && at.kind !== 'block' && names.length < 8; at = at.parent) {
-    names.push(at.name);
-  }
-  return names.filter(Boolean);
-}
-
-function isSent(value: Value): boolean {
-  const { scope, position } = value;
-  // XMLHttpRequest's open takes the address second.
-  if (scope.kind === 'call' && position === 1 && lastName(scope.name) === 'open') return true;
-  return receivers(value).some(isEndpointName);
-}
+const MAX_OPEN_TAG_LENGTH = 1000;
 
 /** The least that a string must look like an address, given where it stands. */
 function shapeNeeded(value: Value, usage: Usage): Shape | undefined {
   const { scope, target } = value;
-  if (usage.confirming.has(scope.body)) return undefined;
+  if (usage.confirming.has(scope.body.id) || scope.isPiece) return undefined;
   if (isVisited(value)) return Shape.Word;
   if (mayBeLocation(target) && scope.kind !== 'object') return Shape.Path;
   const names = receivers(value);
@@ -86,48 +55,43 @@ function markupLinks(markup: string, links: Set<string>, quoting: number): void 
   }
 }
 
-function noteUse(usage: Usage, name: string, how: 'call' | 'assign' | 'append', { body }: Scope): void {
-  if (how === 'append') usage.sending.add(lastName(name));
-  else if (how === 'call' ? isNavigation(name) : mayBeLocation(name)) usage.visiting.add(lastName(body.name));
-  else if (how === 'call' ? SENDS.test(name) : /\.action$/.test(name)) {
-    usage.sending.add(lastName(body.name));
-    if (/confirm$/.test(name)) usage.confirming.add(body);
-  }
+/** The start of a tag that goes on in the next piece of a concatenation. */
+function openTagIn(markup: string): string {
+  const tail = markup.slice(Math.max(markup.lastIndexOf('<'), 0));
+  return tail[0] === '<' && tail.endsWith(UNKNOWN) && !tail.includes('>') && tail.length < MAX_OPEN_TAG_LENGTH
+    ? tail
+    : '';
+}
+
+/** The strings in a value that are addresses by their shape. Where they go is judged later. */
+function candidatesIn(value: Value): Value[] {
+  const text = value.text.trim();
+  const packed = /\||url=/.test(text) ? [...text.matchAll(PACKED_ADDRESS)].map((match) => match[1] ?? match[2]) : [];
+  const target = text.includes(';url=') ? 'menu' : value.target;
+  const found = (packed.length > 0 && !isVisited(value) ? packed : [text]).flatMap((address = '') => {
+    const shape = shapeOf(address);
+    return shape > Shape.Word || (shape === Shape.Word && isVisited(value)) ? { ...value, text: address, target } : [];
+  });
+  if (found.length === 0 || packed.length > 0) value.scope.hasLabel ||= LABEL.test(text);
+  return found;
 }
 
 function collectLinks(code: string, links: Set<string>, quoting: number): void {
   if (quoting > MAX_QUOTING || !MAY_HOLD_A_LINK.test(code)) return;
-  const usage: Usage = { visiting: new Set(), sending: new Set(), confirming: new Set() };
   const candidates: Value[] = [];
-  const variables: Value[] = [];
-  // Only names that were given an address are worth following, which spares most of a library.
-  const holders = new Set<string>();
-
-  function readString(value: Value): void {
-    const text = value.text.trim();
-    if (text.includes('<')) markupLinks(text, links, quoting);
-    else if (QUOTED_CODE.test(text)) collectLinks(text, links, quoting + 1);
-    const packed = /\||url=/.test(text) ? [...text.matchAll(PACKED_ADDRESS)].map((match) => match[1] ?? match[2]) : [];
-    for (const address of value.isWhole ? (packed.length > 0 ? packed : [text]) : []) {
-      const shape = shapeOf(address ?? '');
-      if (shape <= Shape.Word) value.scope.hasLabel ||= LABEL.test(text.slice(0, 200));
-      if (!address || shape === Shape.None || (shape === Shape.Word && !isVisited(value))) continue;
-      const isMenuEntry = packed.length > 0 && text.includes(';url=');
-      candidates.push({ ...value, text: address, target: isMenuEntry ? 'menu' : value.target });
-      for (const name of receivers(value)) holders.add(lastName(name));
-    }
-  }
-
+  let openTag = '';
   walkScript(code, {
-    string: readString,
-    variable: (value) => holders.has(lastName(value.text)) && variables.push(value),
-    use: (name, how, scope) => noteUse(usage, name, how, scope),
+    string(value) {
+      const text = value.isWhole ? value.text : openTag + value.text;
+      openTag = openTagIn(text);
+      if (text.includes('<')) markupLinks(text, links, quoting);
+      else if (QUOTED_CODE.test(text)) collectLinks(text, links, quoting + 1);
+      if (value.isWhole) for (const candidate of candidatesIn(value)) candidates.push(candidate);
+    },
   });
-  for (const value of variables) {
-    if (isVisited(value) || mayBeLocation(value.target)) {
-      usage[value.isWhole ? 'visiting' : 'sending'].add(lastName(value.text));
-    } else if (isSent(value)) usage.sending.add(lastName(value.text));
-  }
+  if (candidates.length === 0) return;
+  // A second walk, because a variable may be used above the line that sets it.
+  const usage = readUsage(code, new Set(candidates.flatMap(receivers).map(lastName)));
   for (const value of candidates) {
     const needed = shapeNeeded(value, usage);
     if (needed !== undefined && shapeOf(value.text) >= needed) links.add(value.text);
@@ -148,17 +112,16 @@ export function scriptLinks(code: string): string[] {
 export function navigatesByValue(handlerCode: string): boolean {
   let [navigates, sends] = [false, false];
   walkScript(handlerCode, {
-    string: () => {},
     variable({ text, scope, isWhole, target }) {
       const isChoice = /(?:^|\.)(?:value|val\(\))$/.test(text);
-      if (isChoice && mayBeLocation(target)) navigates ||= isWhole || text.endsWith('()');
+      if (isChoice && mayBeLocation(target)) navigates ||= isWhole;
       else if (scope.kind === 'call' && scope.name && /^(?:this|document)\b|\.value$/.test(text)) {
         navigates ||= isWhole && !/^(?:\$|jQuery|alert)$/.test(scope.name);
       }
     },
     use(name, how) {
       if (how !== 'call') return;
-      sends ||= SENDS.test(name) || /postback/i.test(name) || isEndpointName(lastName(name));
+      sends ||= isRequest(name) || isEndpointName(lastName(name));
       navigates ||= !isNavigation(name) && isMenuName(lastName(name));
     },
   });

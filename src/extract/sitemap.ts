@@ -8,14 +8,14 @@ export interface Sitemap {
 }
 
 const WANTED = { records: new Set(['url', 'sitemap']), fields: new Set(['loc', 'lastmod']) };
-const XML_ROOT = /<(?:[\w.-]+:)?(?:urlset|sitemapindex)[\s>]/i;
+const MARKUP = /<[a-z]/i;
 // Yahoo's urllist.txt and spreadsheets put more columns after a tab.
 const LISTED_URL = /^[^\S\r\n]*"?(https?:\/\/[^\t\r\n"<>]+)/gim;
 
 /** The pages and further sitemaps that a urlset, a sitemap index or a plain list of URLs names. */
 export function readSitemap(text: string, url: string): Sitemap {
   const sitemap: Sitemap = { pages: [], sitemaps: [] };
-  if (!XML_ROOT.test(text)) {
+  if (!MARKUP.test(text)) {
     for (const [, line] of text.matchAll(LISTED_URL)) {
       const page = resolveUrl(line);
       if (page) sitemap.pages.push({ url: page });

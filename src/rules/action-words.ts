@@ -12,49 +12,63 @@ export const COMMANDS = setOf(
   'loggaut logud loggut kijelentkezes vyhod vykhod vyjti vyyti выход выйти',
 );
 
-/** Verbs that change something, but that are also the titles of articles and manual pages. */
+/** Verbs that destroy something. Only manuals name a page by one. */
+export const ERASING = setOf(
+  'delete remove destroy erase loeschen loschen entfernen supprimer effacer eliminar borrar elimina cancella rimuovi',
+  'excluir apagar deletar verwijder verwijderen usun skasuj smazat radera poista udalit удалить',
+);
+
+/** Verbs that change something, but that are also the titles of articles and sections. */
 export const VERBS = setOf(
-  'delete del remove destroy erase purge trash vote unvote unlike unfollow unwatch unban approve unapprove reject',
-  'revert undelete unpublish deactivate toggle',
-  'loeschen loschen entfernen abstimmen hinzufuegen hinzufugen supprimer suppr effacer retirer voter ajouter',
-  'eliminar borrar quitar votar agregar anadir salir elimina cancella rimuovi vota aggiungi esci',
-  'excluir apagar remover deletar adicionar sair verwijder verwijderen toevoegen stemmen usun skasuj glosuj dodaj',
-  'smazat radera slet slett poista udalit udalenie golosovat dobavit удалить добавить голосовать',
+  ...ERASING,
+  'del purge trash vote unvote unlike unfollow unwatch unban approve unapprove reject revert undelete unpublish',
+  'deactivate toggle abstimmen hinzufuegen hinzufugen suppr retirer voter ajouter quitar votar agregar anadir salir',
+  'vota aggiungi esci remover adicionar sair toevoegen stemmen glosuj dodaj slet slett udalenie golosovat dobavit',
+  'добавить голосовать',
 );
 
 /** Verbs that are ordinary words as well, and mean an action only where the address shows that something is acted on. */
 export const WEAK_VERBS = setOf(
   'add edit update save create cancel clear empty reset restore rollback move rename lock unlock ban block flag rate',
-  'like follow watch subscribe buy confirm activate enable disable publish hide accept decline submit send reply',
+  'like follow subscribe buy confirm activate enable disable publish hide accept decline submit send reply',
   'bearbeiten kaufen bestellen speichern modifier editer acheter commander editar comprar guardar modifica acquista',
   'bewerken wijzigen kopen edytuj kup kupit zakazat redaktirovat купить',
 );
 
 /** Actions, and forms for them, when a parameter such as `action` names them. */
 export const OPERATIONS = setOf(
-  'login signin signup logon reg register checkout upload insert drop kill mark set unset report quote post newtopic',
+  'login signin signup logon reg register checkout upload insert drop kill mark set unset watch quote newtopic',
   'newreply newthread posting resendpwd sendpassword lostpassword resetpassword admin install uninstall import sync',
   'protect unprotect favorite favourite bookmark thanks recover draft join leave pay purchase',
   'anmelden einloggen registrieren connexion inscription entrar registrar registrarse accedi registrati inloggen',
   'aanmelden zaloguj rejestracja vhod vojti registraciya',
 );
 
+export const CARTS = setOf(
+  'cart basket bag wishlist compare warenkorb panier carrito carrinho carrello winkelwagen winkelmand koszyk korzina',
+);
+
 /** What a verb acts on, in names such as delete_post.php and /cart/add. */
 export const OBJECTS = setOf(
-  'cart basket bag wishlist compare favorite favorites favourite favourites item items product post comment user',
+  ...CARTS,
+  'favorite favorites favourite favourites item items product post comment user',
   'account entry record topic thread message msg file image photo page article order member friend link row id all',
-  'warenkorb artikel eintrag beitrag panier produit carrito carrinho carrello producto produto prodotto winkelwagen',
-  'winkelmand koszyk korzina tovar',
+  'artikel eintrag beitrag produit producto produto prodotto tovar',
 );
+
+/** With a number behind them these are pages all the same: /buy/123 is a listing and /update/7 a piece of news. */
+export const SECTIONS = setOf('buy block update rate flag move kaufen acheter comprar kopen kupit');
 
 /** Parameters whose value chooses what a script does. */
 export const SELECTORS = setOf(
-  'action act do op operation cmd command task func function fn method event fuseaction subaction sa job exec',
+  'action act do op operation cmd command task func function fn method fuseaction subaction sa exec',
   'aktion accion acao azione actie akcja akce deystvie',
 );
 
 /** Parameters whose value may be an operation, or just as well the name of a page. */
-export const ROUTERS = setOf('mode modo modus tryb a c m go route controller dispatch mainpage option step pg r');
+export const ROUTERS = setOf(
+  'mode modo modus tryb a c m go route controller dispatch mainpage option step pg r event job',
+);
 
 /** Parameters that carry a token against request forgery, which only a link that changes something needs. */
 export const FORGERY_TOKEN =

@@ -1,126 +1,161 @@
 import { unescape as percentDecode } from 'node:querystring';
 import {
+  CARTS,
   COMMANDS,
+  ERASING,
   FORGERY_TOKEN,
   OBJECTS,
   OPERATIONS,
   READING,
   ROUTERS,
+  SECTIONS,
   SELECTORS,
   SUBJECT_FOLDERS,
   VERBS,
   WEAK_VERBS,
 } from './action-words.js';
 
-// No command has a longer name; slugs do, and are spared the splitting.
-const MAX_NAME_LENGTH = 64;
+// No command has a longer name, even percent-encoded.
+const MAX_NAME_LENGTH = 80;
 const MAX_NAME_WORDS = 4;
 const SCRIPT_EXTENSION = /\.(?:php\d?|phtml|aspx?|ashx|jspx?|cfm|cgi|pl|py|do|action)$/i;
 const RECORD_ID = /^(?:\d+|[\da-f-]{16,})$/i;
-const DATED_FOLDER = /\/(?:19|20)\d\d(?:\/\d\d?){0,2}\/[^/]+\/?$/;
-const CART = /^(?:cart|basket|bag|wishlist|compare|warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyk)$/;
-const SWITCHED_OFF = /^(?:0|false|no|off)$/i;
+const ID_PARAMETER = /id=|=\d+(?:&|$)/i;
+const YEAR = /^(?:19|20)\d\d$/;
+const DATED_ARTICLE = /\/(?:19|20)\d\d(?:\/\d\d){1,2}\/[^/.]+(?:\.html?|\/)?$/;
+const ANY_OBJECT = [...OBJECTS].sort((a, b) => b.length - a.length).join('|');
+const OBJECT_FIRST = new RegExp(`^(?:${ANY_OBJECT})(.+)$`);
+const OBJECT_LAST = new RegExp(`^(.{3,12}?)(?:${ANY_OBJECT})$`);
+// A switch that is off, or Spanish "del" before a date.
+const NO_OPERAND = /^(?:0|false|no|off|\d+[-/]\d+[-/]\d+)$/i;
+
+type Test = (word: string) => boolean;
+
+const isCommand: Test = (word) => COMMANDS.has(word);
+const erases: Test = (word) => isCommand(word) || ERASING.has(word);
+const changesData: Test = (word) => isCommand(word) || VERBS.has(word);
+const isVerb: Test = (word) => changesData(word) || WEAK_VERBS.has(word);
+const isOperation: Test = (word) => isVerb(word) || OPERATIONS.has(word);
+
+function withoutAccents(escaped: string): string {
+  const utf8 = percentDecode(escaped);
+  // Old sites encode a query in Latin-1.
+  const text = utf8.includes('\ufffd') ? unescape(escaped) : utf8;
+  return text
+    .normalize('NFD')
+    .replace(/(?<=[a-z])\p{M}/giu, '')
+    .normalize();
+}
 
 function wordsIn(name: string): string[] {
-  if (name.length > MAX_NAME_LENGTH * 3) return [];
-  const plain = name.includes('%')
-    ? percentDecode(name)
-        .normalize('NFD')
-        .replace(/(?<=[a-z])\p{M}/giu, '')
-    : name;
-  const spaced = plain.normalize().replace(/([a-z])([A-Z])/g, '$1 $2');
-  return spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  if (name.length > MAX_NAME_LENGTH) return [];
+  if (/^[a-z\d]+$/.test(name)) return [name];
+  const spaced = (name.includes('%') ? withoutAccents(name) : name).replace(/([a-z])([A-Z])/g, '$1 $2');
+  return spaced.toLowerCase().match(/[a-z\d\u0080-\uffff]+/g) ?? [];
 }
 
-const isVerb = (word: string) => VERBS.has(word) || WEAK_VERBS.has(word);
-const isOperation = (word: string) => COMMANDS.has(word) || isVerb(word) || OPERATIONS.has(word);
+const nameOf = (text: string) => wordsIn(text).join('');
 
-/** A verb with what it acts on, in either order, and with or without a separator: deletePost, cart_add, delitem. */
-function actsOnObject(name: string, isAction: (word: string) => boolean): boolean {
-  for (let cut = 3; cut < name.length - 1 && name.length <= MAX_NAME_LENGTH; cut++) {
-    const [first, second] = [name.slice(0, cut), name.slice(cut)];
-    if (OBJECTS.has(second) ? isAction(first) : OBJECTS.has(first) && isAction(second)) return true;
-  }
-  return false;
+/** The verb alone, or with what it acts on, in either order: delete, deletepost, cartadd. */
+function isWholly(name: string, isAction: Test): boolean {
+  if (isAction(name)) return true;
+  const [, leading] = OBJECT_LAST.exec(name) ?? [];
+  const [, trailing] = OBJECT_FIRST.exec(name) ?? [];
+  return isAction(leading ?? '') || isAction(trailing ?? '');
 }
 
-/** A short name of which some run of words is an action, unless another word says that it only shows something. */
-function hasWord(words: string[], isAction: (word: string) => boolean): boolean {
-  if (isAction(words.join(''))) return true;
-  if (words.length > MAX_NAME_WORDS || words.some((word) => READING.has(word))) return false;
-  return words.some((_, from) => words.some((_, to) => to >= from && isAction(words.slice(from, to + 1).join(''))));
+/** A short compound that starts or ends with an action, unless another of its words says that it only shows something. */
+function isCompound(words: string[], isAction: Test): boolean {
+  if (isWholly(words.join(''), isAction)) return true;
+  const [first = ''] = words;
+  const onlyShows = words.some((word) => READING.has(word)) && !erases(first) && first !== 'add' && first !== 'clear';
+  if (onlyShows || words.length > MAX_NAME_WORDS) return false;
+  const isPart = (part: string[]) => isWholly(part.join(''), isAction);
+  return words.some((_, cut) => isPart(words.slice(0, cut)) || isPart(words.slice(cut)));
 }
-
-const isCommand = (word: string) => COMMANDS.has(word);
-const changesData = (word: string) => COMMANDS.has(word) || VERBS.has(word);
-const isWholly = (name: string, isAction: (word: string) => boolean) => isAction(name) || actsOnObject(name, isAction);
 
 function isActionScript(stem: string, hasArguments: boolean): boolean {
   const words = wordsIn(stem);
-  // Dots and hyphens make the names of articles and manual pages: function.delete.php, delete-your-account.php.
-  if (isWholly(words.join(''), changesData)) return true;
-  if (/[.-]/.test(stem) && !hasArguments) return words.length === 2 && words.some(isCommand);
-  return hasWord(words, hasArguments ? changesData : isCommand) || (hasArguments && isWholly(words.join(''), isVerb));
+  if (hasArguments) return isCompound(words, changesData) || isWholly(words.join(''), isVerb);
+  // Dots and hyphens make the names of articles and manual pages: function.delete.php, how-to-logout.php.
+  const isProse = /[.-]/.test(stem) && words.length > 2;
+  return isWholly(words.join(''), changesData) || (!isProse && isCompound(words, isCommand));
 }
 
-function isActionSegment(segments: string[], index: number, hasQuery: boolean): boolean {
-  const [parent = '', segment = '', next] = [segments[index - 1], segments[index], segments[index + 1]];
-  if (segment.length > MAX_NAME_LENGTH || RECORD_ID.test(segment)) return false;
+/** One segment of a path, with what stands around it. */
+interface Place {
+  segment: string;
+  parent: string;
+  next: string | undefined;
+  query: string;
+  /** It is below a folder such as /docs/ or /tag/, where a word is a subject until it is given something to act on. */
+  isSubject: boolean;
+}
+
+function isActionSegment({ segment, parent, next, query, isSubject }: Place): boolean {
   const stem = segment.replace(SCRIPT_EXTENSION, '');
-  if (stem !== segment) return isActionScript(stem, hasQuery || next !== undefined);
-  const name = wordsIn(segment.replace(/\.html?$/i, '')).join('');
-  if (isCommand(name)) return true;
-  if (segment.includes('.')) return hasQuery && VERBS.has(name);
-  if (CART.test(parent.toLowerCase())) return isWholly(name, isVerb);
-  if (next !== undefined) return RECORD_ID.test(next) && !isSectionName(name, next) && isWholly(name, isVerb);
-  if (RECORD_ID.test(parent)) return isVerb(name) || actsOnObject(name, changesData);
-  return hasQuery ? isWholly(name, changesData) : VERBS.has(name) && OBJECTS.has(parent.toLowerCase());
-}
-
-/** /watch/123 shows a video, /buy/123 a listing and /vote/2024 an election. */
-function isSectionName(name: string, id: string): boolean {
-  return (
-    /^(?:watch|buy|block|update|rate|flag|move|kaufen|acheter|comprar|kopen|kupit)$/.test(name) ||
-    (/^vot/.test(name) && /^(?:19|20)\d\d$/.test(id))
-  );
-}
-
-function actionInPath(path: string, hasQuery: boolean): string | undefined {
-  const segments = path.split('/').flatMap((segment) => segment.split(';', 1)[0] || []);
-  if (!hasQuery && DATED_FOLDER.test(path) && !SCRIPT_EXTENSION.test(path)) return undefined;
-  for (const [index, segment] of segments.entries()) {
-    // Below such a folder a word is a subject, unless it is a script that is given something to act on.
-    if (SUBJECT_FOLDERS.has(segments[index - 1]?.toLowerCase() ?? '') && !RECORD_ID.test(segment)) {
-      return segments.slice(index).find((name) => isScriptBelowSubjects(name, hasQuery));
-    }
-    if (isActionSegment(segments, index, hasQuery)) return segment;
+  if (stem !== segment) {
+    const hasArguments = query !== '' || next !== undefined;
+    return isSubject && !hasArguments ? isCommand(nameOf(stem)) : isActionScript(stem, hasArguments);
   }
-  return undefined;
+  const name = nameOf(segment.replace(/\.html?$/i, ''));
+  if (!isWholly(name, isVerb)) return false;
+  if (isCommand(name) && !isSubject) return true;
+  if (segment.includes('.')) return changesData(name) && ID_PARAMETER.test(query);
+  if (CARTS.has(parent)) return true;
+  if (next !== undefined) {
+    // /vote/2024 is an election, and /tag/vote/2 the second page of a tag.
+    const mayBePage = SECTIONS.has(name) || ((isSubject || YEAR.test(next)) && !isWholly(name, erases));
+    return RECORD_ID.test(next) && !mayBePage;
+  }
+  if (RECORD_ID.test(parent)) return isVerb(name) || isWholly(name, changesData);
+  if (ID_PARAMETER.test(query) && !isSubject) return !SECTIONS.has(name);
+  return !isSubject && (erases(name) || (changesData(name) && (query !== '' || OBJECTS.has(parent))));
 }
 
-function isScriptBelowSubjects(segment: string, hasQuery: boolean): boolean {
-  const stem = segment.replace(SCRIPT_EXTENSION, '');
-  return stem !== segment && (hasQuery ? isActionScript(stem, true) : isCommand(wordsIn(stem).join('')));
+function actionInPath(path: string, query = ''): string | undefined {
+  if (DATED_ARTICLE.test(path)) return undefined;
+  const segments = (path.includes(';') ? path.replace(/;[^/]*/g, '') : path).split('/').filter(Boolean);
+  let [parent, isSubject] = ['', false];
+  return segments.find((segment, index) => {
+    const isAction = isActionSegment({ segment, parent, next: segments[index + 1], query, isSubject });
+    parent = segment.toLowerCase();
+    isSubject ||= SUBJECT_FOLDERS.has(parent);
+    return isAction;
+  });
 }
 
-function isActionParameter(rawName: string, value: string): boolean {
-  const words = wordsIn(rawName);
+function isActionRoute(value: string): boolean {
+  const words = wordsIn(value);
+  const last = words.at(-1) ?? '';
   const name = words.join('');
-  if (FORGERY_TOKEN.test(name)) return true;
-  if (SELECTORS.has(name) || words.at(-1) === 'action') {
-    return hasWord(wordsIn(value), (word) => isWholly(word, isOperation));
-  }
-  if (ROUTERS.has(name)) {
-    const route = wordsIn(value);
-    const last = route.at(-1) ?? '';
-    if (name === 'mode') return hasWord(route, (word) => isWholly(word, isOperation));
-    return isWholly(route.join(''), changesData) || isCommand(last) || (/\/|%2F|\./.test(value) && isVerb(last));
-  }
+  const isPath = /\/|%2F|\./.test(value);
+  return erases(name) || (!isVerb(name) && isWholly(name, changesData)) || (isPath ? isVerb(last) : isCommand(last));
+}
+
+function isActionParameter(words: string[], value: string): boolean {
+  const name = words.join('');
+  if (SELECTORS.has(name) || name === 'mode' || words.at(-1) === 'action')
+    return isCompound(wordsIn(value), isOperation);
+  if (ROUTERS.has(name)) return isActionRoute(value);
   if (name === 'page' || name === 'p') return isCommand(value);
-  if (SWITCHED_OFF.test(value)) return false;
+  if (NO_OPERAND.test(value)) return false;
   // DokuWiki and Struts put the operation in the name: do[save], action:delete.
   if (words.length === 2 && SELECTORS.has(words[0] ?? '')) return isOperation(words[1] ?? '');
-  return hasWord(words, isCommand) || isWholly(name, changesData) || /^(?:add|edit|buy|subscribe|like)$/.test(name);
+  return isCompound(words, isCommand) || isWholly(name, changesData) || /^(?:add|edit|buy|subscribe|like)$/.test(name);
+}
+
+function actionInParameter(parameter: string, path: string): string | undefined {
+  const [name = '', value = ''] = parameter.split('=', 2);
+  // Without URL rewriting, a framework's route is the query: ?/cart/add/7, or Drupal's /?q=node/3/delete.
+  if (name.startsWith('/')) return actionInPath(name);
+  if (name === 'q' && /^\/(?:index\.php)?$/.test(path)) {
+    return isCommand(value) || (value.includes('/') && actionInPath(value)) ? parameter : undefined;
+  }
+  const words = wordsIn(name);
+  // The token itself is a secret, and no evidence.
+  if (FORGERY_TOKEN.test(words.join(''))) return name;
+  return isActionParameter(words, value) ? parameter : undefined;
 }
 
 /**
@@ -129,16 +164,11 @@ function isActionParameter(rawName: string, value: string): boolean {
  */
 export function actionIn(key: string): string | undefined {
   const mark = key.indexOf('?');
-  if (mark < 0) return actionInPath(key, false);
-  const parameters = key.slice(mark + 1).split(/[&;]/);
-  const action = parameters.find((parameter) => {
-    const [name = '', value = ''] = parameter.split('=', 2);
-    // Without URL rewriting, a framework's route is the query itself: ?/cart/add/7, or Drupal's ?q=node/3/delete.
-    const route = name.startsWith('/') ? name : name === 'q' && value.includes('/') ? value : undefined;
-    return route ? actionInPath(route, false) : isActionParameter(name, value);
-  });
-  // A token is a secret of the crawl's session, and changes every night.
-  const name = action?.split('=', 1)[0];
-  if (name && FORGERY_TOKEN.test(wordsIn(name).join(''))) return name;
-  return action ?? actionInPath(key.slice(0, mark), mark < key.length - 1);
+  if (mark < 0) return actionInPath(key);
+  const [path, query] = [key.slice(0, mark), key.slice(mark + 1)];
+  for (const parameter of query.split(/[&;]/)) {
+    const evidence = actionInParameter(parameter, path);
+    if (evidence) return evidence;
+  }
+  return actionInPath(path, query);
 }

@@ -36,7 +36,7 @@ const ZONE_HOURS = new Map(ZONE_NAMES.flatMap(([hours, names]) => names.split(' 
 const WEEKDAY = String.raw`(?:\p{L}+\.?,? ?)??`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|\.)?`;
 const MONTH = String.raw`(?<month>[a-z]{3,9})\.?`;
-const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?(?: ?(?<half>[ap])m)?`;
+const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d?)(?::(?<second>\d\d?)(?:[.,](?<fraction>\d+))?)?(?: ?(?<half>[ap])m)?`;
 const ZONE = String.raw` ?(?<zone>[a-z]{1,5})?? ?(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?)?(?: \(.*\))?`;
 const TIME = `(?:(?:t|,? (?:at |- )?)${CLOCK})?${ZONE}`;
 const FORMS = [
