@@ -1,4 +1,5 @@
 import { parseDate } from '../rules/date.js';
+import { jsonStart } from './format.js';
 import { resolveUrl } from './resolve.js';
 import { scanTokens } from './script-tokens.js';
 import { ownText, readRecords, type XmlField, type XmlRecord } from './xml.js';
@@ -16,8 +17,6 @@ const XML_DATES = ['updated', 'modified', 'pubdate', 'date', 'published', 'issue
 const JSON_DATES = ['date_modified', 'date_published'];
 const WANTED = { records: new Set(['item', 'entry']), fields: new Set(['link', 'origlink', 'guid', ...XML_DATES]) };
 const FURTHER_PAGES = new Set(['next', 'prev-archive']);
-// The brace must come before any markup but a PHP warning's.
-const JSON_START = /\{\s*"|<(?!\/?br?\b)/;
 
 function addEntry(feed: Feed, url: string | undefined, dates: (string | undefined)[]): void {
   if (!url) return;
@@ -108,8 +107,8 @@ function readJsonFeed(text: string, url: string, feed: Feed): void {
 /** The pages that an RSS, Atom or JSON feed names, as absolute URLs. A broken feed gives what it has. */
 export function readFeed(text: string, url: string): Feed {
   const feed: Feed = { entries: [], more: [] };
-  const start = JSON_START.exec(text);
-  if (start?.[0].startsWith('{')) readJsonFeed(text.slice(start.index), url, feed);
+  const start = jsonStart(text);
+  if (start !== undefined) readJsonFeed(text.slice(start), url, feed);
   else readXmlFeed(text, url, feed);
   return feed;
 }

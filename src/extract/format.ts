@@ -12,7 +12,8 @@ const HTML_TAGS = new Set(
 );
 const RSS_IN_RDF = /purl\.org\/rss\/1\.0|netscape\.com\/rdf\/simple|<(?:\w+:)?channel[\s>]/i;
 const JSON_FEED = /"version"\s*:\s*"https?:[\\/]+jsonfeed\.org[\\/]/;
-const JSON_START = /^(?:\xef\xbb\xbf)?\s*(?:<br[^{]*)?\{\s*"/;
+// A JSON object that no markup precedes, other than a PHP warning's.
+const JSON_OR_MARKUP = /\{\s*"|<(?!\/?br?\b)/;
 const PROLOG = /<!--.*?-->|<[?!][^<]*/gs;
 const WARNING = /\b(?:warning|notice|deprecated|strict standards|error)\b/i;
 
@@ -45,6 +46,12 @@ function markupFormat(head: string, isWhole: boolean): Format | undefined {
   return startsWithTag && isWhole ? 'html' : undefined;
 }
 
+/** Where a document's JSON begins, if it is JSON. */
+export function jsonStart(text: string): number | undefined {
+  const match = JSON_OR_MARKUP.exec(text);
+  return match?.[0].startsWith('{') ? match.index : undefined;
+}
+
 function headOf(body: Uint8Array, bytes: number): string {
   const head = leadingBytes(body, bytes);
   // Only UTF-16 needs decoding: every other charset spells markup in ASCII.
@@ -56,7 +63,8 @@ export function sniffFormat(body: Uint8Array, contentType: string | undefined): 
   for (const bytes of WINDOWS) {
     const head = headOf(body, bytes);
     const isLast = bytes >= body.length || bytes === WINDOWS.at(-1);
-    if (JSON_START.test(head)) {
+    const json = jsonStart(head);
+    if (json !== undefined && !isQuoted(head.slice(0, json))) {
       if (JSON_FEED.test(head) || contentType?.toLowerCase().includes('feed+json')) return 'feed';
     } else {
       const format = markupFormat(head, isLast);

@@ -1,9 +1,11 @@
 /** A `string` comes with its escapes decoded. `other` is a regular expression or an unfinished string. */
 export type TokenKind = 'word' | 'string' | 'mark' | 'other';
 
-/** Stands in a template string for each `${...}`. */
+/** Stands in a template string for each `${...}`, and for a string that is too long to read. */
 export const UNKNOWN = '\0';
 
+// A longer string is data, such as an image or an article, and decoding it would take many times its size.
+const MAX_STRING_LENGTH = 250_000;
 const WORD = /[\w$\u0080-\uffff]+/y;
 const OPERATOR = /[=!]==?|[<>+-]=|=>|\+\+|--|&&|\|\||\?\?|\?\./y;
 const LINE_END = /[\r\n]|$/g;
@@ -13,6 +15,7 @@ const BEFORE_A_VALUE = new Set('return typeof case in of void delete do else thr
 const AFTER_A_VALUE = new Set([')', ']', '++', '--', '<']);
 
 function decodeEscapes(raw: string): string {
+  if (raw.length > MAX_STRING_LENGTH) return UNKNOWN;
   if (!raw.includes('\\')) return raw;
   return raw.replace(ESCAPE, (_, byte, unit, point, character) =>
     character ? (CONTROLS[character] ?? character) : String.fromCodePoint(Number.parseInt(byte ?? unit ?? point, 16)),

@@ -31,9 +31,10 @@ export function receivers({ target, scope }: Value): string[] {
   return names.filter(Boolean);
 }
 
-export function isSent(value: Value): boolean {
+export function isSent(value: Value, isStatic = false): boolean {
   // XMLHttpRequest's open takes the address second.
-  return (value.position === 1 && lastName(value.scope.name) === 'open') || receivers(value).some(isEndpointName);
+  if (value.position === 1 && lastName(value.scope.name) === 'open') return true;
+  return receivers(value).some((name) => isEndpointName(name, isStatic));
 }
 
 /** Learns how a script uses its functions, and those of its variables that `holders` names. */

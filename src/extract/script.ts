@@ -1,7 +1,16 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { decodeHTMLAttribute } from 'entities/decode';
 import { looksLikeEndpoint, Shape, shapeOf } from './script-address.js';
 import { type Value, walkScript } from './script-context.js';
-import { isEndpointName, isMenuName, isNavigation, isRequest, isTextMethod, mayBeLocation } from './script-names.js';
+import {
+  isEndpointName,
+  isListName,
+  isMenuName,
+  isNavigation,
+  isRequest,
+  isTextMethod,
+  mayBeLocation,
+} from './script-names.js';
 import { UNKNOWN } from './script-tokens.js';
 import { isSent, isVisited, lastName, readUsage, receivers, type Usage } from './script-usage.js';
 
@@ -12,14 +21,29 @@ const MAX_QUOTING = 3;
 const MAY_HOLD_A_LINK =
   /location|open|href|navigate|Dialog|url=|\.(?:[sx]?htm|pdf|ph[pt]|asp|jsp|cfm|cgi|pl\b|do|action|nsf|xls|ppt|rtf|od[tsp])|["'`](?:https?:|\.{0,2}\\?\/)|\/["'`]|\?\w+=/i;
 const LINK_TAG = /<(a|area|i?frame|option|t[dr]|div|li|span|input|button)\s[^<>]*>?/gi;
-const ATTRIBUTE = /\s(href|src|onclick)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)(?=[\s>]))/gi;
+const ATTRIBUTE = /\s(href|src|value|onclick)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)(?=[\s>]))/gi;
+// The least that each attribute must look like an address. An option may also be a form's value.
+const LINK_ATTRIBUTES = new Map([
+  ['a href', Shape.Word],
+  ['area href', Shape.Word],
+  ['frame src', Shape.Word],
+  ['iframe src', Shape.Word],
+  ['option value', Shape.Static],
+]);
 const NOT_TO_FOLLOW = /\bnofollow\b|\sdata-(?:method|confirm|remote)\b/i;
 const QUOTED_CODE = /^\s*javascript:|\blocation(?:\.href)?\s*=|\b(?:location\.\w+|window\.open)\(/i;
 // Milonic writes "text=Home;url=index.htm;", and other menus "Home|index.htm".
-const PACKED_ADDRESS = /(?:^|;)url=([^;]+)(?=;)|\|([^|]+)/g;
+const PACKED_ADDRESS = /(?:^|;)url=([^;]+)|\|([^|]+)/g;
 const LABEL = /^(?!(?:GET|POST|PUT|PATCH|DELETE|HEAD)$)(?:<[^>]{0,200}>)?[^\p{L}_/]{0,4}[\p{Lu}\p{Lo}]/u;
 const LINK_KEY = /^(?:href|link|url|page|path|to)$/i;
 const MAX_OPEN_TAG_LENGTH = 1000;
+// Far above the largest menu; it bounds the memory that a script full of data can take.
+const MAX_CANDIDATES = 50_000;
+
+// A site repeats its inline scripts on every page.
+const remembered = new Map<string, string[]>();
+const MAX_REMEMBERED = 256;
+const MAX_REMEMBERED_LENGTH = 16_000;
 
 /** The least that a string must look like an address, given where it stands. */
 function shapeNeeded(value: Value, usage: Usage): Shape | undefined {
@@ -28,29 +52,38 @@ function shapeNeeded(value: Value, usage: Usage): Shape | undefined {
   if (isVisited(value)) return Shape.Word;
   if (mayBeLocation(target) && scope.kind !== 'object') return Shape.Path;
   const names = receivers(value);
-  if (isSent(value) || names.some((name) => usage.sending.has(lastName(name)) || isTextMethod(name))) return undefined;
-  if (scope.kind === 'index' || looksLikeEndpoint(value.text)) return undefined;
-  if (names.some((name) => usage.visiting.has(lastName(name)))) return Shape.Path;
-  const isMenu = names.some(isMenuName);
-  if (scope.kind === 'object') {
-    if (!LINK_KEY.test(target)) return isMenu ? Shape.Static : undefined;
-    return scope.hasLabel || names.slice(1).some(isMenuName) ? Shape.Path : Shape.Static;
+  const isStatic = shapeOf(value.text) === Shape.Static;
+  if (isSent(value, isStatic) || names.some((name) => usage.sending.has(lastName(name)) || isTextMethod(name))) {
+    return undefined;
   }
-  if (scope.kind === 'block') return isMenu || /\.href$/.test(target) ? Shape.Script : undefined;
-  if (isMenu) return Shape.Path;
-  return scope.hasLabel && (scope.kind === 'array' || scope.name === 'Array' || /(?:^|\.)add$/.test(scope.name))
-    ? Shape.Script
-    : Shape.Static;
+  if (scope.kind === 'index' || (looksLikeEndpoint(value.text) && !(isStatic && scope.hasLabel))) return undefined;
+  return names.some((name) => usage.visiting.has(lastName(name))) ? Shape.Path : shapeNeededInMenu(value, names);
+}
+
+/** The same, for a string that only the names and captions around it speak for. */
+function shapeNeededInMenu({ scope, target }: Value, names: string[]): Shape | undefined {
+  const isMenu = names.some(isMenuName);
+  const isList = names.some(isListName);
+  if (scope.kind === 'block')
+    return isMenu || target.endsWith('.href') ? Shape.Script : isList ? Shape.Static : undefined;
+  if (scope.kind !== 'object') {
+    if (isMenu || (isList && scope.hasLabel)) return Shape.Path;
+    return scope.hasLabel && scope.kind === 'array' ? Shape.Script : Shape.Static;
+  }
+  if (!LINK_KEY.test(target)) return isMenu ? Shape.Static : undefined;
+  // A lone object with a name and a url is more often a widget's settings than an entry of a menu.
+  const isEntry = scope.hasLabel && scope.parent?.kind === 'array';
+  return isEntry || names.slice(1).some(isMenuName) ? Shape.Path : Shape.Static;
 }
 
 function markupLinks(markup: string, links: Set<string>, quoting: number): void {
   for (const [tag, element = ''] of markup.matchAll(LINK_TAG)) {
     if (NOT_TO_FOLLOW.test(tag)) continue;
-    const linkAttribute = /^a(?:rea)?$/i.test(element) ? 'href' : /frame$/i.test(element) ? 'src' : undefined;
     for (const [, name = '', double, single, bare] of tag.matchAll(ATTRIBUTE)) {
       const value = decodeHTMLAttribute(double ?? single ?? bare ?? '').trim();
       if (/^onclick$/i.test(name) || /^javascript:/i.test(value)) collectLinks(value, links, quoting + 1);
-      else if (name.toLowerCase() === linkAttribute && shapeOf(value) !== Shape.None) links.add(value);
+      else if (shapeOf(value) >= (LINK_ATTRIBUTES.get(`${element} ${name}`.toLowerCase()) ?? Infinity))
+        links.add(value);
     }
   }
 }
@@ -77,7 +110,7 @@ function candidatesIn(value: Value): Value[] {
 }
 
 function collectLinks(code: string, links: Set<string>, quoting: number): void {
-  if (quoting > MAX_QUOTING || !MAY_HOLD_A_LINK.test(code)) return;
+  if (quoting > MAX_QUOTING) return;
   const candidates: Value[] = [];
   let openTag = '';
   walkScript(code, {
@@ -86,7 +119,8 @@ function collectLinks(code: string, links: Set<string>, quoting: number): void {
       openTag = openTagIn(text);
       if (text.includes('<')) markupLinks(text, links, quoting);
       else if (QUOTED_CODE.test(text)) collectLinks(text, links, quoting + 1);
-      if (value.isWhole) for (const candidate of candidatesIn(value)) candidates.push(candidate);
+      if (!value.isWhole || candidates.length >= MAX_CANDIDATES) return;
+      for (const candidate of candidatesIn(value)) candidates.push(candidate);
     },
   });
   if (candidates.length === 0) return;
@@ -98,13 +132,28 @@ function collectLinks(code: string, links: Set<string>, quoting: number): void {
   }
 }
 
+function readScript(code: string): string[] {
+  const links = new Set<string>();
+  // A browser undoes the escapes of a javascript: URL before it runs it.
+  collectLinks(/^\s*javascript:/i.test(code) ? percentDecode(code) : code, links, 0);
+  return [...links];
+}
+
 /**
  * The addresses, as written, that a script, an event handler or a javascript: URL leads a visitor to. Nothing is run.
  * An address that the script would send a request to, or only builds upon, is left out.
  */
 export function scriptLinks(code: string): string[] {
-  const links = new Set<string>();
-  collectLinks(code, links, 0);
+  if (!MAY_HOLD_A_LINK.test(code)) return [];
+  if (code.length > MAX_REMEMBERED_LENGTH) return readScript(code);
+  let links = remembered.get(code);
+  if (!links) {
+    // A slice of a page would keep the whole page in memory.
+    const copy = structuredClone(code);
+    links = readScript(copy);
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    remembered.set(copy, links);
+  }
   return [...links];
 }
 
@@ -121,7 +170,7 @@ export function navigatesByValue(handlerCode: string): boolean {
     },
     use(name, how) {
       if (how !== 'call') return;
-      sends ||= isRequest(name) || isEndpointName(lastName(name));
+      sends ||= isRequest(name) || (!/getElement/.test(name) && isEndpointName(lastName(name), true));
       navigates ||= !isNavigation(name) && isMenuName(lastName(name));
     },
   });

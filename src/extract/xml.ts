@@ -31,9 +31,8 @@ export function readRecords(text: string, url: string, wanted: Wanted, visit: (r
   function readBatch(): void {
     const $ = load(batch, { xml: { lowerCaseTags: true, lowerCaseAttributeNames: true } });
     for (const [index, record] of $.root().children().toArray().entries()) {
-      const fields = $(record)
-        .children()
-        .toArray()
+      const fields = record.children
+        .filter((node) => 'attribs' in node)
         .map((field) => ({
           name: localName(field.name),
           isExtension: field.name.includes(':') && prefixOf(field.name) !== prefixOf(record.name),

@@ -3,7 +3,7 @@ const setOf = (...lines: string[]): ReadonlySet<string> => new Set(lines.join(' 
 
 /** Names that mean an action wherever they stand: nobody calls a section or a script by one for another reason. */
 export const COMMANDS = setOf(
-  'logout logoff signout signoff dologout unsubscribe unsub addtocart add2cart addcart cartadd addtobasket addbasket',
+  'logout logoff signout signoff dologout mylogout unsubscribe unsub addtocart add2cart addcart cartadd addtobasket addbasket',
   'addtobag buynow addtowishlist addwishlist addtocompare addtofavorites addtofavourites removefromcart emptycart',
   'clearcart removefrombasket markread markallread markasread upvote downvote voteup votedown',
   'abmelden ausloggen abbestellen indenwarenkorb deconnexion deconnecter sedeconnecter desabonner desinscription',
@@ -22,22 +22,22 @@ export const ERASING = setOf(
 export const VERBS = setOf(
   ...ERASING,
   'del purge trash vote unvote unlike unfollow unwatch unban approve unapprove reject revert undelete unpublish',
-  'deactivate toggle abstimmen hinzufuegen hinzufugen suppr retirer voter ajouter quitar votar agregar anadir salir',
+  'deactivate toggle abstimmen hinzufuegen hinzufugen suppr retirer ajouter quitar votar agregar anadir salir',
   'vota aggiungi esci remover adicionar sair toevoegen stemmen glosuj dodaj slet slett udalenie golosovat dobavit',
   'добавить голосовать',
 );
 
 /** Verbs that are ordinary words as well, and mean an action only where the address shows that something is acted on. */
 export const WEAK_VERBS = setOf(
-  'add edit update save create cancel clear empty reset restore rollback move rename lock unlock ban block flag rate',
+  'add edit change update save create cancel clear empty reset restore rollback move rename lock unlock ban block flag rate',
   'like follow subscribe buy confirm activate enable disable publish hide accept decline submit send reply',
-  'bearbeiten kaufen bestellen speichern modifier editer acheter commander editar comprar guardar modifica acquista',
+  'bearbeiten kaufen bestellen speichern modifier editer voter acheter commander editar comprar guardar modifica acquista',
   'bewerken wijzigen kopen edytuj kup kupit zakazat redaktirovat купить',
 );
 
 /** Actions, and forms for them, when a parameter such as `action` names them. */
 export const OPERATIONS = setOf(
-  'login signin signup logon reg register checkout upload insert drop kill mark set unset watch quote newtopic',
+  'out login signin signup logon reg register checkout upload insert drop kill mark set unset watch quote newtopic',
   'newreply newthread posting resendpwd sendpassword lostpassword resetpassword admin install uninstall import sync',
   'protect unprotect favorite favourite bookmark thanks recover draft join leave pay purchase',
   'anmelden einloggen registrieren connexion inscription entrar registrar registrarse accedi registrati inloggen',
@@ -57,11 +57,11 @@ export const OBJECTS = setOf(
 );
 
 /** With a number behind them these are pages all the same: /buy/123 is a listing and /update/7 a piece of news. */
-export const SECTIONS = setOf('buy block update rate flag move kaufen acheter comprar kopen kupit');
+export const SECTIONS = setOf('buy block update rate flag move voter kaufen acheter comprar kopen kupit');
 
 /** Parameters whose value chooses what a script does. */
 export const SELECTORS = setOf(
-  'action act do op operation cmd command task func function fn method fuseaction subaction sa exec',
+  'action act do op operation cmd command task func function fn method fuseaction subaction sa exec wcajax',
   'aktion accion acao azione actie akcja akce deystvie',
 );
 

@@ -21,6 +21,8 @@ const MAX_NAME_WORDS = 4;
 const SCRIPT_EXTENSION = /\.(?:php\d?|phtml|aspx?|ashx|jspx?|cfm|cgi|pl|py|do|action)$/i;
 const RECORD_ID = /^(?:\d+|[\da-f-]{16,})$/i;
 const ID_PARAMETER = /id=|=\d+(?:&|$)/i;
+// A query that only pages, sorts or translates gives a verb nothing to act on.
+const ONLY_A_VIEW = /^(?:(?:page|lang|sort|order|ref|highlight)=[^&]*(?:&|$))+$/;
 const YEAR = /^(?:19|20)\d\d$/;
 const DATED_ARTICLE = /\/(?:19|20)\d\d(?:\/\d\d){1,2}\/[^/.]+(?:\.html?|\/)?$/;
 const ANY_OBJECT = [...OBJECTS].sort((a, b) => b.length - a.length).join('|');
@@ -102,12 +104,13 @@ function isActionSegment({ segment, parent, next, query, isSubject }: Place): bo
   if (!isWholly(name, isVerb)) return false;
   if (isCommand(name) && !isSubject) return true;
   if (segment.includes('.')) return changesData(name) && ID_PARAMETER.test(query);
-  if (CARTS.has(parent)) return true;
+  if (CARTS.has(parent) || (!isSubject && isCommand(name + (next ?? '')))) return true;
   if (next !== undefined) {
     // /vote/2024 is an election, and /tag/vote/2 the second page of a tag.
     const mayBePage = SECTIONS.has(name) || ((isSubject || YEAR.test(next)) && !isWholly(name, erases));
     return RECORD_ID.test(next) && !mayBePage;
   }
+  if (YEAR.test(parent) && SECTIONS.has(name)) return false;
   if (RECORD_ID.test(parent)) return isVerb(name) || isWholly(name, changesData);
   if (ID_PARAMETER.test(query) && !isSubject) return !SECTIONS.has(name);
   return !isSubject && (erases(name) || (changesData(name) && (query !== '' || OBJECTS.has(parent))));
@@ -170,5 +173,5 @@ export function actionIn(key: string): string | undefined {
     const evidence = actionInParameter(parameter, path);
     if (evidence) return evidence;
   }
-  return actionInPath(path, query);
+  return actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query);
 }

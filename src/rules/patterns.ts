@@ -60,7 +60,9 @@ function canMatch({ literals }: SpelledRule, key: string): boolean {
  */
 export function compileRules(rules: readonly Rule[]): (key: string) => string | undefined {
   if (rules.every((rule) => rule.allows)) return () => undefined;
-  const rulesNear = indexRules(rules.map(spellRule));
+  // Generated files repeat themselves; the first of each rule is the evidence.
+  const distinct = new Map(rules.toReversed().map((rule) => [`${rule.allows}${rule.pattern}`, rule]));
+  const rulesNear = indexRules([...distinct.values()].reverse().map(spellRule));
   return (rawKey) => {
     const key = escapeAll(normalizeEscapes(rawKey), /['*$]/g);
     const candidates = rulesNear(key).filter((rule) => canMatch(rule, key));

@@ -18,6 +18,7 @@ test.each([
   ['feed', '{"title": "<html>", "version": "https:\\/\\/jsonfeed.org\\/version\\/1.1"}'],
   ['feed', utf16('{"version": "https://jsonfeed.org/version/1"}')],
   ['sitemap', '<?xml version="1.0"?>\n<urlset xmlns="x">'],
+  ['feed', 'Warning: no cache\n{"version": "https://jsonfeed.org/version/1"}'],
   ['sitemap', '<sm:sitemapindex>'],
   ['html', '<!DOCTYPE html><rss>'],
   ['html', '<?xml version="1.0"?><html xmlns="x"><feed>'],

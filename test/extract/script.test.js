@@ -12,6 +12,7 @@ location = "/a" => /a
 location.replace("a.asp"); document.location.assign('b') => a.asp b
 javascript:window.open('b.htm','w','width=1') => b.htm
 javascript:void(window.open('b.php')) => b.php
+javascript:window.open(%27b.htm%27,%20%27w%27) => b.htm
 location.href = old ? "a.htm" : "b.htm" => a.htm b.htm
 if (x == 1) location.href = "a.htm"; else location.href = "b.htm" => a.htm b.htm
 if (x) { location.href = "a.htm" } => a.htm
@@ -41,6 +42,9 @@ d.add(1, 0, 'Node', 'a.php') => a.php
 x = [{ text: "A", url: "/a" }, { "href": "b.html" }] => /a b.html
 aI("text=Home;url=a.php;status=Back;") => a.php
 var items = ["Home|a.htm", "News|b.htm|_top"] => a.htm b.htm
+openImageWindow('a.htm'); serviceMenu = [["Tracking", "order-tracking.htm"]] => a.htm order-tracking.htm
+showPage('a.php?id=4'); loadPage('b.htm') => a.php?id=4 b.htm
+document.write('<option value="a.htm">A<option value="/b">B') => a.htm
 x = a / b; location.href = 'a.htm'; y = c / d => a.htm
 x = /["']/; location.href = 'a.htm' => a.htm
 `;
@@ -74,7 +78,9 @@ function go() { $.post(page) } var page = "a.php"
 var menu = { url: "a.php", title: "A" }; fetch(menu.url)
 function addItem(u) { r.open("GET", u); r.send() } addItem("a.php")
 function addItem(u) { call(u) } function call(u) { fetch(u) } addItem("a.php")
-doIt("/a.php")
+doIt("/a.php"); window.foo("/b.php"); navigator.foo("/c.php")
+likeItem("/a.php"); loadItems("/b.php"); getPage("c.php"); loadMenu("d.php"); addItem("e.php?id=1")
+var shop = { name: "Shop", url: "/a.php" }
 var config = { url: "/a.php" }
 require("./menu/a.html"); import("/b.html"); import c from "./c.html"
 x = { templateUrl: "a.html" }

@@ -7,7 +7,7 @@ const ACTIONS = keys(`
   /logout.php /manual/logout.php /user/logout /users/sign_out /Account/LogOff /log-out/ /logout.html /logout.do;jsessionid=1
   /library/books/3/delete /logout/ab12 /unsubscribe/abc /2020/logout
   /cart/add/7 /cart/clear /checkout/cart/add/uenc/x/product/7/ /posts/3/delete /posts/3/edit /post/delete/3 /delete/3
-  /posts/2020/delete /tags/3/delete /tag/delete/3 /comment/delete /posts/my-title/delete /items/destroy?id=3 /add-to-cart/7
+  /vote/up/3 /cart/change?line=1 /?wc-ajax=add_to_cart /posts/2020/delete /tags/3/delete /tag/delete/3 /comment/delete /posts/my-title/delete /items/destroy?id=3 /add-to-cart/7
   /delete.php /delete_post.php /deletePost.aspx?id=1 /delitem.asp?id=1 /addToCart.jsp /cart_add.php?id=1 /vote.cgi?id=1
   /edit.php?id=1 /user_logout.php /index.php/cart/add/7 /?/cart/add/7 /?q=node/3/delete /?q=user/logout /?q=logout
   /wp-login.php?action=logout /?add-to-cart=7 /?remove_item=ab /?add_to_wishlist=7 /?delete=3 /?del_id=3 /?logout
@@ -26,7 +26,7 @@ const PAGES = keys(`
   /docs/logout /docs/sql/delete /wiki/Delete /wiki/Logout /tag/vote/ /tag/logout/ /tag/vote/page/2/ /category/buy/2 /vote /vote/2024 /watch/123 /watch?v=1
   /watch.php?v=1 /buy/123 /products/12/del-monte /delete.html?highlight=a /update.php /report.php?id=1 /post.php?id=1 /post/3
   /article.php?id=3 /address.php?id=1 /editorial.php?id=1 /vote_results.php?id=1 /costa_del_sol.php?lang=en /login /register
-  /?title=Delete /?id=wiki:edit /?q=delete /?s=logout /?page=delete /?tag=vote /?action=view /?action=show_post /?op=viewarticle
+  /?title=Delete /?id=wiki:edit /?q=delete /voter/12 /news/2019/update /products/trash?page=2 /subscribe?ref=1 /?s=logout /?page=delete /?tag=vote /?action=view /?action=show_post /?op=viewarticle
   /?do=search /?mode=list /?mode=thread /?mode=post&id=1 /?action=report&id=1 /?act=Post_List /?action=view_vote /?event=rock-the-vote
   /?job=post-doc /?a=blob;f=delete.c /?c=trash /?edit=0 /?order=add /?sort=vote /?transaction=buy /?route=product/product /?p=12 /?%
   /?del=2020-01-01&al=2020-02-01 /search?q=logout
