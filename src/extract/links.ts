@@ -12,7 +12,7 @@ const detached = (text: string): string => structuredClone(text);
 
 /** A browser sends a link's query in the charset of the page. */
 function withQueryIn(encoding: string, href: string): string {
-  if (encoding.startsWith('UTF-') || encoding === 'replacement') return href;
+  if (encoding.startsWith('utf-')) return href;
   return href.replace(/(?<=\?.*)[^\0-\x7f]+/gs, (text) => percentEncodeAfterEncoding(encoding, text, ' "#\'<>'));
 }
 
@@ -35,7 +35,7 @@ export class Resolver {
     this.#locate = locator(site);
   }
 
-  baseAt(key: string, encoding = 'UTF-8'): Base {
+  baseAt(key: string, encoding = 'utf-8'): Base {
     const isOwn = key[0] === '/';
     return { href: isOwn ? this.#origin + key : key, folder: isOwn ? folderOf(key) : undefined, encoding };
   }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { DOCUMENT_SAMPLE_BYTES, MAX_BODY_BYTES } from '../limits.js';
+import { DOCUMENT_SAMPLE_BYTES } from '../limits.js';
 import type { Declared, Kind, Reading, Site } from '../model.js';
 import { FLAG_BITS, LONG } from '../rules/blocks.js';
-import { decompress, isGzip } from '../rules/decompress.js';
+import { isGzip, type Unreadable, unpack } from '../rules/decompress.js';
 import { readDirectives } from '../rules/directives.js';
 import { hash53, join53 } from '../rules/hash.js';
 import { isOnHost } from '../rules/scope.js';
@@ -54,7 +54,7 @@ export class Reader {
     this.resolver = new Resolver(site);
   }
 
-  async read(source: Source): Promise<Reading> {
+  async read(source: Source): Promise<Reading | Unreadable> {
     const { key, contentType, body } = source;
     const kind = kindOf(key, contentType, body);
     if (kind === 'page') return this.#page(source);
@@ -117,8 +117,9 @@ export class Reader {
     };
   }
 
-  async #list(kind: 'feed' | 'sitemap', { key, contentType, body }: Source): Promise<Reading> {
-    const bytes = isGzip(body) ? decompress(body, 'gzip', MAX_BODY_BYTES) : body;
+  async #list(kind: 'feed' | 'sitemap', { key, contentType, body }: Source): Promise<Reading | Unreadable> {
+    const bytes = isGzip(body) ? unpack(body, 'gzip') : body;
+    if ('fault' in bytes) return bytes;
     const { text } = decodeText(bytes, contentType, 'xml');
     const base = this.resolver.baseAt(key);
     const keysOf = (urls: string[]): string[] => this.#keys(urls.map(withoutFragment), base);

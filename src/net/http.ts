@@ -3,7 +3,7 @@ import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { CrawlmapError } from '../errors.js';
 import { MAX_BODY_BYTES } from '../limits.js';
-import { decompress } from '../rules/decompress.js';
+import { TOO_LARGE, unpack } from '../rules/decompress.js';
 import { VERSION } from '../version.js';
 import { type Failure, failureOf, header, isFailure, type Reply, type ReplyHeaders } from './reply.js';
 import { strictTransport } from './strict.js';
@@ -37,8 +37,6 @@ const OLD_TLS: ConnectionOptions = {
   minDHSize: 512,
   secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
 };
-
-const TOO_LARGE: Failure = { fault: 'too large', message: `the body is over ${MAX_BODY_BYTES / 2 ** 20} MiB` };
 
 /** The proxy for an origin: the user's, else the one that the usual environment variables name. */
 export function proxyFor(origin: string, proxy: string | undefined): URL | undefined {
@@ -125,7 +123,7 @@ export class Http {
       };
       const complete = (partial: boolean): void => {
         const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks, size);
-        finish(unpack({ status, headers, body, partial, latencyMs }), !partial);
+        finish(decoded({ status, headers, body, partial, latencyMs }), !partial);
       };
       const { timeout } = this.#options;
       const deadline = setTimeout(
@@ -168,14 +166,11 @@ export class Http {
   }
 }
 
-function unpack(reply: Reply): Reply | Failure {
+function decoded(reply: Reply): Reply | Failure {
   const encodings = header(reply, 'content-encoding');
   if (!encodings || reply.body.length === 0) return reply;
-  try {
-    return { ...reply, body: decompress(reply.body, encodings, MAX_BODY_BYTES) };
-  } catch (error) {
-    return error instanceof RangeError ? TOO_LARGE : { fault: 'reset', message: 'the compressed body is damaged' };
-  }
+  const body = unpack(reply.body, encodings);
+  return 'fault' in body ? body : { ...reply, body };
 }
 
 /** Through a proxy, the only host that we connect to is the proxy. */

@@ -1,4 +1,5 @@
 import zlib from 'node:zlib';
+import { MAX_BODY_BYTES } from '../limits.js';
 
 export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
@@ -22,4 +23,23 @@ export function decompress(body: Buffer, encodings: string, maxBytes: number): B
         return bytes;
     }
   }, body);
+}
+
+export interface Unreadable {
+  fault: 'too large' | 'reset';
+  message: string;
+}
+
+export const TOO_LARGE: Unreadable = {
+  fault: 'too large',
+  message: `the body is over ${MAX_BODY_BYTES / 2 ** 20} MiB`,
+};
+
+/** Decompresses a body from a site, whose faults are values. */
+export function unpack(body: Buffer, encodings: string): Buffer | Unreadable {
+  try {
+    return decompress(body, encodings, MAX_BODY_BYTES);
+  } catch (error) {
+    return error instanceof RangeError ? TOO_LARGE : { fault: 'reset', message: 'the compressed body is damaged' };
+  }
 }

@@ -1,0 +1,48 @@
+import type { Facts, Reason, Site } from '../model.js';
+import { URL_LENGTH } from '../protocol.js';
+import { actionIn } from './action.js';
+import { compilePatterns, parseRobots, type Robots } from './robots.js';
+import { inScope, isOnHost } from './scope.js';
+
+export type Refusal = [reason: Reason, evidence: string | null];
+
+/** The rules that judge a URL by its address alone. */
+export class Admission {
+  robots: Robots;
+  readonly #site: Site;
+  readonly #excluded: (key: string) => string | undefined;
+  readonly #unlisted: (key: string) => string | undefined;
+  readonly #allowed: (key: string) => string | undefined;
+
+  constructor({ site, robots, patterns }: Pick<Facts, 'site' | 'robots' | 'patterns'>) {
+    this.robots = parseRobots(robots);
+    this.#site = site;
+    this.#excluded = compilePatterns(patterns.exclude);
+    this.#unlisted = compilePatterns(patterns.unlisted);
+    this.#allowed = compilePatterns(patterns.allow);
+  }
+
+  /** The user has overruled crawlmap's guesses for this URL. */
+  isAllowed(key: string): boolean {
+    return this.#allowed(key) !== undefined;
+  }
+
+  /** Why a URL is not to be requested. */
+  refusal(key: string): Refusal | undefined {
+    const site = this.#site;
+    if (!inScope(site, key)) return [isOnHost(key) ? 'out of scope' : 'off-site', null];
+    if (site.publicBase.length + key.length - site.folder.length > URL_LENGTH.max) return ['too long', null];
+    const pattern = this.#excluded(key);
+    if (pattern !== undefined) return ['excluded', pattern];
+    const line = this.robots.blockedBy(key);
+    if (line !== undefined) return ['robots.txt', line];
+    const action = actionIn(key);
+    return action === undefined || this.isAllowed(key) ? undefined : ['action', action];
+  }
+
+  /** Why a URL is not to be listed, whatever it answers. */
+  unlisted(key: string): Refusal | undefined {
+    const pattern = this.#unlisted(key);
+    return pattern === undefined ? undefined : ['unlisted', pattern];
+  }
+}
