@@ -1,0 +1,139 @@
+import { closeSync, existsSync, openSync, renameSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { CrawlmapError } from '../errors.js';
+import { MIGRATIONS } from './migrations.js';
+
+export type Db = Database.Database;
+export type Statement<Row = unknown> = Database.Statement<unknown[], Row>;
+
+export const isDamage = (error: unknown): boolean =>
+  /^SQLITE_(?:CORRUPT|NOTADB)/.test((error as { code?: string })?.code ?? '');
+
+function versionOf(db: Db, migrations: readonly string[]): number {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  if (version <= migrations.length) return version;
+  throw new CrawlmapError(
+    'failed',
+    `${db.name} was written by a newer release of crawlmap (storage format ${version}; this one reads up to ${migrations.length}). Upgrade crawlmap, or give another --storage.`,
+  );
+}
+
+function closingOnError(db: Db, prepare: () => void): Db {
+  try {
+    prepare();
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** Opens a site's database for a run, creating or migrating it. Only its owner can read it. */
+export function openDatabase(file: string, migrations = MIGRATIONS): Db {
+  // SQLite gives its side files the mode of the main one.
+  if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
+  const db = new Database(file, { timeout: 30_000 });
+  return closingOnError(db, () => {
+    const version = versionOf(db, migrations);
+    if (version === 0) db.pragma('auto_vacuum = INCREMENTAL');
+    db.pragma('journal_mode = WAL');
+    db.pragma('synchronous = NORMAL');
+    db.pragma('cache_size = -16000');
+    db.pragma('wal_autocheckpoint = 8000');
+    db.pragma('journal_size_limit = 67108864');
+    if (version === migrations.length) return;
+    db.transaction(() => {
+      for (const migration of migrations.slice(version)) db.exec(migration);
+      db.pragma(`user_version = ${migrations.length}`);
+    })();
+  });
+}
+
+/** Opens a site's database to look at it, also while a run is writing. Undefined if there is none. */
+export function readDatabase(file: string): Db | undefined {
+  if (!existsSync(file)) return undefined;
+  try {
+    const db = new Database(file, { fileMustExist: true, timeout: 30_000 });
+    let version = 0;
+    closingOnError(db, () => {
+      version = versionOf(db, MIGRATIONS);
+    });
+    if (version === MIGRATIONS.length) return db;
+    db.close();
+    return version === 0 ? undefined : openDatabase(file);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    throw new CrawlmapError('failed', `${file} is damaged. The next crawl will set it aside and start a new one.`, {
+      cause: error,
+    });
+  }
+}
+
+/** Moves a damaged database out of the way, and returns its new name. */
+export function setAside(file: string): string {
+  const aside = `${file}.damaged`;
+  for (const suffix of ['-wal', '-shm', '']) if (existsSync(file + suffix)) renameSync(file + suffix, aside + suffix);
+  return aside;
+}
+
+/** Commits so that a power cut cannot undo it. Other commits only survive the death of the process. */
+export function durably(db: Db, work: () => void): void {
+  db.pragma('synchronous = FULL');
+  try {
+    db.transaction(work)();
+  } finally {
+    db.pragma('synchronous = NORMAL');
+  }
+}
+
+/** Keeps a transaction open across awaits, and commits it a few times a second: a commit for each row is slow. */
+export class Batch {
+  readonly #db: Db;
+  #committedAt = performance.now();
+
+  constructor(db: Db) {
+    this.#db = db;
+    db.exec('BEGIN');
+  }
+
+  /** Call between units of work. */
+  tick(): void {
+    if (performance.now() - this.#committedAt < 400) return;
+    this.#db.exec('COMMIT; BEGIN');
+    this.#committedAt = performance.now();
+  }
+
+  end(): void {
+    if (this.#db.inTransaction) this.#db.exec('COMMIT');
+  }
+}
+
+export const toBlob = (numbers: Int32Array): Buffer =>
+  Buffer.from(numbers.buffer, numbers.byteOffset, numbers.byteLength);
+
+export const fromBlob = (blob: Buffer): Int32Array => new Int32Array(blob.buffer, blob.byteOffset, blob.length >> 2);
+
+/** An object as a JSON column that is NULL when there is nothing to say. */
+export function toJson(value: object): string | null {
+  const json = JSON.stringify(value);
+  return json === '{}' ? null : json;
+}
+
+export const fromJson = <Value extends object>(json: string | null): Value =>
+  (json === null ? {} : JSON.parse(json)) as Value;
+
+/**
+ * Reads a query a slice at a time, so that memory stays flat and the caller may write in between.
+ * The query ends in `> ? ORDER BY … LIMIT …`, on the column that `cursorOf` gives.
+ */
+export function* sliced<Row>(
+  statement: Statement<Row>,
+  values: unknown[],
+  cursorOf: (row: Row) => unknown,
+  start: unknown = 0,
+): Generator<Row> {
+  for (let rows = statement.all(...values, start); rows.length > 0; ) {
+    yield* rows;
+    rows = statement.all(...values, cursorOf(rows.at(-1) as Row));
+  }
+}

@@ -1,0 +1,113 @@
+import type { Trail } from '../model.js';
+import type { Db, Statement } from './database.js';
+
+/** The queues, in the order in which they are served. */
+export const LANE = { found: 0, known: 1, retry: 2, nofollow: 3, stopped: 4 } as const;
+export type Lane = (typeof LANE)[keyof typeof LANE];
+
+export interface Entry extends Trail {
+  id: number;
+  key: string;
+  lane: Lane;
+  /** Tries so far. */
+  attempt: number;
+}
+
+type Row = [
+  id: number,
+  key: string,
+  referrer: number | null,
+  depth: number | null,
+  hops: number,
+  credit: number,
+  afterDuplicate: number,
+  attempt: number,
+];
+
+interface Cursor {
+  added: number;
+  read: number;
+  /** Read but not yet taken, last first. */
+  ready: Row[];
+}
+
+const SLICE = 256;
+
+/**
+ * The URLs that wait for a visit. It is rebuilt for each walk: a resumed one passes over the pages that it has
+ * recorded without a request, so the rows of `page` are all that has to survive a crash.
+ */
+export class Frontier {
+  readonly #db: Db;
+  readonly #cursors: Cursor[] = Object.values(LANE).map(() => ({ added: 0, read: 0, ready: [] }));
+  readonly #insert: Statement;
+  readonly #select: Statement<Row>;
+
+  constructor(db: Db) {
+    this.#db = db;
+    this.clear();
+    this.#insert = db.prepare('INSERT INTO frontier VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#select = db
+      .prepare<unknown[], Row>(
+        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.credit, f.after_duplicate, f.attempt
+         FROM frontier f JOIN url u ON u.id = f.url WHERE f.lane = ? AND f.turn > ? ORDER BY f.turn LIMIT ${SLICE}`,
+      )
+      .raw();
+  }
+
+  add(lane: Lane, id: number, { referrer, depth, hops, credit, afterDuplicate }: Trail, attempt = 0): void {
+    this.#insert.run(
+      lane,
+      ++this.#cursor(lane).added,
+      id,
+      referrer,
+      depth,
+      hops,
+      credit,
+      Number(afterDuplicate),
+      attempt,
+    );
+  }
+
+  /**
+   * Queues the URLs that an earlier run fetched or would have fetched, those unchecked for longest first, but for the
+   * ones idle since before `forgetBefore`. Gives their ids.
+   */
+  addKnown(run: number, forgetBefore: number): IterableIterator<number> {
+    this.#cursor(LANE.known).added = this.#db
+      .prepare(
+        `INSERT INTO frontier
+         SELECT ${LANE.known}, row_number() OVER (ORDER BY checked_at, url), url, referrer, depth, hops, credit,
+           after_duplicate OR idle_since IS NOT NULL, 0
+         FROM page WHERE run = ? AND coalesce(idle_since >= ?, TRUE)
+           AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
+      )
+      .run(run, forgetBefore).changes;
+    return this.#db.prepare<[], number>(`SELECT url FROM frontier WHERE lane = ${LANE.known}`).pluck().iterate();
+  }
+
+  take(lane: Lane): Entry | undefined {
+    const cursor = this.#cursor(lane);
+    if (cursor.ready.length === 0 && cursor.read < cursor.added) {
+      cursor.ready = this.#select.all(lane, cursor.read).reverse();
+      cursor.read = Math.min(cursor.read + SLICE, cursor.added);
+    }
+    const row = cursor.ready.pop();
+    if (!row) return undefined;
+    const [id, key, referrer, depth, hops, credit, afterDuplicate, attempt] = row;
+    return { id, key, lane, referrer, depth, hops, credit, afterDuplicate: afterDuplicate === 1, attempt };
+  }
+
+  waiting(lane: Lane): number {
+    const { added, read, ready } = this.#cursor(lane);
+    return added - read + ready.length;
+  }
+
+  clear(): void {
+    this.#db.exec('DELETE FROM frontier');
+  }
+
+  #cursor(lane: Lane): Cursor {
+    return this.#cursors[lane] as Cursor;
+  }
+}

@@ -1,0 +1,66 @@
+import { HashIndex, hash53 } from '../rules/hash.js';
+import type { Db, Statement } from './database.js';
+
+/** Gives each key a small integer that lasts from run to run. Links are stored as these. */
+export class Urls {
+  #cache = new HashIndex();
+  readonly #insert: Statement;
+  readonly #selectId: Statement<number>;
+  readonly #selectKey: Statement<string>;
+  readonly #selectLast: Statement<number>;
+
+  constructor(db: Db) {
+    this.#insert = db.prepare('INSERT OR IGNORE INTO url (key) VALUES (?)');
+    this.#selectId = db.prepare<unknown[], number>('SELECT id FROM url WHERE key = ?').pluck();
+    this.#selectKey = db.prepare<unknown[], string>('SELECT key FROM url WHERE id = ?').pluck();
+    this.#selectLast = db.prepare<unknown[], number>('SELECT coalesce(max(id), 0) FROM url').pluck();
+  }
+
+  /** The key's id, which is made if need be. */
+  idOf(key: string): number {
+    const hash = hash53(key);
+    return this.#cache.get(hash) || this.#enter(key, hash);
+  }
+
+  /** The ids of keys given one a line. `respell` may replace a key that has not been met yet. */
+  idsOf(lines: string, respell: (key: string) => string, ids: number[] = []): number[] {
+    for (let start = 0; start < lines.length; ) {
+      let end = lines.indexOf('\n', start);
+      if (end < 0) end = lines.length;
+      const hash = hash53(lines, start, end);
+      let id = this.#cache.get(hash);
+      if (id === 0) {
+        const written = lines.slice(start, end);
+        const key = respell(written);
+        id = key === written ? this.#enter(key, hash) : this.idOf(key);
+      }
+      ids.push(id);
+      start = end + 1;
+    }
+    return ids;
+  }
+
+  #enter(key: string, hash: number): number {
+    const { changes, lastInsertRowid } = this.#insert.run(key);
+    const id = changes > 0 ? Number(lastInsertRowid) : (this.#selectId.get(key) as number);
+    this.#cache.set(hash, id);
+    return id;
+  }
+
+  find(key: string): number | undefined {
+    return this.#selectId.get(key);
+  }
+
+  keyOf(id: number): string {
+    return this.#selectKey.get(id) as string;
+  }
+
+  lastId(): number {
+    return this.#selectLast.get() as number;
+  }
+
+  /** Frees the cache. Also needed after rows were deleted. */
+  forget(): void {
+    this.#cache = new HashIndex();
+  }
+}
