@@ -1,0 +1,128 @@
+import type { Options } from '../config/schema.js';
+import { CrawlmapError } from '../errors.js';
+import { readRefresh } from '../extract/head.js';
+import { readHtml } from '../extract/html.js';
+import { decodeText } from '../extract/text.js';
+import { MAX_REDIRECTS } from '../limits.js';
+import type { Facts, Site } from '../model.js';
+import type { Client } from '../net/client.js';
+import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
+import { normalizeEscapes } from '../rules/escapes.js';
+import { parseRobots } from '../rules/robots.js';
+import { bareHost, inScope, locator, siteAt } from '../rules/scope.js';
+import { folderOf, isHttp, keyOf } from '../rules/url.js';
+import { fetchRobots } from './robots.js';
+import type { Start } from './start.js';
+
+/** Where the start URL's redirects end. */
+export interface Arrival {
+  site: Site;
+  home: string;
+  robots: string;
+  /** The replies on the way, by key, so that the walk need not ask again. */
+  replies: Map<string, Reply>;
+}
+
+export interface ArrivalContext {
+  client: Client;
+  options: Pick<Options, 'publicUrl'>;
+  /** From the last published run. */
+  facts: Facts | undefined;
+  /** The headers that make a request for this key conditional. */
+  validatorsFor(key: string): Record<string, string> | undefined;
+}
+
+const fail = (message: string): CrawlmapError => new CrawlmapError('failed', message);
+const unreachable = (address: string, { message }: Failure): CrawlmapError =>
+  fail(`Cannot read ${address}: ${message}.`);
+
+/** Old homepages often send the visitor on with a refresh. */
+function refreshTarget(reply: Reply, url: URL): URL | undefined {
+  if (reply.status !== 200 || (!reply.headers.refresh && !/refresh/i.test(reply.body.toString('latin1', 0, 65_536))))
+    return undefined;
+  const html = readHtml(decodeText(reply.body, header(reply, 'content-type'), 'html').text, Date.now());
+  const refresh = readRefresh(header(reply, 'refresh') ?? '') ?? html.refresh;
+  const target = refresh?.seconds === 0 ? URL.parse(refresh.href, URL.parse(html.base ?? '', url.href)?.href) : null;
+  return target && isHttp(target) && target.origin + keyOf(target) !== url.origin + keyOf(url) ? target : undefined;
+}
+
+function refusal(url: URL, status: number): CrawlmapError {
+  const advice: Record<number, string> = {
+    401: 'Give the credentials as https://user:password@host/ or with --header, or check the ones that you gave.',
+    403: 'The server turns crawlmap away. Let its User-Agent in, or give credentials with --header.',
+    404: 'Check the address.',
+  };
+  return fail(`The start URL ${url.href} answered ${status}. ${advice[status] ?? 'Try again when the site is up.'}`);
+}
+
+async function firstOrigin(start: Start, { client, facts }: ArrivalContext): Promise<{ url: URL; robots: string }> {
+  const plain = new URL(start.url.href.replace(/^https:/, 'http:'));
+  // A site that has been on https does not slip back to http on a bad night.
+  const urls = start.mayFallBack && !facts?.site.origin.startsWith('https:') ? [start.url, plain] : [start.url];
+  let failure: Failure | undefined;
+  for (const url of urls) {
+    client.startAt(url.origin);
+    const robots = await fetchRobots(client, url.origin, facts?.robots ?? '');
+    if (typeof robots === 'string') return { url, robots };
+    if (!failure || failure.fault === 'tls') failure = robots;
+    if (robots.fault === 'certificate' || robots.fault === 'dns') break;
+  }
+  throw unreachable(start.url.href, failure as Failure);
+}
+
+/** Follows the start URL to the homepage, reading the robots.txt of each origin before anything else on it. */
+export async function arrive(start: Start, context: ArrivalContext): Promise<Arrival> {
+  const { client, options, facts } = context;
+  const folder = folderOf(keyOf(start.url));
+  let { url, robots } = await firstOrigin(start, context);
+  let site = siteAt(url.origin, folder, [], options.publicUrl);
+  let path = keyOf(url);
+  const replies = new Map<string, Reply>();
+
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const key = keyOf(url);
+    const rules = parseRobots(robots);
+    const line = rules.blockedBy(key);
+    if (line !== undefined) {
+      throw fail(
+        `${url.origin}/robots.txt forbids ${key} (${line}). To let crawlmap in, add the two lines "User-agent: crawlmap" and "Allow: /".`,
+      );
+    }
+    client.throttle.setCrawlDelay(rules.crawlDelaySeconds);
+    const reply = await client.insist(url.origin, path, { headers: context.validatorsFor(key) });
+    if (isFailure(reply)) throw unreachable(url.origin + key, reply);
+    replies.set(key, reply);
+
+    let target = redirectTarget(reply, url.href) ?? refreshTarget(reply, url);
+    if (!target) {
+      if (reply.status !== 200 && reply.status !== 304) throw refusal(new URL(url.origin + key), reply.status);
+      if (inScope(site, key)) return { site, home: key, robots, replies };
+      throw fail(
+        `${start.url.href} redirects out of its folder, to ${url.origin}${key}. If that is the site, start from there.`,
+      );
+    }
+    if (!isHttp(target) || bareHost(target) !== bareHost(start.url)) {
+      const own = isHttp(target) ? locator(site)(target) : '';
+      // A staging site may send its visitors on to a page under its public address.
+      if (!inScope(site, own) || replies.has(own)) {
+        throw fail(
+          `${start.url.href} redirects to another host, ${target.host || target.protocol}. If that is the site, start from ${target.origin}${target.pathname}.`,
+        );
+      }
+      target = new URL(site.origin + own);
+    }
+    if (target.origin !== url.origin) {
+      client.trust(target.origin);
+      const text = await fetchRobots(client, target.origin, facts?.robots ?? '');
+      if (typeof text !== 'string') throw unreachable(`${target.origin}/, where ${start.url.href} redirects`, text);
+      robots = text;
+      site = siteAt(target.origin, folder, [...new Set([...site.aliases, url.origin])], options.publicUrl);
+      replies.clear();
+    }
+    url = target;
+    path = normalizeEscapes(target.pathname + target.search);
+  }
+  throw fail(
+    `${start.url.href} redirects more than ${MAX_REDIRECTS} times, probably in a loop. Check the server's redirects.`,
+  );
+}

@@ -1,0 +1,36 @@
+import type { Options } from '../config/schema.js';
+import type { Facts, Site } from '../model.js';
+import type { Client } from '../net/client.js';
+import type { Admission } from '../rules/admission.js';
+import type { Sessions } from '../rules/sessions.js';
+import type { Db } from '../store/database.js';
+import type { Pages } from '../store/pages.js';
+import type { Trouble } from '../store/trouble.js';
+import type { Urls } from '../store/urls.js';
+
+/** What the walk, and the decisions after it, work with. */
+export interface Context {
+  options: Options;
+  site: Site;
+  /** This run's, filled in as it goes. */
+  facts: Facts;
+  admission: Admission;
+  sessions: Sessions;
+  client: Client;
+  db: Db;
+  urls: Urls;
+  /** This run's pages, and those of the last published one. */
+  pages: Pages;
+  before: Pages | undefined;
+  /** `before` is a run of this storage, not what was found in `--out`. */
+  hasPublished: boolean;
+  trouble: Trouble;
+  startedAt: number;
+  /** Stops the run. */
+  signal: AbortSignal;
+  /** Fires when the time budget is spent. */
+  budget: AbortSignal | undefined;
+  /** Ends every request, once one step has failed. */
+  stop(): void;
+  warn(message: string): void;
+}

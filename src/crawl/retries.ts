@@ -1,0 +1,55 @@
+import { backoffMs } from '../rules/retry.js';
+import { type Entry, LANE } from '../store/frontier.js';
+import type { Context } from './context.js';
+import type { Queue } from './queue.js';
+import type { Tried } from './visit.js';
+
+const MOST_BOUNCES = 1_000;
+
+/** Second tries. They wait until the queue is empty, so that no slot sleeps while there is other work. */
+export class Retries {
+  readonly #context: Context;
+  readonly #queue: Queue;
+  #notBefore = 0;
+  /** Temporary redirects, with the number of cookies that we had when the walk met them. */
+  #bounced: { entry: Entry; cookies: number }[] = [];
+
+  constructor(context: Context, queue: Queue) {
+    this.#context = context;
+    this.#queue = queue;
+  }
+
+  /** Queues another try if the visit deserves one, in which case it is not to be recorded. `cookies` is how many we had before it. */
+  wants(entry: Entry, { outcome, status, attempts = 1 }: Tried, cookies: number): boolean {
+    const attempt = entry.attempt + 1;
+    if (
+      outcome === 'redirect' &&
+      status !== 301 &&
+      status !== 308 &&
+      attempt === 1 &&
+      this.#bounced.length < MOST_BOUNCES
+    ) {
+      this.#bounced.push({ entry, cookies });
+    }
+    if (attempt >= attempts) return false;
+    this.#queue.frontier.add(LANE.retry, entry.id, entry, attempt);
+    this.#notBefore = Math.max(this.#notBefore, performance.now() + backoffMs(attempt));
+    return true;
+  }
+
+  /** Waits out the backoff, and gives the tries that are due. Undefined if there are none. */
+  async round(): Promise<(() => Entry | undefined) | undefined> {
+    const { client, budget } = this.#context;
+    const { frontier } = this.#queue;
+    // A page may have sent us away to fetch a cookie, and answer now that we have it.
+    const cookies = client.user.cookieNames.size;
+    for (const bounce of this.#bounced)
+      if (bounce.cookies < cookies) frontier.add(LANE.retry, bounce.entry.id, bounce.entry, 1);
+    this.#bounced = this.#bounced.filter((bounce) => bounce.cookies >= cookies);
+
+    let due = frontier.waiting(LANE.retry);
+    if (due === 0) return undefined;
+    if (!budget?.aborted) await client.wait(Math.max(0, this.#notBefore - performance.now()));
+    return () => (due-- > 0 ? frontier.take(LANE.retry) : undefined);
+  }
+}

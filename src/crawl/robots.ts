@@ -1,0 +1,33 @@
+import { CrawlmapError } from '../errors.js';
+import { MAX_ROBOTS_BYTES } from '../limits.js';
+import type { Client } from '../net/client.js';
+import { type Failure, isFailure, redirectTarget } from '../net/reply.js';
+import { decodeRobots } from '../rules/robots.js';
+import { isHttp } from '../rules/url.js';
+
+/** RFC 9309 asks for five. */
+const MOST_REDIRECTS = 5;
+
+/** The text of an origin's robots.txt, or why the server cannot be reached. `stored` is what it said last time. */
+export async function fetchRobots(client: Client, origin: string, stored: string): Promise<string | Failure> {
+  let url = new URL('/robots.txt', origin);
+  for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
+    const reply = await client.insist(url.origin, url.pathname + url.search, { wanted: () => MAX_ROBOTS_BYTES });
+    if (isFailure(reply))
+      return hops === 0
+        ? reply
+        : { ...reply, message: `robots.txt redirects to ${url.origin}, where ${reply.message}` };
+    const target = redirectTarget(reply, url.href);
+    if (target && isHttp(target)) url = target;
+    else if (reply.status < 300) return decodeRobots(reply.body.subarray(0, MAX_ROBOTS_BYTES));
+    else if (reply.status === 401 || reply.status === 403) return stored;
+    else if (reply.status < 500 && reply.status !== 429) return '';
+    else {
+      throw new CrawlmapError(
+        'failed',
+        `${origin}/robots.txt answered ${reply.status}, and a robots.txt that cannot be read forbids all crawling. Try again when it answers 200 or 404.`,
+      );
+    }
+  }
+  return '';
+}

@@ -1,0 +1,184 @@
+import { STATUS_CODES } from 'node:http';
+import type { Content, Page, Reading, Reason, Visit } from '../model.js';
+import type { GetOptions } from '../net/client.js';
+import type { Failure, Reply } from '../net/reply.js';
+import { sameNumbers } from '../rules/blocks.js';
+import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
+import { attemptsFor } from '../rules/retry.js';
+import { isOnHost } from '../rules/scope.js';
+import type { Context } from './context.js';
+import type { Answer, Fetcher } from './fetcher.js';
+import type { PublicView } from './public-view.js';
+import { robotsHeader, servedBy, validators } from './served.js';
+import { stampOf } from './stamp.js';
+
+/** A visit, and how many tries in all its kind of failure deserves. */
+export interface Tried extends Visit {
+  attempts?: number;
+}
+
+const FAULT_REASONS: Partial<Record<Failure['fault'], Reason>> = { timeout: 'timeout', 'too large': 'too large' };
+
+const isUnchanged = (content: Content, before: Content): boolean =>
+  content.textHash === before.textHash &&
+  content.linkHash === before.linkHash &&
+  content.stamp === before.stamp &&
+  content.kind === before.kind &&
+  content.followed === before.followed &&
+  sameNumbers(content.links, before.links) &&
+  sameNumbers(content.blocks, before.blocks) &&
+  JSON.stringify(content.declared) === JSON.stringify(before.declared);
+
+/** One visit: asks for a URL, conditionally if it is known, and gives the result in the form in which it is stored. */
+export class Visitor {
+  readonly #context: Context;
+  readonly #fetcher: Fetcher;
+  readonly #publicView: PublicView | undefined;
+  readonly #stamp: string;
+  readonly #signal: AbortSignal;
+  /** Marks the links of the page in hand, to drop repeats without a Set for each page. */
+  #marks = new Int32Array(1024);
+  #mark = 0;
+
+  constructor(context: Context, fetcher: Fetcher, publicView: PublicView | undefined) {
+    this.#context = context;
+    this.#fetcher = fetcher;
+    this.#publicView = publicView;
+    this.#stamp = stampOf(context.options);
+    this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
+  }
+
+  async visit(key: string, previous: Page | undefined, isRetry: boolean, given?: Reply): Promise<Tried> {
+    const request: GetOptions = { isRetry, signal: this.#signal };
+    const headers = validators(previous, this.#stamp);
+    let answer = await this.#fetcher.fetch(key, { ...request, headers }, given);
+    if (!('fault' in answer) && answer.reply.status === 304 && previous?.content && headers) {
+      if (await this.#stillHolds(key, previous, answer.reply, { ...request, headers }))
+        return this.#unchanged(previous, previous.content);
+      answer = await this.#fetcher.fetch(key, request);
+    }
+    if ('fault' in answer || !answer.reading) return this.#withoutPage(answer, previous);
+
+    let { reading } = answer;
+    const served = servedBy(answer.reply, Date.now());
+    if (this.#publicView && (reading.kind === 'page' || reading.kind === 'document')) {
+      const anybodys = await this.#publicView.fetch(key, request);
+      if ('fault' in anybodys || attemptsFor(anybodys.reply.status) > 1) return this.#withoutPage(anybodys, previous);
+      const shared = this.#publicView.merge(reading, anybodys);
+      if (shared) reading = shared;
+      else served.private = true;
+    }
+    const content = this.#contentOf(key, reading, previous?.content);
+    if (isEmptyPage(content, previous?.content))
+      return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
+    return {
+      outcome: 'ok',
+      status: 200,
+      reason: null,
+      detail: null,
+      target: null,
+      content,
+      served,
+      checkedAt: Date.now(),
+    };
+  }
+
+  /** A 304 speaks for the body alone, and for the user alone. */
+  async #stillHolds(key: string, { served }: Page, reply: Reply, request: GetOptions): Promise<boolean> {
+    if (robotsHeader(reply) !== served.robots) return false;
+    if (!this.#publicView) return !served.private;
+    const anybodys = await this.#publicView.fetch(key, request);
+    if ('fault' in anybodys) return false;
+    return served.private ? [401, 403].includes(anybodys.reply.status) : anybodys.reply.status === 304;
+  }
+
+  #unchanged({ served }: Page, stored: Content): Visit {
+    const content = stored.declared.own && this.#context.hasPublished ? withoutLinks(stored) : stored;
+    return {
+      outcome: 'ok',
+      status: 200,
+      reason: null,
+      detail: null,
+      target: null,
+      content,
+      served,
+      checkedAt: Date.now(),
+    };
+  }
+
+  #withoutPage(answer: Answer | Failure, previous: Page | undefined): Tried {
+    const checkedAt = Date.now();
+    if ('fault' in answer) {
+      const reason = FAULT_REASONS[answer.fault] ?? 'network error';
+      return { ...failed(reason, null, answer.message, previous, checkedAt), attempts: attemptsFor(answer.fault) };
+    }
+    const { status } = answer.reply;
+    if (answer.target !== undefined) {
+      const target = this.#context.urls.idOf(this.#context.sessions.strip(answer.target));
+      return absent('redirect', 'redirect', previous, { status, target, checkedAt });
+    }
+    if (status === 404 || status === 410) return absent('gone', `${status}`, previous, { status, checkedAt });
+    return {
+      ...failed(`${status}`, status, STATUS_CODES[status] ?? 'an unknown status', previous, checkedAt),
+      attempts: attemptsFor(status),
+    };
+  }
+
+  /** Gives back `before` itself if nothing differs, so that the runs share one row. */
+  #contentOf(key: string, reading: Reading, before: Content | null | undefined): Content {
+    const { urls } = this.#context;
+    const { strip } = this.#context.sessions;
+    const { kind, title, declared, textHash, shapeHash, linkHash, blocks } = reading;
+    if (declared.canonical) declared.canonical = strip(declared.canonical);
+    if (declared.canonical === key) delete declared.canonical;
+    if (declared.refresh) declared.refresh = strip(declared.refresh);
+    const named = [
+      declared.canonical,
+      declared.refresh,
+      ...(declared.scripts ?? []),
+      ...(declared.alternates?.map(([, key]) => key) ?? []),
+    ];
+
+    // What a page names in its head is followed even where its links are not.
+    const ids = named.flatMap((key) => (key && (isOnHost(key) || /^https?:/.test(key)) ? urls.idOf(key) : []));
+    const isMute = declared.own && this.#context.hasPublished;
+    if (!declared.nofollow && !isMute) urls.idsOf(reading.links, strip, ids);
+    this.#mark++;
+    const followed = this.#dropRepeats(ids, 0);
+    if (declared.nofollow) urls.idsOf(reading.links, strip, ids);
+    this.#dropRepeats(urls.idsOf(reading.nofollowLinks, strip, ids), followed);
+
+    const links = new Int32Array(ids);
+    const content = {
+      id: 0,
+      stamp: this.#stamp,
+      kind,
+      title,
+      declared,
+      textHash,
+      shapeHash,
+      linkHash,
+      blocks,
+      links,
+      followed,
+    };
+    return before && isUnchanged(content, before) ? before : content;
+  }
+
+  #dropRepeats(ids: number[], from: number): number {
+    let kept = from;
+    for (let i = from; i < ids.length; i++) {
+      const id = ids[i] as number;
+      if (id >= this.#marks.length) {
+        const marks = new Int32Array(id * 2);
+        marks.set(this.#marks);
+        this.#marks = marks;
+      }
+      if (this.#marks[id] === this.#mark) continue;
+      this.#marks[id] = this.#mark;
+      ids[kept++] = id;
+    }
+    ids.length = kept;
+    return kept;
+  }
+}

@@ -1,0 +1,142 @@
+import type { Context } from '../crawl/context.js';
+import type { Fetcher } from '../crawl/fetcher.js';
+import { haveComparableFingerprints } from '../crawl/stamp.js';
+import type { Content, Page } from '../model.js';
+import type { Block } from '../rules/blocks.js';
+import { widePattern } from '../rules/families.js';
+import { hash32, mix } from '../rules/hash.js';
+import {
+  believable,
+  ChangeCensus,
+  type Dates,
+  type Difference,
+  difference,
+  movedLastmod,
+  outlastsReload,
+} from '../rules/lastmod.js';
+import type { Comparisons } from '../store/comparisons.js';
+
+type Read = Page & { content: Content };
+
+interface Change extends Difference {
+  page: Read;
+  previous: Read;
+  /** The page's own modified date is another. */
+  isRedated: boolean;
+}
+
+/** Stands in the census for a modified date that changed. If it did so all over the site, that was a deployment. */
+const REDATED = 1;
+/** The same block came or went on this many pages of one folder or script, and on this share of them: its sidebar. */
+const SECTION = { pages: 10, share: 0.8 };
+const TEMPLATES_KEPT = { nights: 60, shapes: 2_000 };
+
+/** The newest date that a feed gives for each page, after one redirect. */
+function feedDates({ pages, urls, startedAt, sessions }: Context): Map<number, number> {
+  const dates = new Map<number, number>();
+  for (const { content, outcome } of pages.each('withFeedDates')) {
+    for (const [key, given] of outcome === 'ok' ? (content?.declared.dates ?? []) : []) {
+      const entry = pages.get(urls.find(sessions.strip(key)) ?? 0);
+      const id = entry?.reason === 'redirect' ? entry.target : entry?.id;
+      const date = believable(given, Math.max(startedAt, entry?.checkedAt ?? 0));
+      if (id && date !== undefined && date > (dates.get(id) ?? 0)) dates.set(id, date);
+    }
+  }
+  return dates;
+}
+
+const datesOf = ({ content, served, checkedAt }: Read, feed?: number): Dates => ({
+  page: believable(content.declared.modified, checkedAt ?? 0),
+  feed,
+  header: served.modifiedAt,
+});
+
+function* changes({ pages, before }: Context, comparisons: Comparisons): Generator<Change> {
+  for (const [id] of comparisons.changed()) {
+    const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
+    if (!haveComparableFingerprints(page.content.stamp, previous.content.stamp)) continue;
+    const [date, old] = [datesOf(page).page, previous.content.declared.modified];
+    const isRedated = date !== undefined && old !== undefined && page.content.declared.modified !== old;
+    yield { page, previous, isRedated, ...difference(previous.content.blocks, page.content.blocks) };
+  }
+}
+
+/** Finds what changed on so many pages that it is the template's, and gives a test for such a block. */
+function findTemplate(
+  context: Context,
+  comparisons: Comparisons,
+): (change: Change) => (block: Pick<Block, 'shape' | 'hash'>) => boolean {
+  const { facts, site, startedAt } = context;
+  const sectionOf = (key: string): number => hash32(widePattern(key, site.folder));
+  const [shapes, sectionBlocks] = [new ChangeCensus(), new ChangeCensus()];
+  let changed = 0;
+  for (const { page, added, removed, isRedated } of changes(context, comparisons)) {
+    if (page.reason !== null || page.content.kind !== 'page') continue;
+    const section = sectionOf(page.key);
+    shapes.add([...added, ...removed].map(({ shape }) => shape).concat(isRedated ? REDATED : []));
+    sectionBlocks.add([...added, ...removed].map(({ hash }) => mix(hash, section)));
+    changed++;
+  }
+  let compared = 0;
+  const sections = new Map<number, number>();
+  for (const [key] of changed > 1 ? comparisons.revisited(startedAt) : []) {
+    compared++;
+    if (sections.size < 10_000) sections.set(sectionOf(key), (sections.get(sectionOf(key)) ?? 0) + 1);
+  }
+  const tonight = shapes.template(compared);
+  const earlier = facts.templates.map(({ at, shapes }) => ({ at, shapes: new Set(shapes) }));
+  if (tonight.length > 0)
+    facts.templates = [...facts.templates, { at: startedAt, shapes: tonight.slice(0, TEMPLATES_KEPT.shapes) }].slice(
+      -TEMPLATES_KEPT.nights,
+    );
+
+  const template = new Set(tonight);
+  return ({ page, previous }) => {
+    const section = sectionOf(page.key);
+    const enough = Math.max(SECTION.pages, (sections.get(section) ?? Number.POSITIVE_INFINITY) * SECTION.share);
+    // A page that failed, or that the time budget did not reach, meets the changes of several nights at once.
+    const missed = earlier.filter(({ at }) => previous.outcome !== 'ok' || at > (previous.checkedAt ?? 0));
+    return ({ shape, hash }) =>
+      template.has(shape) ||
+      missed.some(({ shapes }) => shapes.has(shape)) ||
+      sectionBlocks.count(mix(hash, section)) >= enough;
+  };
+}
+
+/** Gives new pages their feed's date, and moves the dates of pages whose own content has changed. */
+export async function settleDates(context: Context, comparisons: Comparisons, fetcher: Fetcher): Promise<void> {
+  const { pages, before, budget, options } = context;
+  const fromFeeds = feedDates(context);
+  for (const [id, lastmod] of fromFeeds) {
+    const [page, previous] = [pages.get(id), before?.get(id)];
+    const isFirstSight = page?.outcome === 'ok' && !previous?.content && page.lastmodSource !== 'sitemap';
+    if (isFirstSight && page.lastmodSource !== 'page') pages.put({ ...page, lastmod, lastmodSource: 'feed' });
+  }
+  if (!context.hasPublished) return;
+
+  const templateTestFor = findTemplate(context, comparisons);
+  async function settle(change: Change): Promise<void> {
+    const { page, previous } = change;
+    const isTemplate = templateTestFor(change);
+    const own = {
+      added: change.added.filter((block) => !isTemplate(block)),
+      removed: change.removed.filter((block) => !isTemplate(block)),
+    };
+    const isRedated = change.isRedated && !isTemplate({ shape: REDATED, hash: 0 });
+    if (!isRedated && own.added.length + own.removed.length === 0) return;
+    // A page without an ETag may be made afresh for each request, with a counter or a random pick of its own.
+    const mayVary =
+      !isRedated && page.reason === null && page.content.kind === 'page' && !page.served.etag && !budget?.aborted;
+    const again = mayVary ? await fetcher.peek(page.key) : undefined;
+    if (again && !outlastsReload(own, page.content.blocks, again.blocks)) return;
+    const floor = isRedated && previous.lastmodSource === 'page' ? null : previous.lastmod;
+    const dates = datesOf(page, fromFeeds.get(page.id));
+    pages.put({ ...page, ...movedLastmod(dates, datesOf(previous), floor, page.checkedAt as number) });
+  }
+  const pending = changes(context, comparisons);
+  await Promise.all(
+    Array.from({ length: options.concurrency }, async () => {
+      for (const change of pending) await settle(change);
+    }),
+  );
+}

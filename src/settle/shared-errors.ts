@@ -1,0 +1,32 @@
+import type { Context } from '../crawl/context.js';
+import type { Page } from '../model.js';
+import { failed, hasGrace } from '../rules/page-state.js';
+import type { Comparisons } from '../store/comparisons.js';
+
+const FEWEST_PAGES = 3;
+
+/** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
+export function settleSharedErrors(
+  { pages, before, urls, facts, trouble, admission }: Context,
+  comparisons: Comparisons,
+): void {
+  const home = urls.idOf(facts.home);
+  for (const column of ['text_hash', 'shape_hash'] as const) {
+    for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) {
+      const page = pages.get(id) as Page;
+      const previous = before?.get(id);
+      const stays = hasGrace(previous, trouble.failures(id));
+      // The site's usual answer for a missing page is a removal. A homepage that stays this way is the new homepage.
+      if ((page.reason === 'soft 404' && !hasHome) || (id === home && !stays) || admission.isAllowed(page.key))
+        continue;
+      const visit = failed(
+        'error page',
+        200,
+        'it shows a text that many pages have taken on',
+        previous,
+        page.checkedAt as number,
+      );
+      pages.put({ ...page, ...visit, reason: stays ? null : visit.reason });
+    }
+  }
+}
