@@ -1,0 +1,134 @@
+import type { WriterOptions } from '../config/schema.js';
+import { CrawlmapError } from '../errors.js';
+import { compilePatterns } from '../rules/robots.js';
+import type { PublishedFile } from '../store/publications.js';
+import type { Staging } from './staging.js';
+import { type Extension, escapeXml, w3cTime, xmlFile } from './xml.js';
+
+export interface ShardEntry {
+  /** Handed back in `placed`. */
+  id: number;
+  /** Normalised, and so ASCII. */
+  url: string;
+  lastmod: number | null;
+  /** Whole extension elements, most important first. Those that would not fit a shard are dropped. */
+  extensions?: string[] | undefined;
+}
+
+export interface ShardSource {
+  /** The highest number that an entry keeps from an earlier run. */
+  lastShard: number;
+  /** Sorted by URL. Shard 0 has the entries that are in none yet. */
+  inShard(shard: number): Iterable<ShardEntry>;
+  /** Hears of the entries that were given a shard, or another. */
+  placed?(ids: number[], shard: number): void;
+}
+
+interface Rendered {
+  id: number;
+  url: string;
+  xml: string;
+  bytes: number;
+  hasExtensions: boolean;
+}
+
+const EXTENSIONS: Extension[] = ['image', 'video', 'xhtml'];
+
+/** An older shard takes new URLs only when it has this much room, so that a night's additions rewrite few files. */
+const TOP_UP_BELOW = 0.9;
+
+/** The element for a URL, from rules such as `/news/=daily`. */
+function byPattern(tag: string, rules: string[]): (url: string) => string {
+  const compiled = rules.map((rule) => {
+    const sign = rule.lastIndexOf('=');
+    const value = rule.slice(sign + 1).replace(/^\./, '0.');
+    return { matches: compilePatterns([sign < 0 ? '/' : rule.slice(0, sign)]), element: `<${tag}>${value}</${tag}>` };
+  });
+  if (compiled.length === 0) return () => '';
+  return (url) => compiled.find(({ matches }) => matches(url.slice(url.indexOf('/', 8))) !== undefined)?.element ?? '';
+}
+
+/** Makes `url` elements of at most `room` bytes. */
+function renderer(options: WriterOptions, room: number): (entry: ShardEntry) => Rendered {
+  const [changefreq, priority] = [byPattern('changefreq', options.changefreq), byPattern('priority', options.priority)];
+  return ({ id, url, lastmod, extensions }) => {
+    let xml = `<url><loc>${escapeXml(url)}</loc>${lastmod === null ? '' : `<lastmod>${w3cTime(lastmod)}</lastmod>`}${changefreq(url)}${priority(url)}`;
+    let bytes = xml.length + '</url>\n'.length;
+    if (bytes > room)
+      throw new CrawlmapError(
+        'usage',
+        `--max-bytes ${options.maxBytes} leaves no room for the entry of ${url}. Raise it.`,
+      );
+    for (const element of extensions ?? []) {
+      if (bytes + Buffer.byteLength(element) > room) break;
+      xml += element;
+      bytes += Buffer.byteLength(element);
+    }
+    return { id, url, xml: `${xml}</url>\n`, bytes, hasExtensions: Boolean(extensions?.length) };
+  };
+}
+
+/**
+ * Writes the shards, with one in memory at a time. A URL stays in its shard unless that has outgrown a limit; URLs
+ * without one go to shards that have room, in URL order.
+ */
+export async function writeShards(
+  source: ShardSource,
+  options: WriterOptions,
+  staging: Staging,
+  signal?: AbortSignal,
+): Promise<PublishedFile[]> {
+  const frameBytes = (extensions: Extension[]): number => xmlFile('urlset', '', options.stylesheet, extensions).length;
+  const [room, roomWithExtensions] = [options.maxBytes - frameBytes([]), options.maxBytes - frameBytes(EXTENSIONS)];
+  const render = renderer(options, roomWithExtensions);
+  const unplaced = source.inShard(0)[Symbol.iterator]();
+  /** Entries that did not fit where they were, last first. */
+  let waiting: Rendered[] = [];
+  const nextWaiting = (): Rendered | undefined => {
+    const { done, value } = waiting.length > 0 ? { done: true, value: undefined } : unplaced.next();
+    return done ? waiting.pop() : render(value as ShardEntry);
+  };
+
+  const files: PublishedFile[] = [];
+  for (let shard = 1; shard <= source.lastShard || waiting.length > 0 || shard === 1; shard++) {
+    const entries: Rendered[] = [];
+    let bytes = 0;
+    let limit = room;
+    const take = (entry: Rendered): boolean => {
+      const own = entry.hasExtensions ? roomWithExtensions : limit;
+      if (entries.length === options.maxUrls || bytes + entry.bytes > own) return false;
+      entries.push(entry);
+      bytes += entry.bytes;
+      limit = own;
+      return true;
+    };
+
+    const evicted: Rendered[] = [];
+    for (const entry of shard <= source.lastShard ? source.inShard(shard) : []) {
+      const rendered = render(entry);
+      if (!take(rendered)) evicted.push(rendered);
+    }
+    const kept = entries.length;
+    if (shard >= source.lastShard || (kept < options.maxUrls * TOP_UP_BELOW && bytes < room * TOP_UP_BELOW)) {
+      let entry = nextWaiting();
+      while (entry && take(entry)) entry = nextWaiting();
+      if (entry) waiting.push(entry);
+      source.placed?.(
+        entries.slice(kept).map(({ id }) => id),
+        shard,
+      );
+    }
+    if (evicted.length > 0) waiting = evicted.reverse().concat(waiting);
+    if (entries.length === 0) continue;
+
+    if (source.lastShard > 0) entries.sort((one, other) => (one.url < other.url ? -1 : 1));
+    const body = entries.map(({ xml }) => xml).join('');
+    const used = limit === room ? [] : EXTENSIONS.filter((name) => body.includes(`<${name}:`));
+    files.push(
+      staging.add(`sitemap-${shard}.xml`, 'shard', xmlFile('urlset', body, options.stylesheet, used), options.gzip),
+    );
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+  return files;
+}

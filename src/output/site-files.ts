@@ -1,0 +1,33 @@
+import type { Context } from '../crawl/context.js';
+import { publicUrl } from '../rules/scope.js';
+import { Batch } from '../store/database.js';
+import { Listing } from '../store/listing.js';
+import type { PublishedFile } from '../store/publications.js';
+import { type ShardEntry, writeShards } from './shards.js';
+import type { Staging } from './staging.js';
+import { UrlList } from './urllist.js';
+
+/** Stages every file of a crawled site but the indexes, and notes each page's shard. */
+export async function stageSite(context: Context, staging: Staging): Promise<PublishedFile[]> {
+  const { db, pages, site, options, signal } = context;
+  const batch = new Batch(db);
+  try {
+    const listing = new Listing(db, pages.run);
+    function* inShard(shard: number): Generator<ShardEntry> {
+      for (const { id, key, lastmod } of listing.inShard(shard)) yield { id, url: publicUrl(site, key), lastmod };
+    }
+    const shards = await writeShards(
+      { lastShard: listing.lastShard(), inShard, placed: (ids, shard) => listing.place(ids, shard) },
+      options,
+      staging,
+      signal,
+    );
+    const list = new UrlList(options, staging);
+    for (const key of listing.keys()) list.add(publicUrl(site, key));
+    const { indexnowKey } = options;
+    const keyFile = indexnowKey ? [staging.add(`${indexnowKey}.txt`, 'extra', indexnowKey)] : [];
+    return [...shards, ...(await list.finish()), ...keyFile];
+  } finally {
+    batch.end();
+  }
+}
