@@ -1,5 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
+// Tests talk only to their own servers on loopback, never to this machine's proxy.
+for (const name of Object.keys(process.env)) if (/^(?:https?|all|no)_proxy$/i.test(name)) delete process.env[name];
+
 export default defineConfig({
-  test: { include: ['test/**/*.test.js'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ['test/**/*.test.js'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // The built package is loaded by Node itself, as it is for users.
+    server: { deps: { external: [/\/dist\//] } },
+  },
 });

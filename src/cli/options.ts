@@ -1,0 +1,38 @@
+import { type Command, Option } from 'commander';
+import type { z } from 'zod';
+import { check } from '../config/check.js';
+
+const flagOf = (key: PropertyKey | undefined): string =>
+  `--${String(key).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** Adds a command-line option for each option of the schema. Values stay unchecked until `checkOptions`. */
+export function addOptions(command: Command, shape: Record<string, z.ZodType>, heading = 'Options'): Command {
+  for (const [key, schema] of Object.entries(shape)) {
+    const { description = '', value } = (schema.meta() ?? {}) as { description?: string; value?: string };
+    const { type } = (schema as z.ZodOptional<z.ZodType>).unwrap();
+    const fallback = schema.parse(undefined);
+    const note =
+      type === 'array' ? '; repeatable' : fallback === undefined || type === 'boolean' ? '' : ` (default: ${fallback})`;
+    const option = new Option(flagOf(key) + (value ? ` <${value}>` : ''), description + note).helpGroup(`${heading}:`);
+    if (type === 'array') option.argParser((item, items: string[] = []) => [...items, item]);
+    if (type === 'number')
+      option.argParser((text) => (/^\d{1,3}([,_]\d{3})+$/.test(text) ? Number(text.replace(/\D/g, '')) : Number(text)));
+    command.addOption(option);
+  }
+  return command;
+}
+
+/** Checks a command's options, naming wrong ones as they are typed. */
+export const checkOptions = <Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> =>
+  check(schema, given, ([key]) => (key === 'url' ? 'the start URL' : flagOf(key)));
+
+export interface OutputFlags {
+  json?: boolean;
+  quiet?: boolean;
+}
+
+export function addOutputFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--json', 'print the summary as one JSON object').helpGroup('Output:'))
+    .addOption(new Option('--quiet', 'print only warnings and errors').helpGroup('Output:'));
+}

@@ -1,0 +1,60 @@
+import { check } from './config/check.js';
+import {
+  type CrawlSettings,
+  crawlSchema,
+  type PlaceSettings,
+  placeSchema,
+  type WriteSettings,
+  writeSchema,
+} from './config/schema.js';
+import { CrawlmapError } from './errors.js';
+import type { Summary } from './model.js';
+import type { Hooks } from './run/crawl.js';
+import type { UrlInput } from './run/url-input.js';
+import type { Written } from './run/write.js';
+import type { ValidateOptions, Validation } from './validate/validate.js';
+
+export type { ErrorKind } from './errors.js';
+export type { BrokenLink, Changes, Progress, Publication, Reason, Sample, Summary } from './model.js';
+export type { Finding } from './validate/validate.js';
+export type { UrlInput, ValidateOptions, Validation, Written };
+export { CrawlmapError };
+
+export type CrawlOptions = CrawlSettings & Hooks;
+
+export interface WriteOptions extends WriteSettings {
+  /** One site's URLs, in any order. Repeats and blank lines are dropped. */
+  urls: Iterable<UrlInput> | AsyncIterable<UrlInput>;
+  signal?: AbortSignal | undefined;
+}
+
+// Each call loads its own code, so that a program pays only for what it uses.
+
+/**
+ * Crawls one site and publishes its sitemaps. A run that the guard holds back resolves too, with `outcome: 'held'`.
+ * An expected failure rejects with a `CrawlmapError`, and leaves the published files as they were.
+ */
+export async function crawl({ signal, onProgress, ...settings }: CrawlOptions): Promise<Summary> {
+  const options = check(crawlSchema, settings);
+  return (await import('./run/crawl.js')).crawlSite(options, { signal, onProgress });
+}
+
+/** Publishes a given list of one site's URLs, without crawling. */
+export async function write({ urls, signal, ...settings }: WriteOptions): Promise<Written> {
+  const options = check(writeSchema, settings);
+  if (typeof urls !== 'object' || urls === null)
+    throw new CrawlmapError('usage', 'urls must be an array or another iterable of URLs');
+  const { inBatches, writeUrls } = await import('./run/write.js');
+  return writeUrls(inBatches(urls), options, signal);
+}
+
+/** Goes back to the site's previous publication. Without `out`, it is restored where the current one is. */
+export async function rollback({ url, ...settings }: PlaceSettings & { url: string }): Promise<Written> {
+  const places = check(placeSchema, settings);
+  return (await import('./run/rollback.js')).rollbackSite(url, places);
+}
+
+/** Checks anybody's sitemap, index or URL list, given as a file or an address. */
+export async function validate(source: string, options?: ValidateOptions): Promise<Validation> {
+  return (await import('./validate/validate.js')).validate(source, options);
+}

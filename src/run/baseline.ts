@@ -1,0 +1,63 @@
+import type { Site } from '../model.js';
+import { type FoundUrl, type Survey, survey } from '../output/survey.js';
+import { FULL_CREDIT } from '../rules/traps.js';
+import { Batch } from '../store/database.js';
+import { Pages } from '../store/pages.js';
+import type { Urls } from '../store/urls.js';
+import type { Workspace } from './workspace.js';
+
+/** What a crawl starts from and is compared with. */
+export interface Baseline extends Survey {
+  before: Pages | undefined;
+  hasPublished: boolean;
+}
+
+/** The last published crawl or, if storage has none, the URLs that the files in `--out` list. */
+export async function baselineOf(
+  { db, destination, publications, runs }: Workspace,
+  urls: Urls,
+  site: Site,
+  sitemapUrl: string,
+): Promise<Baseline> {
+  const published = publications.get('current')?.pagesRun;
+  if (published)
+    return {
+      ...(await survey(destination, publications, site, sitemapUrl)),
+      before: new Pages(db, published),
+      hasPublished: true,
+    };
+
+  let before: Pages | undefined;
+  const remember = ({ key, isOwn, lastmod, shard }: FoundUrl): void => {
+    before ??= new Pages(db, runs.begin('import', site.publicBase).id);
+    const visit = {
+      outcome: 'ok',
+      status: 200,
+      reason: null,
+      detail: null,
+      target: null,
+      content: null,
+      served: {},
+      checkedAt: null,
+    } as const;
+    const trail = { referrer: null, depth: null, hops: 0, credit: FULL_CREDIT, afterDuplicate: false };
+    before.put({
+      ...visit,
+      ...trail,
+      id: urls.idOf(key),
+      key,
+      fresh: false,
+      idleSince: null,
+      lastmod,
+      lastmodSource: isOwn ? 'sitemap' : null,
+      shard,
+    });
+  };
+  const batch = new Batch(db);
+  try {
+    const found = await survey(destination, publications, site, sitemapUrl, remember);
+    return { ...found, before, hasPublished: false };
+  } finally {
+    batch.end();
+  }
+}

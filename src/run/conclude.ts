@@ -1,0 +1,54 @@
+import type { Context } from '../crawl/context.js';
+import type { Summary } from '../model.js';
+import { publish } from '../output/publish.js';
+import { stageSite } from '../output/site-files.js';
+import type { Survey } from '../output/survey.js';
+import { mainReasons, objection } from '../rules/guard.js';
+import { publicUrl } from '../rules/scope.js';
+import { Notices } from '../store/notices.js';
+import type { IndexLayout } from '../store/publications.js';
+import { type Tally, tally } from '../store/tally.js';
+import type { Workspace } from './workspace.js';
+
+export type Conclusion = Tally & Pick<Summary, 'outcome' | 'held' | 'publication'>;
+
+function nothingListed({ pages, urls, facts, site }: Context, { leftOut }: Tally): string {
+  const home = pages.get(urls.idOf(facts.home));
+  const evidence = home?.target ? publicUrl(site, urls.keyOf(home.target)) : home?.detail;
+  const isStaging = leftOut.private !== undefined || home?.reason === 'canonical';
+  return (
+    `Nothing would be listed (${mainReasons(Object.entries(leftOut) as [string, number][])}). ` +
+    `The homepage is left out as "${home?.reason}"${evidence ? ` (${evidence})` : ''}.` +
+    (isStaging ? ' If this is a staging copy of a public site, give that address with --public-url.' : '')
+  );
+}
+
+/** Counts a settled run, asks the guard, and publishes unless it objects. */
+export async function conclude(
+  context: Context,
+  workspace: Workspace,
+  layout: IndexLayout,
+  survey: Survey,
+): Promise<Conclusion> {
+  const { db, pages, before, trouble, site, options, startedAt, signal } = context;
+  const { run } = pages;
+  const counts = tally(db, site, run, before?.run);
+  const { listed } = counts;
+  const loss = trouble.measure(run, before?.run ?? 0, startedAt, Date.now());
+  const held = listed === 0 ? nothingListed(context, counts) : options.force ? undefined : objection(listed, loss);
+  if (held !== undefined) {
+    db.transaction(() => {
+      trouble.record(startedAt);
+      workspace.runs.mark(run, 'held', { listed, message: held });
+    })();
+    return { ...counts, outcome: 'held', held, publication: null };
+  }
+
+  const files = await stageSite(context, workspace.staging);
+  signal.throwIfAborted();
+  const publication = await publish(workspace, { run, pagesRun: run, listed, layout, files }, survey, () => {
+    trouble.record(startedAt);
+    if (before && options.indexnowKey) new Notices(db).addChanges(site, run, before.run);
+  });
+  return { ...counts, outcome: 'published', held: null, publication };
+}

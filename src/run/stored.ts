@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { CrawlmapError } from '../errors.js';
+import { isSpellingOf, siteName } from '../rules/scope.js';
+import { folderOf, keyOf, parseAddress } from '../rules/url.js';
+import { type Db, readDatabase } from '../store/database.js';
+import { type SiteFolder, siteFolder, storedSites } from '../store/folder.js';
+import { Runs } from '../store/runs.js';
+
+/** A site's storage, open to look at. No lock is taken, so a run may be writing. */
+export interface StoredSite {
+  name: string;
+  folder: SiteFolder;
+  db: Db;
+}
+
+export async function withSiteNamed<Result>(
+  storage: string,
+  name: string,
+  work: (site: StoredSite) => Result | Promise<Result>,
+): Promise<Result | undefined> {
+  const folder = siteFolder(storage, name);
+  const db = readDatabase(folder.database);
+  if (!db) return undefined;
+  try {
+    return await work({ name, folder, db });
+  } finally {
+    db.close();
+  }
+}
+
+/** The stored site that a URL belongs to: by the folders that it is in, innermost first; else by where sites are listed. */
+async function nameFor(url: URL, storage: string): Promise<string | undefined> {
+  const names = storedSites(storage);
+  const path = keyOf(new URL(url.origin + url.pathname));
+  for (let folder = path.endsWith('/') ? path : `${path}/`; folder !== ''; folder = folderOf(folder.slice(0, -1))) {
+    const name = siteName(new URL(url.origin + folder));
+    if (names.includes(name)) return name;
+  }
+  let onSameHost: string | undefined;
+  for (const name of names) {
+    const listedAt = await withSiteNamed(storage, name, ({ db }) =>
+      new Runs(db).history().map(({ site }) => new URL(site)),
+    ).catch(() => undefined);
+    const bases = listedAt?.filter((base) => isSpellingOf(url, base)) ?? [];
+    if (bases.some((base) => `${path}/`.startsWith(base.pathname))) return name;
+    if (bases.length > 0) onSameHost ??= name;
+  }
+  return onSameHost;
+}
+
+/** Runs `work` on the stored site that an address, as people paste it, belongs to. */
+export async function withStoredSite<Result>(
+  address: string,
+  storage: string,
+  work: (site: StoredSite, url: URL) => Result | Promise<Result>,
+): Promise<Result> {
+  const url = parseAddress(address)?.url;
+  if (!url) throw new CrawlmapError('usage', `"${address.replace(/[^/\s]*@/, '')}" is not a web address.`);
+  const name = await nameFor(url, storage);
+  const found =
+    name === undefined
+      ? undefined
+      : await withSiteNamed(storage, name, async (site) => ({ result: await work(site, url) }));
+  if (found) return found.result;
+  throw new CrawlmapError(
+    'failed',
+    `${resolve(storage)} holds no crawl of ${url.host}, so this URL was never seen. Crawl the site first, or name its folder with --storage.`,
+  );
+}
