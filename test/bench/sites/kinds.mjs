@@ -82,7 +82,7 @@ function sitemap(size) {
   });
 }
 
-/** `size` rules over a fixed site. Only the last two match anything, so all of them must be read. */
+/** `size` rules over a fixed site. Only the last matches anything, so all of them must be read. */
 function robots(size) {
   const pages = 5000;
   const shapes = [
@@ -91,12 +91,12 @@ function robots(size) {
     (word, i) => `Disallow: /*?${word}=${i}`,
     (word, i) => `Allow: /${word}/*-${i}.pdf$`,
   ];
-  const rules = times(size - 2, (i) => shapes[i % shapes.length](words(dice(i), 1), i));
-  // Pages 4907, 4917 and so on have no children, so the rules hide nothing else.
-  const text = ['User-agent: *', ...rules, 'Disallow: /items/49*7.html$', 'Allow: /items/497.html$', ''].join('\n');
+  const rules = times(size - 1, (i) => shapes[i % shapes.length](words(dice(i), 1), i));
+  // Pages 777, 1777 and so on have no children, so the rule hides nothing else.
+  const text = ['User-agent: *', ...rules, 'Disallow: /items/*777.html$', ''].join('\n');
   return {
     ...tree(pages, { '/robots.txt': () => typed('text/plain', text) }),
-    listed: (n) => !/^49\d7$/.test(n),
+    listed: (n) => n % 1000 !== 777,
   };
 }
 
