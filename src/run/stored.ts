@@ -13,6 +13,11 @@ export interface StoredSite {
   db: Db;
 }
 
+/** The names of the sites in a storage. */
+export async function siteNames(storage: string): Promise<string[]> {
+  return storedSites(storage);
+}
+
 export async function withSiteNamed<Result>(
   storage: string,
   name: string,

@@ -19,6 +19,12 @@ export interface Workspace extends Press {
   warnings: string[];
 }
 
+/** For a run whose right to its site can end, as a worker's does. */
+export interface Tenure {
+  /** Called before anything is published or put in a bucket. It throws if the site is no longer this run's. */
+  confirm?: (() => Promise<void>) | undefined;
+}
+
 /** The path with its symbolic links followed, as far as it exists. */
 const real = (path: string): string =>
   existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
@@ -46,6 +52,7 @@ async function withDatabase<Result>(
   destination: Press['destination'],
   warnings: string[],
   work: (workspace: Workspace) => Promise<Result>,
+  { confirm }: Tenure,
 ): Promise<Result> {
   const db = openDatabase(folder.database);
   try {
@@ -58,7 +65,7 @@ async function withDatabase<Result>(
       warnings,
       runs: new Runs(db),
       publications: new Publications(db),
-      checkpoint: async () => {},
+      checkpoint: async () => confirm?.(),
     };
     await finishInterrupted(workspace);
     return await work(workspace);
@@ -75,6 +82,7 @@ export async function withWorkspace<Result>(
   name: string,
   places: Places,
   work: (workspace: Workspace) => Promise<Result>,
+  tenure: Tenure = {},
 ): Promise<Result> {
   const folder = siteFolder(places.storage, name);
   const out = resolve(places.out ?? folder.public);
@@ -91,10 +99,10 @@ export async function withWorkspace<Result>(
     const destination = openFolder(out);
     closers.push(destination.close);
 
-    return await withDatabase(folder, destination, [], work).catch((error) => {
+    return await withDatabase(folder, destination, [], work, tenure).catch((error) => {
       if (!isDamage(error)) throw error;
       const warning = `The site's database was damaged, and is set aside as ${setAside(folder.database)}. This run starts from the files in ${out}.`;
-      return withDatabase(folder, destination, [warning], work);
+      return withDatabase(folder, destination, [warning], work, tenure);
     });
   } catch (error) {
     throw explained(error, folder.path);

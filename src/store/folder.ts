@@ -4,6 +4,8 @@ import { join, resolve } from 'node:path';
 /** What a site's folder in storage holds. All paths are absolute. */
 export interface SiteFolder {
   path: string;
+  /** The folder as the user knows it: `path`, or the s3:// address that it is a copy of. */
+  address: string;
   database: string;
   lock: string;
   report: string;
@@ -15,10 +17,11 @@ export interface SiteFolder {
   replaced: string;
 }
 
-export function siteFolder(storage: string, name: string): SiteFolder {
+export function siteFolder(storage: string, name: string, address?: string): SiteFolder {
   const path = resolve(storage, name);
   return {
     path,
+    address: address ?? path,
     database: join(path, 'state.db'),
     lock: join(path, 'lock'),
     report: join(path, 'report.html'),
@@ -27,6 +30,9 @@ export function siteFolder(storage: string, name: string): SiteFolder {
     replaced: join(path, 'replaced'),
   };
 }
+
+/** A path in the folder, or a message that names one, as the user knows it. */
+export const shownPath = ({ path, address }: SiteFolder, text: string): string => text.split(path).join(address);
 
 /** The names of the sites in a storage folder. */
 export function storedSites(storage: string): string[] {
