@@ -2,7 +2,7 @@ import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { readRefresh } from '../extract/head.js';
 import { readHtml } from '../extract/html.js';
-import { decodeText } from '../extract/text.js';
+import { pageAsUtf8 } from '../extract/text.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
@@ -40,7 +40,7 @@ const unreachable = (address: string, { message }: Failure): CrawlmapError =>
 function refreshTarget(reply: Reply, url: URL): URL | undefined {
   if (reply.status !== 200 || (!reply.headers.refresh && !/refresh/i.test(reply.body.toString('latin1', 0, 65_536))))
     return undefined;
-  const html = readHtml(decodeText(reply.body, header(reply, 'content-type'), 'html').text, Date.now());
+  const html = readHtml(pageAsUtf8(reply.body, header(reply, 'content-type')).bytes, Date.now());
   const refresh = readRefresh(header(reply, 'refresh') ?? '') ?? html.refresh;
   const target = refresh?.seconds === 0 ? URL.parse(refresh.href, URL.parse(html.base ?? '', url.href)?.href) : null;
   return target && isHttp(target) && target.origin + keyOf(target) !== url.origin + keyOf(url) ? target : undefined;

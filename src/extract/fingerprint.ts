@@ -1,42 +1,60 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
 import { CLOCK, FLAG_BITS, FURNITURE, LONG, LONG_BLOCK_LETTERS } from '../rules/blocks.js';
+import { showsClock } from '../rules/clock.js';
 import { join53, mix } from '../rules/hash.js';
 
-const PRIME = 0x01000193;
 const AMPERSAND = 38;
+const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
+const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
-/** Whether a short text shows the date or the time of `now`, in any time zone. */
-function showsClock(text: string, now: Date): boolean {
-  const minute = /\b\d\d?[:h](\d\d)\b/.exec(text)?.[1];
-  const numbers = text.match(/\d+/g)?.map(Number) ?? [];
-  if (!numbers.some((number) => number >= 1900 && number < 2200)) {
-    // Zones differ by quarters of an hour.
-    return minute !== undefined && (now.getUTCMinutes() - Number(minute) + 60) % 15 <= 1;
+/**
+ * A hash takes in a byte as `hash * factor + (factor >>> n)`. White space has the factor 1 and so changes nothing,
+ * without a branch that the processor would mispredict at every word. The top bit of a factor says that the byte
+ * counts, and the next that it needs a closer look.
+ */
+const LOOK_CLOSER = 1 << 30;
+const FACTORS = Int32Array.from({ length: 256 }, (_, byte) => {
+  if (byte <= 32) return 1;
+  const factor = (mix(mix(byte, 1), 2) & (LOOK_CLOSER - 1)) | (1 << 31) | 1;
+  return isDigit(byte) || byte === AMPERSAND ? factor | LOOK_CLOSER : factor;
+});
+
+/** An odd factor has an inverse (by Newton's method), so a word's first letters can be taken out when a digit follows. */
+const INVERSES = FACTORS.map((factor) => {
+  let inverse = factor;
+  for (let step = 0; step < 4; step++) inverse = Math.imul(inverse, 2 - Math.imul(factor, inverse));
+  return inverse;
+});
+
+const ENTITY = /^&#?\w+;?/;
+const decodedEntities = new Map<string, Buffer>();
+
+function entityBytes(entity: string): Buffer {
+  let bytes = decodedEntities.get(entity);
+  if (!bytes) {
+    bytes = Buffer.from(decodeHTML(entity).replace('\xa0', ' '));
+    if (decodedEntities.size < 10_000) decodedEntities.set(entity, bytes);
   }
-  return [-12, 0, 14].some((hours) => {
-    const there = new Date(now.getTime() + hours * 3_600_000);
-    return numbers.includes(there.getUTCFullYear()) && numbers.includes(there.getUTCDate());
-  });
+  return bytes;
 }
 
-/** Hashes a page block by block as it is read, straight from the source. White space never counts. */
+/** Hashes a page block by block as it is read, straight from its UTF-8. White space never counts. */
 export class Fingerprinter {
-  /** Letters and digits read so far. */
+  /** Bytes of text read so far, without white space. */
   letters = 0;
-  /** Links and media read so far. */
-  embeds = 0;
   linkCount = 0;
+  mediaCount = 0;
   inFurniture = false;
 
-  readonly #source: string;
-  readonly #now: Date;
-  readonly #year: string;
+  readonly #page: Buffer;
+  readonly #now: number;
   readonly #blocks: number[] = [];
-  // The open block. Its text gets two hashes, so that the page's is wide enough to tell a million pages apart.
-  #low = 0;
-  #high = 0;
+  // The open block. The shape and the masked words together are a second hash of its text, which makes the page's
+  // hash wide enough to tell a million pages apart.
+  #text = 0;
   #shape = 0;
+  #masked = 0;
   #links = 0;
   #size = 0;
   #digits = 0;
@@ -50,61 +68,80 @@ export class Fingerprinter {
   #linkLow = 0;
   #linkHigh = 0;
 
-  constructor(source: string, now: number) {
-    this.#source = source;
-    this.#now = new Date(now);
-    this.#year = String(this.#now.getUTCFullYear());
+  constructor(page: Buffer, now: number) {
+    this.#page = page;
+    this.#now = now;
   }
 
   text(start: number, end: number): void {
+    const before = this.#size;
+    this.#read(this.#page, start, end, true);
+    if (this.#size === before) return;
+    this.letters += this.#size - before;
     if (this.#from < 0) this.#from = start;
     this.#to = end;
-    if (!this.#read(this.#source, start, end, AMPERSAND)) {
-      const decoded = decodeHTML(this.#source.slice(start, end));
-      this.#read(decoded, 0, decoded.length, -1);
+  }
+
+  #read(bytes: Buffer, start: number, end: number, hasEntities: boolean): void {
+    for (let from = start; from < end; ) {
+      const at = this.#plain(bytes, from, end);
+      if (at === end) return;
+      from =
+        bytes[at] === AMPERSAND ? this.#ampersand(bytes, at, end, hasEntities) : this.#number(bytes, from, at, end);
     }
   }
 
-  /** Takes nothing and returns false if it meets the character `stop`. */
-  #read(text: string, start: number, end: number, stop: number): boolean {
-    let low = this.#low;
-    let high = this.#high;
+  /** Most of a crawl's bytes pass through this loop. It stops at a byte that needs a closer look. */
+  #plain(bytes: Buffer, start: number, end: number): number {
+    const factors = FACTORS;
+    let text = this.#text;
     let shape = this.#shape;
-    let beforeWord = shape;
-    let masked = false;
-    let skipped = 0;
-    let digits = 0;
-    for (let i = start; i < end; i++) {
-      const code = text.charCodeAt(i);
-      if (((code | 32) - 97) >>> 0 < 26) {
-        if (!masked) shape = Math.imul(shape ^ code, PRIME);
-      } else if (code <= 32 || code === 160) {
-        beforeWord = shape;
-        masked = false;
-        skipped++;
-        continue;
-      } else if ((code - 48) >>> 0 < 10) {
-        shape = beforeWord;
-        masked = true;
-        digits++;
-      } else if (code === stop) {
-        return false;
-      } else {
-        // Punctuation after a digit is part of the number. Scripts without spaces have a word in each character.
-        if (!masked || code > 127) shape = Math.imul(shape ^ code, PRIME);
-        beforeWord = shape;
-        masked = false;
-      }
-      low = Math.imul(low ^ code, PRIME);
-      high = Math.imul((high << 5) + (high >>> 27) + code, 0x85ebca6b);
+    let size = 0;
+    let at = start;
+    for (; at < end; at++) {
+      const factor = factors[bytes[at] as number] as number;
+      if (factor & LOOK_CLOSER) break;
+      text = (Math.imul(text, factor) + (factor >>> 8)) | 0;
+      shape = (Math.imul(shape, factor) + (factor >>> 13)) | 0;
+      size = (size + (factor >>> 31)) | 0;
     }
-    this.#low = low;
-    this.#high = high;
+    this.#text = text;
     this.#shape = shape;
-    this.#size += end - start - skipped;
-    this.#digits += digits;
-    this.letters += end - start - skipped;
-    return true;
+    this.#size += size;
+    return at;
+  }
+
+  #ampersand(bytes: Buffer, at: number, end: number, hasEntities: boolean): number {
+    const entity = hasEntities ? ENTITY.exec(bytes.toString('latin1', at, Math.min(end, at + 12)))?.[0] : undefined;
+    if (entity === undefined) {
+      this.#text = mix(this.#text, AMPERSAND);
+      this.#shape = mix(this.#shape, AMPERSAND);
+      this.#size++;
+      return at + 1;
+    }
+    const decoded = entityBytes(entity);
+    this.#read(decoded, 0, decoded.length, false);
+    return at + entity.length;
+  }
+
+  /** Masks the word that has a digit at `at`, and the punctuation right after it, as in "1,200.50". */
+  #number(bytes: Buffer, start: number, at: number, end: number): number {
+    for (let back = at - 1; back >= start && isLetter(bytes[back] as number); back--) {
+      const byte = bytes[back] as number;
+      this.#shape = Math.imul(this.#shape - ((FACTORS[byte] as number) >>> 13), INVERSES[byte] as number);
+      this.#masked = mix(this.#masked, byte);
+    }
+    let next = at;
+    for (let isInWord = true; isInWord && next < end; next++) {
+      const byte = bytes[next] as number;
+      if (byte <= 32 || byte > 127 || byte === AMPERSAND) break;
+      if (isDigit(byte)) this.#digits++;
+      else isInWord = isLetter(byte);
+      this.#text = mix(this.#text, byte);
+      this.#masked = mix(this.#masked, byte << 8);
+    }
+    this.#size += next - at;
+    return next;
   }
 
   /** `written` hashes the link as it is written; `steady` leaves out whatever looks like a token. */
@@ -113,42 +150,36 @@ export class Fingerprinter {
     this.#linkHigh = mix(this.#linkHigh, this.#linkLow);
     this.#links = mix(this.#links, steady);
     this.linkCount++;
-    this.embeds++;
   }
 
   /** Embedded media count as text: pages that differ only in their picture are different pages. */
   media(address: string): void {
-    const size = this.#size;
-    const letters = this.letters;
-    this.#read(address, 0, address.length, -1);
+    const [size, digits, bytes] = [this.#size, this.#digits, Buffer.from(address)];
+    this.#read(bytes, 0, bytes.length, false);
     this.#size = size + 1;
-    this.letters = letters;
-    this.embeds++;
+    this.#digits = digits;
+    this.mediaCount++;
   }
 
   endBlock(): void {
-    if (this.#size > 0 || this.#links !== 0) {
-      const shape = mix(this.#shape, 1) & ~FLAG_BITS;
-      const isLong = this.#size - this.#digits >= LONG_BLOCK_LETTERS;
-      const flags = (isLong ? LONG : this.#isClock() ? CLOCK : 0) | (this.inFurniture ? FURNITURE : 0);
-      this.#blocks.push(mix(this.#low, this.#links), shape | flags);
-    }
+    if (this.#size === 0 && this.#links === 0) return;
+    const isLong = this.#size - this.#digits >= LONG_BLOCK_LETTERS;
+    const flags = (isLong ? LONG : this.#isClock() ? CLOCK : 0) | (this.inFurniture ? FURNITURE : 0);
+    const shape = mix(this.#shape, 1);
+    this.#blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
     if (this.#size > 0) {
-      this.#textLow = mix(this.#textLow, this.#low);
-      this.#textHigh = mix(this.#textHigh, this.#high);
-      this.#shapeLow = mix(this.#shapeLow, this.#shape);
+      this.#textLow = mix(this.#textLow, this.#text);
+      this.#textHigh = mix(this.#textHigh, shape ^ this.#masked);
+      this.#shapeLow = mix(this.#shapeLow, shape);
       this.#shapeHigh = mix(this.#shapeHigh, this.#shapeLow);
     }
-    this.#low = this.#high = this.#shape = this.#links = this.#size = this.#digits = 0;
+    this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;
     this.#from = -1;
   }
 
   #isClock(): boolean {
     if (this.#digits < 3 || this.#from < 0 || this.#to - this.#from > 400) return false;
-    const text = this.#source.slice(this.#from, this.#to);
-    return (
-      (text.includes(this.#year) || /\d[:h]\d\d/.test(text)) && showsClock(text.replace(/<[^>]*>/g, ' '), this.#now)
-    );
+    return showsClock(this.#page.toString('latin1', this.#from, this.#to), this.#now);
   }
 
   finish(): Fingerprint {

@@ -86,7 +86,6 @@ const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange
 const SHELL_LETTERS = 40;
 
 class PageReader implements TagHandler {
-  readonly #source: string;
   readonly #scanner: TagScanner;
   readonly #print: Fingerprinter;
   readonly #links: PageLinks;
@@ -117,17 +116,16 @@ class PageReader implements TagHandler {
   /** Values of the latest select, which a button after it may yet show to be a menu. */
   #options: string[] = [];
 
-  constructor(source: string, now: number, isXhtml: boolean) {
-    this.#source = source;
-    this.#scanner = new TagScanner(source, this, isXhtml);
-    this.#print = new Fingerprinter(source, now);
+  constructor(page: Buffer, now: number, isXhtml: boolean) {
+    this.#scanner = new TagScanner(page, this, isXhtml);
+    this.#print = new Fingerprinter(page, now);
     this.#links = new PageLinks(this.#print);
   }
 
   read(): Html {
     this.#scanner.scan();
     const { followed, nofollow } = this.#links;
-    const isBare = this.#print.embeds === 0;
+    const isBare = this.#print.linkCount + this.#print.mediaCount === 0;
     const isShell = this.#hasScript && this.#bodyLetters <= SHELL_LETTERS && this.#print.linkCount === 0;
     const empty = isShell ? 'shell' : isBare && this.#bodyLetters === 0 ? 'blank' : undefined;
     return { ...this.#print.finish(), ...this.#found, followed, nofollow, empty };
@@ -171,11 +169,11 @@ class PageReader implements TagHandler {
       this.#inHead = false;
     } else if (this.#within === TAG.title) {
       this.#print.text(start, end);
-      this.#found.title ??= decodeHTML(this.#source.slice(start, Math.min(end, start + 1000)))
+      this.#found.title ??= decodeHTML(this.#scanner.slice(start, Math.min(end, start + 1000)))
         .replace(/\s+/g, ' ')
         .trim();
     } else if (this.#within === TAG.script) {
-      this.#script(this.#source.slice(start, end));
+      this.#script(this.#scanner.slice(start, end));
     }
   }
 
@@ -279,7 +277,7 @@ class PageReader implements TagHandler {
   }
 }
 
-/** Reads a page's links, what it declares and its fingerprint in one pass. */
-export function readHtml(source: string, now: number, isXhtml = false): Html {
-  return new PageReader(source, now, isXhtml).read();
+/** Reads a page's links, what it declares and its fingerprint in one pass over its UTF-8. */
+export function readHtml(page: Buffer, now: number, isXhtml = false): Html {
+  return new PageReader(page, now, isXhtml).read();
 }

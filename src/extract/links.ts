@@ -2,10 +2,22 @@ import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { MAX_KEY_LENGTH } from '../limits.js';
 import type { Site } from '../model.js';
 import { locator } from '../rules/scope.js';
-import { folderOf, isHttp, PLAIN_PATH } from '../rules/url.js';
+import { folderOf, isHttp } from '../rules/url.js';
 
 const MOST_REMEMBERED = 20_000;
-const PLAIN_RELATIVE = /^[\w~-][\w.~-]*(?:\/[\w~-][\w.~-]*)*\/?$/;
+/** Most links need no URL parser: nothing to escape, no query, and dot segments only at the start. */
+const PLAIN_HREF = /^(?:\/|(?:\.\.?\/)*)[\w~-][\w.~-]*(?:\/[\w~-][\w.~-]*)*\/?$/;
+
+function within(folder: string, href: string): string {
+  if (href[0] !== '.') return folder + href;
+  let [end, start] = [folder.length, 0];
+  while (href[start] === '.') {
+    const isUp = href[start + 1] === '.';
+    if (isUp && end > 1) end = folder.lastIndexOf('/', end - 2) + 1;
+    start += isUp ? 3 : 2;
+  }
+  return folder.slice(0, end) + href.slice(start);
+}
 
 /** A slice of a page would keep the whole page in memory. */
 const detached = (text: string): string => structuredClone(text);
@@ -42,10 +54,9 @@ export class Resolver {
 
   /** Undefined for what is not an HTTP address. `href` has no fragment. */
   resolve(href: string, base: Base): string | undefined {
-    if (base.folder !== undefined && href.length < 1024) {
-      if (href[0] === '/' ? PLAIN_PATH.test(href) : PLAIN_RELATIVE.test(href))
-        return href[0] === '/' ? href : base.folder + href;
-    }
+    const { folder } = base;
+    if (folder !== undefined && href.length < 1024 && PLAIN_HREF.test(href))
+      return href[0] === '/' ? href : within(folder, href);
     if (/^\s*(?:https?:)?(?:\?|$)|[^\0-\x7f]/i.test(href) || base.folder === undefined) return this.#parse(href, base);
     const name =
       href[0] === '/' || href.startsWith('https://') || href.startsWith('http://') ? href : `${base.folder} ${href}`;

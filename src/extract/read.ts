@@ -12,7 +12,7 @@ import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
 import { scriptLinks } from './script.js';
-import { decodeText } from './text.js';
+import { decodeText, pageAsUtf8 } from './text.js';
 
 /** Raise it when a change to the extractors would give another reading of the same bytes. */
 export const EXTRACTOR_VERSION = 1;
@@ -75,8 +75,8 @@ export class Reader {
   }
 
   #page({ key, contentType, body, now }: Source): Reading {
-    const { text, encoding } = decodeText(body, contentType, 'html');
-    const html = readHtml(text, now, contentType?.includes('xml'));
+    const { bytes, encoding } = pageAsUtf8(body, contentType);
+    const html = readHtml(bytes, now, contentType?.includes('xml'));
     const own = this.resolver.baseAt(key, encoding);
     const baseKey = html.base === undefined ? undefined : this.resolver.resolve(withoutFragment(html.base), own);
     const base = baseKey === undefined ? own : this.resolver.baseAt(baseKey, encoding);

@@ -1,44 +1,54 @@
-import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { getEncoding } from 'encoding-sniffer/sniffer';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 
-// Enough for a byte-order mark, or for "<?x" in UTF-16.
-const SIGNATURE_BYTES = 6;
-// Browsers also honour a declaration that comes after the 1,024 bytes of the standard's prescan.
-const DECLARATION_BYTES = { html: 65_536, xml: 1024 };
-const DECLARATION = {
-  html: /<(?:meta[\s/](?=[^<]*charset)|\?xml)[^<]*/gi,
-  xml: /^<\?xml[^<]*/g,
-};
 const DEFAULT_ENCODING = { html: 'windows-1252', xml: 'utf-8' };
 const CHARSET = /charset\s*=[\s"']*([\w.:-]+)/i;
+// Browsers also honour a meta element that comes after the 1,024 bytes of the standard's prescan.
+const UP_TO_DECLARATION = { html: /^(?:.*<meta[\s/][^<]*charset|<\?xml)[^<]*/is, xml: /^<\?xml[^<]*/ };
+const DECLARATION_WITHIN = 65_536;
+const STEP = 96;
+
+type Syntax = 'html' | 'xml';
 
 /** The first bytes of a body, one character for each. */
 export function leadingBytes(body: Uint8Array, count: number): string {
   return Buffer.from(body.buffer, body.byteOffset, Math.min(body.length, count)).toString('latin1');
 }
 
-/** The sniffer steps through every byte that it is given, even once it knows, so it gets no more than can matter. */
-function bytesToSniff(body: Uint8Array, kind: 'html' | 'xml'): number {
-  let end = SIGNATURE_BYTES;
-  for (const match of leadingBytes(body, DECLARATION_BYTES[kind]).matchAll(DECLARATION[kind])) {
-    end = match.index + match[0].length;
+/** The WHATWG name, in lower case. The sniffer steps through all that it is given, so it gets no more than can matter. */
+function encodingOf(body: Uint8Array, contentType: string | undefined, syntax: Syntax): string {
+  const transportLayerEncodingLabel = CHARSET.exec(contentType ?? '')?.[1];
+  const sniffer = new Sniffer({
+    transportLayerEncodingLabel,
+    defaultEncoding: DEFAULT_ENCODING[syntax],
+    maxBytes: DECLARATION_WITHIN,
+  });
+  const first = syntax === 'html' && !transportLayerEncodingLabel ? STEP : 6;
+  sniffer.write(body.subarray(0, first));
+  if (sniffer.resultType > ResultType.META_TAG) {
+    sniffer.write(
+      body.subarray(first, UP_TO_DECLARATION[syntax].exec(leadingBytes(body, DECLARATION_WITHIN))?.[0].length ?? 0),
+    );
   }
-  return end;
+  // iso-2022-kr and its kin have no decoder, but their markup and links are ASCII.
+  return sniffer.encoding === 'replacement' ? DEFAULT_ENCODING[syntax] : sniffer.encoding.toLowerCase();
 }
 
-/** Decodes a body as a browser does. `encoding` is the WHATWG name in lower case. */
+/** Decodes a body as a browser does. */
 export function decodeText(
   body: Uint8Array,
   contentType: string | undefined,
-  kind: 'html' | 'xml',
+  syntax: Syntax,
 ): { text: string; encoding: string } {
-  const label = normalizeEncoding(CHARSET.exec(contentType ?? '')?.[1] ?? '') ?? undefined;
-  const sniffed = getEncoding(body, {
-    transportLayerEncodingLabel: label,
-    defaultEncoding: DEFAULT_ENCODING[kind],
-    maxBytes: label ? SIGNATURE_BYTES : bytesToSniff(body, kind),
-  });
-  // iso-2022-kr and its kin have no decoder, but their markup and links are ASCII.
-  const decoder = new TextDecoder(sniffed === 'replacement' ? DEFAULT_ENCODING[kind] : sniffed);
-  return { text: decoder.decode(body), encoding: decoder.encoding };
+  const encoding = encodingOf(body, contentType, syntax);
+  return { text: new TextDecoder(encoding).decode(body), encoding };
+}
+
+/** An HTML page as UTF-8 without a byte-order mark, which is what the page reader takes, and the encoding that it came in. */
+export function pageAsUtf8(body: Buffer, contentType: string | undefined): { bytes: Buffer; encoding: string } {
+  const encoding = encodingOf(body, contentType, 'html');
+  return {
+    bytes: encoding === 'utf-8' && body[0] !== 0xef ? body : Buffer.from(new TextDecoder(encoding).decode(body)),
+    encoding,
+  };
 }

@@ -1,6 +1,6 @@
 import { readHtml } from '../extract/html.js';
 import { kindOf } from '../extract/kind.js';
-import { decodeText } from '../extract/text.js';
+import { pageAsUtf8 } from '../extract/text.js';
 import { type Failure, header, headerValues, isFailure, type Reply, redirectTarget } from '../net/reply.js';
 import { actionIn } from '../rules/action.js';
 import { readDirectives } from '../rules/directives.js';
@@ -17,8 +17,8 @@ const WANTED_BYTES = 4 * 2 ** 20;
 function judgePage(url: URL, reply: Reply): Verdict | undefined {
   const contentType = header(reply, 'content-type');
   if (kindOf(targetOf(url), contentType, reply.body) !== 'page') return undefined;
-  const { text } = decodeText(reply.body, contentType, 'html');
-  const { robots, refresh } = readHtml(text, Date.now(), contentType?.includes('xml'));
+  const { bytes } = pageAsUtf8(reply.body, contentType);
+  const { robots, refresh } = readHtml(bytes, Date.now(), contentType?.includes('xml'));
   const target = refresh?.seconds === 0 ? URL.parse(refresh.href, url.href) : null;
   if (target && identityOf(target) !== identityOf(url)) {
     return ['redirect', `redirects by a refresh to ${quote(target.href)}`];
