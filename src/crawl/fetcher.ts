@@ -1,5 +1,5 @@
 import { wantedBytes } from '../extract/kind.js';
-import { Reader } from '../extract/read.js';
+import type { Reader } from '../extract/read.js';
 import type { Reading, Site } from '../model.js';
 import type { Client, GetOptions } from '../net/client.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
@@ -26,7 +26,7 @@ export class Fetcher {
   readonly #site: Site;
   readonly #locate: (url: URL) => string;
 
-  constructor(client: Client, site: Site, reader = new Reader({ site })) {
+  constructor(client: Client, site: Site, reader: Reader) {
     this.#client = client;
     this.#site = site;
     this.#locate = locator(site);

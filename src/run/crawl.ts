@@ -9,6 +9,7 @@ import { stampOf, walkSettings } from '../crawl/stamp.js';
 import { parseStart, rootsOf, type Start, userHeaders } from '../crawl/start.js';
 import { walk } from '../crawl/walk.js';
 import { CrawlmapError } from '../errors.js';
+import { PooledReader } from '../extract/pool.js';
 import type { Facts, Progress, Summary } from '../model.js';
 import { Client, Identity } from '../net/client.js';
 import { Http } from '../net/http.js';
@@ -28,9 +29,9 @@ import { type Ending, recordFailure, recordSummary } from './aftermath.js';
 import { baselineOf } from './baseline.js';
 import { conclude } from './conclude.js';
 import { openRun, tidy } from './ledger.js';
-import { type Workspace, withWorkspace } from './workspace.js';
+import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
 
-export interface Hooks {
+export interface Hooks extends Tenure {
   /** Stops the run, which then publishes nothing and rejects with the signal's reason. The next run goes on from there. */
   signal?: AbortSignal | undefined;
   /** Called when the phase changes, and at most ten times a second while crawling. */
@@ -44,6 +45,8 @@ interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' |
   urls: Urls;
   report(progress: Partial<Progress>): void;
   ledger: Ending;
+  /** Called when the run ends, however it ends. */
+  closers: (() => Promise<void>)[];
 }
 
 function reporter(onProgress: Hooks['onProgress'], throttle: Throttle): Job['report'] {
@@ -109,7 +112,9 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
     startedAt: run.startedAt,
     warn: (message) => void warnings.push(message),
   };
-  const fetcher = new Fetcher(client, site);
+  const reader = new PooledReader({ site });
+  job.closers.push(() => reader.close());
+  const fetcher = new Fetcher(client, site, reader);
   const plan = {
     fetcher,
     errorPages: new ErrorPages(context, fetcher),
@@ -122,6 +127,7 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   report({ phase: 'crawling' });
   await walk(context, plan);
   urls.forget();
+  void reader.close();
   report({ phase: 'deciding' });
   await settle(context, plan);
   runs.save(run.id, 'facts', facts);
@@ -162,6 +168,7 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
     client: new Client(http, throttle, user, signal),
     urls: new Urls(workspace.db),
     report: reporter(hooks.onProgress, throttle),
+    closers: [() => http.close()],
     ledger: { site: start.url.origin + folderOf(keyOf(start.url)) },
   };
   try {
@@ -171,7 +178,7 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
     throw error;
   } finally {
     job.stop();
-    await http.close();
+    await Promise.all(job.closers.map((close) => close()));
   }
 }
 
@@ -181,8 +188,11 @@ export async function crawlSite(options: Options, hooks: Hooks = {}): Promise<Su
   const start = parseStart(options.url);
   let summary: Summary;
   try {
-    summary = await withWorkspace(siteName(start.url), options, (workspace) =>
-      crawlIn(workspace, start, options, hooks),
+    summary = await withWorkspace(
+      siteName(start.url),
+      options,
+      (workspace) => crawlIn(workspace, start, options, hooks),
+      hooks,
     );
   } catch (error) {
     const warning = hooks.signal?.aborted
