@@ -3,6 +3,7 @@ import { VERSION } from '../version.js';
 import { register as crawl } from './commands/crawl.js';
 import { register as explain } from './commands/explain.js';
 import { register as rollback } from './commands/rollback.js';
+import { register as sites } from './commands/sites.js';
 import { register as validate } from './commands/validate.js';
 import { register as write } from './commands/write.js';
 import { EXIT, exitCodeOf } from './exit.js';
@@ -25,7 +26,7 @@ export function createProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const register of [write, explain, rollback, validate, crawl]) register(program);
+  for (const register of [write, explain, rollback, validate, sites, crawl]) register(program);
   return program;
 }
 

@@ -1,0 +1,45 @@
+# Save as .github/workflows/sitemap.yml, in a repository that has crawlmap among its devDependencies.
+name: Sitemap
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+concurrency: sitemap
+
+permissions:
+  contents: write
+
+jobs:
+  sitemap:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci
+
+      # A cache entry never changes, so each run saves a new one and restores the newest.
+      - uses: actions/cache/restore@v4
+        with:
+          path: storage
+          key: crawlmap-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: crawlmap-
+
+      - run: npx --no crawlmap https://example.com/ --out public --storage storage
+
+      # Also after a run that failed or was held back: the guard counts those.
+      - uses: actions/cache/save@v4
+        if: always()
+        with:
+          path: storage
+          key: crawlmap-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Commit the files that changed
+        run: |
+          git config user.name 'github-actions[bot]'
+          git config user.email 'github-actions[bot]@users.noreply.github.com'
+          git add public
+          git diff --cached --quiet || { git commit -m 'Update the sitemap' && git push; }

@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { parallelShape } from '../../config/many.js';
+import { CrawlmapError } from '../../errors.js';
+import { EXIT, type Interrupted, untilInterrupted } from '../exit.js';
+import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
+import { progressLine } from '../progress.js';
+import { log, showSite, showSites } from '../site-results.js';
+import { complain } from '../terminal.js';
+
+const runSchema = z.strictObject(parallelShape(1));
+// A site that takes hours must not keep the others from their times.
+const scheduleSchema = z.strictObject(parallelShape(4));
+
+async function run(file: string, { json, quiet, ...given }: OutputFlags): Promise<void> {
+  const { parallel } = checkOptions(runSchema, given);
+  const signal = untilInterrupted();
+  const sites = (await import('../../run/config.js')).loadConfig(file);
+  const { crawlSites } = await import('../../run/sites.js');
+  const line = quiet || parallel > 1 ? undefined : progressLine();
+  const result = await crawlSites(sites, {
+    parallel,
+    signal,
+    onProgress: line?.show,
+    onResult(site) {
+      line?.clear();
+      showSite(site, { json, quiet });
+    },
+  });
+  line?.clear();
+  const left = sites.length - result.sites.length;
+  showSites(left > 0 ? { ...result, outcome: 'failed' } : result, { json, quiet });
+  if (left > 0) complain(`crawlmap: Interrupted, with ${left} of ${sites.length} sites not finished.`);
+  process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : EXIT[result.outcome];
+}
+
+async function schedule(file: string, { json, quiet, ...given }: OutputFlags): Promise<void> {
+  const { parallel } = checkOptions(scheduleSchema, given);
+  const signal = untilInterrupted();
+  const output = log({ json, quiet });
+  const sites = (await import('../../run/config.js')).loadConfig(file);
+  const untimed = sites.filter(({ timetable }) => !timetable);
+  if (untimed.length === sites.length)
+    throw new CrawlmapError('usage', `${file}: no site has a schedule. Add one, such as "schedule": "0 3 * * *".`);
+  for (const { url } of untimed) output.onWarning(`${url} has no schedule, and will not be crawled.`);
+  await (await import('../../fleet/schedule.js')).keepSchedule(sites, { parallel, signal, ...output });
+  output.onNote('Stopped.');
+}
+
+/** The commands that take a config file. */
+export function register(program: Command): void {
+  const commands = [
+    ['run', 'crawl the sites of a config file once', runSchema, run],
+    ['schedule', 'stay up and crawl each site on its cron schedule', scheduleSchema, schedule],
+  ] as const;
+  for (const [name, description, schema, action] of commands) {
+    const command = program.command(name).description(description).argument('<config>', 'a JSON file');
+    addOutputFlags(addOptions(command, schema.shape)).action(action);
+  }
+}
