@@ -18,6 +18,25 @@ export interface Site {
 
 export type Kind = 'page' | 'document' | 'feed' | 'sitemap' | 'script' | 'asset';
 
+/** A video as its page describes it, complete or not. The addresses are keys. */
+export interface Video {
+  content?: string | undefined;
+  player?: string | undefined;
+  thumbnail?: string | undefined;
+  title?: string | undefined;
+  description?: string | undefined;
+  seconds?: number | undefined;
+  published?: number | undefined;
+}
+
+/** What a news sitemap says of a page. */
+export interface Article {
+  published: number;
+  title?: string | undefined;
+  publication?: string | undefined;
+  language?: string | undefined;
+}
+
 /** What only some replies say, in the body or in the headers. Stored as JSON. */
 export interface Declared {
   /** The directive as it was given. */
@@ -31,6 +50,12 @@ export interface Declared {
   modified?: number;
   /** hreflang: language and key. */
   alternates?: [string, string][];
+  /** The page's own language, if its alternates do not name it. */
+  language?: string;
+  /** These three are read only when their option is on. Images are keys. */
+  images?: string[];
+  videos?: Video[];
+  article?: Article;
   /** Keys of the site's own script files, and the key that their links are relative to if not the page's. */
   scripts?: string[];
   base?: string;

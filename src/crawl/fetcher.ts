@@ -1,5 +1,6 @@
 import { wantedBytes } from '../extract/kind.js';
 import type { Reader } from '../extract/read.js';
+import { ownLanguage } from '../extract/rich/read.js';
 import type { Reading, Site } from '../model.js';
 import type { Client, GetOptions } from '../net/client.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
@@ -64,6 +65,11 @@ export class Fetcher {
     const reading = await this.reader.read(source);
     if ('fault' in reading) return reading;
     addHeaders(reading, reply, key, this.reader.resolver);
+    const { declared } = reading;
+    if (declared.alternates?.every(([, to]) => to !== key)) {
+      const language = ownLanguage(reply.body, header(reply, 'content-language'));
+      if (language) declared.language = language;
+    }
     return { reply, reading };
   }
 

@@ -11,6 +11,7 @@ import { SIGNATURE } from '../version.js';
 import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
+import { type RichSettings, readRich } from './rich/read.js';
 import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
 
@@ -18,7 +19,7 @@ import { decodeText, pageAsUtf8 } from './text.js';
 export const EXTRACTOR_VERSION = 1;
 
 /** Everything but the bytes that a reading depends on. */
-export interface ReadSettings {
+export interface ReadSettings extends RichSettings {
   site: Site;
 }
 
@@ -49,8 +50,10 @@ const blank = (kind: Kind): Reading => ({
 /** Reads one site's bodies, whatever their kind. */
 export class Reader {
   readonly resolver: Resolver;
+  readonly #rich: RichSettings | undefined;
 
-  constructor({ site }: ReadSettings) {
+  constructor({ site, images, videos, news }: ReadSettings) {
+    this.#rich = images || videos || news ? { images, videos, news } : undefined;
     this.resolver = new Resolver(site);
   }
 
@@ -76,7 +79,8 @@ export class Reader {
 
   #page({ key, contentType, body, now }: Source): Reading {
     const { bytes, encoding } = pageAsUtf8(body, contentType);
-    const html = readHtml(bytes, now, contentType?.includes('xml'));
+    const isXhtml = contentType?.includes('xml');
+    const html = readHtml(bytes, now, isXhtml);
     const own = this.resolver.baseAt(key, encoding);
     const baseKey = html.base === undefined ? undefined : this.resolver.resolve(withoutFragment(html.base), own);
     const base = baseKey === undefined ? own : this.resolver.baseAt(baseKey, encoding);
@@ -100,6 +104,7 @@ export class Reader {
     }
     const scripts = this.#keys(html.scripts, base).filter(isOnHost).flatMap(scriptFile);
     if (scripts.length > 0) Object.assign(declared, { scripts }, baseKey !== undefined && { base: baseKey });
+    if (this.#rich) Object.assign(declared, readRich({ key, bytes, isXhtml, title: html.title, resolve }, this.#rich));
 
     const { textHash, shapeHash, linkHash, blocks } = html;
     const links = this.#keys(html.followed, base).join('\n');

@@ -7,6 +7,8 @@ const NEEDS_ESCAPE = /[&'"<>]|[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10fff
 /** Text for an element or an attribute. What XML cannot hold at all is dropped. */
 export const escapeXml = (text: string): string => text.replace(NEEDS_ESCAPE, (sign) => ENTITIES[sign] ?? '');
 
+export const element = (name: string, text: string): string => `<${name}>${escapeXml(text)}</${name}>`;
+
 /** A W3C date and time, to the second. */
 export const w3cTime = (time: number): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
 

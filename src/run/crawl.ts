@@ -112,7 +112,8 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
     startedAt: run.startedAt,
     warn: (message) => void warnings.push(message),
   };
-  const reader = new PooledReader({ site });
+  const { images, videos, news } = options;
+  const reader = new PooledReader({ site, images, videos, news });
   job.closers.push(() => reader.close());
   const fetcher = new Fetcher(client, site, reader);
   const plan = {

@@ -1,4 +1,4 @@
-import type { Declared } from '../model.js';
+import type { Article, Declared } from '../model.js';
 import { type Db, fromJson, sliced } from './database.js';
 
 export interface Listed {
@@ -39,6 +39,28 @@ export class Listing {
       .raw();
     for (const [id, key, lastmod, declared] of sliced(select, [shard], (row) => row[1], ''))
       yield { id, key, lastmod, declared: fromJson(declared) };
+  }
+
+  /** The pages that have hreflang links. The caller may write while it reads. */
+  *withAlternates(): Generator<Listed> {
+    const select = this.#db
+      .prepare<unknown[], [...Row, shard: number]>(
+        `SELECT url, key, lastmod, declared, shard FROM listing
+         WHERE (shard, key) > (@shard, @key) AND instr(declared, '"alternates":') ORDER BY shard, key LIMIT 500`,
+      )
+      .raw();
+    const cursorOf = (row: [...Row, number]): object => ({ shard: row[4], key: row[1] });
+    for (const [id, key, lastmod, declared] of sliced(select, [], cursorOf, { shard: 0, key: '' }))
+      yield { id, key, lastmod, declared: fromJson(declared) };
+  }
+
+  /** The articles that were published between two times, by key. The database is busy until the last is read. */
+  *articles(from: number, to: number): Generator<[key: string, article: Article]> {
+    const select = this.#db.prepare<unknown[], [string, string]>(
+      `SELECT key, declared -> '$.article' FROM listing
+       WHERE declared ->> '$.article.published' BETWEEN ? AND ? ORDER BY key`,
+    );
+    for (const [key, article] of select.raw().iterate(from, to)) yield [key, fromJson(article)];
   }
 
   /** Every key, sorted. The database is busy until the last is read. */

@@ -1,0 +1,111 @@
+import { type JsonLdNode, jsonLdNodes } from '../head.js';
+import { nameCode, nameCodes, type TagHandler, TagScanner } from '../tags.js';
+import { largestIn } from './srcset.js';
+
+export interface VideoElement {
+  src: string | undefined;
+  poster: string | undefined;
+  title: string | undefined;
+}
+
+/** What a page shows and says that the sitemap extensions draw on. Every address is as it is written. */
+export interface Markup {
+  /** Of the html element. */
+  language: string | undefined;
+  images: string[];
+  videos: VideoElement[];
+  /** By lower-case name, property or itemprop. The first of each name counts. */
+  meta: Map<string, string>;
+  nodes: JsonLdNode[];
+}
+
+const TAG = nameCodes('html', 'img', 'meta', 'picture', 'script', 'source', 'template', 'time', 'video');
+const codes = (...names: string[]): number[] => names.map((name) => nameCode(name));
+
+// Where a lazy-loading script keeps the real address, `src` is a placeholder.
+const SOURCES = codes('data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'src');
+const SOURCE_SETS = codes('data-srcset', 'data-lazy-srcset', 'srcset');
+const POSTERS = codes('data-poster', 'poster');
+const LABELS = codes('title', 'aria-label');
+const LANGUAGES = codes('lang', 'xml:lang');
+const META_NAMES = codes('property', 'name', 'itemprop', 'http-equiv');
+const META_VALUES = codes('content', 'datetime');
+const ATTR = nameCodes('autoplay', 'controls', 'height', 'loop', 'type', 'width');
+
+class MarkupReader implements TagHandler {
+  readonly found: Markup = { language: undefined, images: [], videos: [], meta: new Map(), nodes: [] };
+  readonly scanner: TagScanner;
+  #video: VideoElement | undefined;
+  #inPicture = false;
+  #inJsonLd = false;
+  #templates = 0;
+
+  constructor(page: Buffer, isXhtml: boolean) {
+    this.scanner = new TagScanner(page, this, isXhtml);
+  }
+
+  open(tag: number): void {
+    if (tag === TAG.template) this.#templates++;
+    if (this.#templates > 0) return;
+    if (tag === TAG.img || (tag === TAG.source && this.#inPicture)) this.#image();
+    else if (tag === TAG.source && this.#video) this.#video.src ??= this.#address(SOURCES);
+    else if (tag === TAG.picture) this.#inPicture = true;
+    else if (tag === TAG.video) this.#openVideo();
+    else if (tag === TAG.meta || tag === TAG.time) this.#meta();
+    else if (tag === TAG.script) this.#inJsonLd = /ld\+json/i.test(this.scanner.attribute(ATTR.type) ?? '');
+    else if (tag === TAG.html) this.found.language ??= this.#first(LANGUAGES);
+  }
+
+  close(tag: number): void {
+    if (tag === TAG.template && this.#templates > 0) this.#templates--;
+    else if (tag === TAG.picture) this.#inPicture = false;
+    else if (tag === TAG.video) this.#video = undefined;
+    else if (tag === TAG.script) this.#inJsonLd = false;
+  }
+
+  text(start: number, end: number): void {
+    if (this.#inJsonLd) for (const node of jsonLdNodes(this.scanner.slice(start, end))) this.found.nodes.push(node);
+  }
+
+  #first(names: number[], accepts?: (value: string) => boolean): string | undefined {
+    for (const name of names) {
+      const value = this.scanner.attribute(name)?.trim();
+      if (value && (!accepts || accepts(value))) return value;
+    }
+    return undefined;
+  }
+
+  #address(names: number[]): string | undefined {
+    return this.#first(names, (value) => !/^(?:data:|blob:|#|true$|false$)/i.test(value));
+  }
+
+  #image(): void {
+    // Counters and spacers.
+    if ([ATTR.width, ATTR.height].some((name) => /^[01](?:px)?$/.test(this.scanner.attribute(name) ?? ''))) return;
+    for (const address of [this.#address(SOURCES), largestIn(this.#address(SOURCE_SETS) ?? '')])
+      if (address) this.found.images.push(address);
+  }
+
+  #openVideo(): void {
+    const has = (name: number): boolean => this.scanner.attribute(name) !== undefined;
+    this.#video = { src: this.#address(SOURCES), poster: this.#address(POSTERS), title: this.#first(LABELS) };
+    const isBackdrop = has(ATTR.autoplay) && has(ATTR.loop) && !has(ATTR.controls);
+    if (!isBackdrop) this.found.videos.push(this.#video);
+  }
+
+  #meta(): void {
+    const [name, value] = [this.#first(META_NAMES)?.toLowerCase(), this.#first(META_VALUES)];
+    if (!name || !value) return;
+    const { meta } = this.found;
+    // Robots directives add up.
+    if (name === 'robots') meta.set(name, `${meta.get(name) ?? ''},${value}`.slice(0, 1000));
+    else if (!meta.has(name)) meta.set(name, value);
+  }
+}
+
+/** `page` is UTF-8. */
+export function readMarkup(page: Buffer, isXhtml = false): Markup {
+  const reader = new MarkupReader(page, isXhtml);
+  reader.scanner.scan();
+  return reader.found;
+}
