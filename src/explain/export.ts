@@ -1,0 +1,97 @@
+import { check } from '../config/check.js';
+import { CrawlmapError } from '../errors.js';
+import type { Reason, Site } from '../model.js';
+import { MEANINGS } from '../output/report/wording.js';
+import { publicUrl } from '../rules/scope.js';
+import { type StoredSite, withStoredSite } from '../run/stored.js';
+import type { Fate } from '../store/fates.js';
+import { crawlsIn, isoTime, lastRunSentence } from './crawls.js';
+import { type ExportOptions, exportSchema } from './options.js';
+
+/** One URL that a crawl saw. Addresses are the public ones. */
+export interface UrlRecord {
+  url: string;
+  listed: boolean;
+  reason: Reason | null;
+  /** Null if it was not requested, or did not answer. */
+  status: number | null;
+  /** The page before it on the shortest way from the homepage. */
+  referrer: string | null;
+  /** Clicks from the homepage. */
+  depth: number | null;
+  title: string | null;
+  /** ISO 8601, for a listed URL. */
+  lastmod: string | null;
+  /** What stands in its place: a redirect's target, the canonical, the twin. */
+  target: string | null;
+  /** The robots.txt line, the pattern, the directive, the error. */
+  evidence: string | null;
+}
+
+const recordOf = (site: Site, fate: Fate): UrlRecord => ({
+  url: publicUrl(site, fate.key),
+  listed: fate.reason === null,
+  reason: fate.reason,
+  status: fate.status,
+  referrer: fate.referrer && publicUrl(site, fate.referrer),
+  depth: fate.depth,
+  title: fate.title,
+  lastmod: fate.reason === null && fate.lastmod !== null ? isoTime(fate.lastmod) : null,
+  target: fate.target && publicUrl(site, fate.target),
+  evidence: fate.detail,
+});
+
+/** A reason as it is stored. A misspelt one is refused, since it would look like a site without such URLs. */
+function reasonNamed(text: string): string {
+  const letters = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, '');
+  const names = Object.keys(MEANINGS);
+  const reason = /^[1-9](?:\d\d|xx)$/.exec(letters(text))?.[0] ?? names.find((name) => letters(name) === letters(text));
+  if (reason) return reason;
+  throw new CrawlmapError(
+    'usage',
+    `"${text}" is not a reason. Give an HTTP status, a class such as 5xx, or one of: ${names.join(', ')}. For the listed URLs or the broken links, see --only.`,
+  );
+}
+
+/** Opens a site's storage until `close` is called. */
+function open(address: string, storage: string): Promise<StoredSite & { close(): Promise<void> }> {
+  return new Promise((resolve, reject) => {
+    const work = (site: StoredSite): Promise<void> =>
+      new Promise((release) => {
+        const close = (): Promise<void> => {
+          release();
+          return closed;
+        };
+        resolve({ ...site, close });
+      });
+    const closed = withStoredSite(address, storage, work);
+    closed.catch(reject);
+  });
+}
+
+/** Every URL that a site's crawl saw, in URL order and in flat memory. Storage stays open until the loop over it ends. */
+export async function* exportUrls(address: string, options: ExportOptions = {}): AsyncGenerator<UrlRecord> {
+  const { storage, held, reason, only = 'all' } = check(exportSchema, options);
+  if (typeof address !== 'string') throw new CrawlmapError('usage', 'The URL must be a string.');
+  const reasons = reason.flatMap((names) => names.split(',')).map(reasonNamed);
+  const { db, close } = await open(address, storage);
+  try {
+    const { chosen, published, current, last } = crawlsIn(db, held || only === 'lost');
+    if (!chosen) {
+      const written = current && `What "crawlmap write" published is in ${current.out}/urllist.txt.`;
+      throw new CrawlmapError(
+        'failed',
+        `No crawl of this site has reached its end. ${written ?? lastRunSentence(last)}`,
+      );
+    }
+    if (only === 'lost' && !published)
+      throw new CrawlmapError(
+        'failed',
+        'No published crawl of this site is stored to compare with. Use --only left-out.',
+      );
+    for (const fate of chosen.fates.each({ set: only, reasons, base: published?.run.id ?? 0 }))
+      yield recordOf(chosen.facts.site, fate);
+  } finally {
+    await close();
+  }
+}

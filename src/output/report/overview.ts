@@ -1,0 +1,81 @@
+import type { Changes } from '../../model.js';
+import { html, type Markup, type Part } from './markup.js';
+import { address, card, type Tone, type View } from './view.js';
+import { count, plural } from './wording.js';
+
+/** The first screen: the counts, what changed, and what needs attention. */
+
+function signed(number: number): string {
+  if (number === 0) return 'as many as before';
+  return `${count(Math.abs(number))} ${number > 0 ? 'more' : 'fewer'} than before`;
+}
+
+export function figures({ tally, seen }: View, news: Changes | null, isHeld: boolean): Markup {
+  const { listed, leftOut, broken, orphans } = tally;
+  const figure = (name: string, value: number, note: string, target: string, show?: string): Markup => {
+    const inside = html`<span>${name}</span><b>${count(value)}</b><small>${note}</small>`;
+    return value === 0
+      ? html`<div class="figure">${inside}</div>`
+      : html`<a class="figure" href="#${target}"${show && html` data-show="${show}"`}>${inside}</a>`;
+  };
+  const growth = news ? signed(news.added.count - news.removed.count) : `of ${plural(seen, 'URL')} seen`;
+  const reasons = Object.keys(leftOut).length;
+  const fresh = news?.newlyBroken.count;
+  return html`<div class="figures">${[
+    figure(isHeld ? 'Would be listed' : 'Listed', listed, growth, 'urls', 'listed'),
+    figure('Left out', seen - listed, reasons > 0 ? `for ${plural(reasons, 'reason')}` : 'none', 'urls', 'left-out'),
+    figure('Broken links', broken.count, fresh ? `${count(fresh)} new` : 'within the site', 'broken'),
+    figure('Orphans', orphans, 'listed, but not linked', 'orphans'),
+  ]}</div>`;
+}
+
+const item = (tone: Tone, number: Part, text: Part): Markup =>
+  html`<li><span class="badge ${tone}">${number}</span><span>${text}</span></li>`;
+
+export function whatChanged({ site }: View, news: Changes | null, isHeld: boolean): Markup {
+  const title = isHeld ? 'What would change' : 'What changed';
+  if (!news) return card('news', title, 'There is no earlier crawl to compare with. The next run will show it.', null);
+  const { added, removed, changed, newlyBroken } = news;
+  const [gone, dead] = [removed.first[0], newlyBroken.first[0]];
+  const kinds: [Tone, string, number, Part][] = [
+    ['good', 'added', added.count, added.first[0] && address(site, added.first[0])],
+    ['warn', 'removed', removed.count, gone && [address(site, gone.url, gone.reason), ` (${gone.reason})`]],
+    ['plain', 'changed', changed.count, changed.first[0] && address(site, changed.first[0])],
+    ['bad', 'newly broken', newlyBroken.count, dead && [address(site, dead.url), ` (${dead.reason})`]],
+  ];
+  const items = kinds
+    .filter(([, , total]) => total > 0)
+    .map(([tone, name, total, example]) =>
+      item(
+        tone,
+        count(total),
+        html`<a href="#changes">${name}</a><span class="such">${total > 1 ? ', such as ' : ': '}${example}</span>`,
+      ),
+    );
+  const lead = items.length === 0 && 'Nothing, since the last publication.';
+  return card('news', title, lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
+}
+
+export function attention({ tally, chains }: View, warnings: string[]): Markup {
+  const kinds: [Tone, string, number, string, string][] = [
+    ['bad', 'broken', tally.broken.count, 'broken link', 'to mend'],
+    ['bad', 'failing', tally.failing, 'failing page', 'kept in the sitemap for now'],
+    ['warn', 'traps', tally.traps.length, 'cut pattern', 'to check for real pages'],
+    ['warn', 'redirects', chains, 'redirect chain', 'to shorten'],
+    ['warn', 'orphans', tally.orphans, 'orphan', 'to link to, or to take down'],
+  ];
+  const items = [
+    ...kinds
+      .filter(([, , total]) => total > 0)
+      .map(([tone, id, total, noun, task]) =>
+        item(
+          tone,
+          count(total),
+          html`<a href="#${id}">${noun}${total > 1 && 's'}</a> <span class="such">${task}</span>`,
+        ),
+      ),
+    ...warnings.map((warning) => item('warn', 'note', warning)),
+  ];
+  const lead = items.length === 0 && 'No broken link, failing page, redirect chain, orphan or trap.';
+  return card('attention', 'Needs attention', lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
+}

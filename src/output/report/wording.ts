@@ -1,0 +1,85 @@
+import type { LastmodSource, Reason } from '../../model.js';
+import type { Run, RunOutcome } from '../../store/runs.js';
+
+/** The words that the report and the explaining commands share. */
+
+// Without toLocaleString, whose first call takes longer than writing a small report.
+export const count = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ',');
+
+export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+export const day = (time: number | string): string => new Date(time).toISOString().slice(0, 10);
+
+export const minute = (time: number | string): string =>
+  `${day(time)} ${new Date(time).toISOString().slice(11, 16)} UTC`;
+
+/** A word that a POSIX shell hands on unchanged. */
+export const shellWord = (text: string): string =>
+  /^[\w%+,./:=@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+export type NamedReason = Exclude<Reason, `${number}`>;
+
+export const MEANINGS: Record<NamedReason, string> = {
+  action: 'It looks like a link that does something, such as logging out or deleting, so it was not requested.',
+  asset: 'It is an image, a script, a style sheet or another file that is neither a page nor a document.',
+  canonical: 'The page names another URL as its canonical address.',
+  duplicate: 'Another URL has the same content.',
+  'empty page': 'It answered 200 with a page that shows nothing.',
+  'error page': 'It answered 200 with an error text that many pages have taken on.',
+  excluded: 'It matches an --exclude pattern, so it was not requested.',
+  feed: 'It is a feed, which is read for its links.',
+  'network error': 'The request ended without an answer.',
+  nofollow: 'Every link to it is marked nofollow, so it was not requested.',
+  noindex: 'The page asks search engines not to index it.',
+  'not reached': 'The time budget ran out before its turn.',
+  'off-site': 'It is on another host, which is not contacted.',
+  'out of scope': "It is outside the start URL's folder.",
+  private: 'Without your credentials the site does not give the same page.',
+  redirect: 'It redirects to another address.',
+  'robots.txt': "The site's robots.txt forbids requesting it.",
+  'session id': 'Its address holds a session id, and the page is the same without it.',
+  sitemap: 'It is a sitemap, which is read for its links.',
+  'soft 404': 'It answered 200, but looks like what the server answers for a made-up address.',
+  timeout: 'The server did not answer in time.',
+  'too large': 'The reply is larger than crawlmap reads.',
+  'too long': 'The address is longer than a sitemap allows.',
+  trap: 'It belongs to a pattern of URLs that has stopped bringing new content or new links.',
+  unlisted: 'It matches an --unlisted pattern, so it is followed but left out.',
+};
+
+export const isNamed = (reason: string): reason is NamedReason => Object.hasOwn(MEANINGS, reason);
+
+export function meaningOf(reason: Reason): string {
+  if (isNamed(reason)) return MEANINGS[reason];
+  if (reason === '404' || reason === '410') return `The server answered ${reason}: there is no such page.`;
+  if (reason === '401' || reason === '403') return `The server answered ${reason}: it does not let the crawler in.`;
+  if (reason === '429') return 'The server answered 429: it was asked too often.';
+  return `The server answered ${reason}, and only a URL that answers 200 is listed.`;
+}
+
+export const LASTMOD_SOURCES: Record<LastmodSource, string> = {
+  page: "the page's own modified date",
+  feed: 'the date of its entry in a feed',
+  header: "the server's Last-Modified header",
+  crawl: 'the time of the crawl that found its content changed',
+  sitemap: 'taken over from the sitemap that was published before',
+};
+
+/** The ledger calls a run that failed in mid-walk interrupted, so that the next one goes on with it. */
+export const outcomeOf = ({ outcome, message }: Run): RunOutcome =>
+  outcome === 'interrupted' && message !== null ? 'failed' : outcome;
+
+export const OUTCOMES: Record<RunOutcome, string> = {
+  published: 'published',
+  held: 'held back',
+  failed: 'failed',
+  interrupted: 'interrupted',
+  running: 'unfinished',
+};
+
+/** An address with its escaped letters spelt out. Signs, spaces and invisible characters stay escaped. */
+export const readable = (url: string): string =>
+  url.replace(/(?:%[89A-F][\dA-F])+/g, (escapes) => {
+    const text = Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
+    return /^[\p{L}\p{M}\p{N}]+$/u.test(text) && !/\p{DI}/u.test(text) ? text : escapes;
+  });
