@@ -1,5 +1,5 @@
 import type { Page, Visit } from '../model.js';
-import { believable, firstLastmod } from '../rules/lastmod.js';
+import { believable, type Dated, firstLastmod } from '../rules/lastmod.js';
 import { absent, hasGrace, ownReason } from '../rules/page-state.js';
 import type { Entry } from '../store/frontier.js';
 import type { Context } from './context.js';
@@ -35,18 +35,20 @@ function reasonFor(
   return isStillError ? { reason: 'soft 404', detail: previous.detail, target } : { reason, detail: evidence, target };
 }
 
+/** A page that has been read before keeps its date until the changes of the whole site are known. */
+function lastmodOf({ content, served, checkedAt }: Visit, previous: Page | undefined): Dated {
+  if (previous?.content) return previous;
+  const page = believable(content?.declared.modified, checkedAt ?? 0);
+  // With storage lost, only the page's own date can tell an edit from a redeploy.
+  if (previous?.lastmodSource === 'sitemap' && (page ?? 0) <= (previous.lastmod ?? 0)) return previous;
+  return firstLastmod({ page, feed: undefined, header: served.modifiedAt });
+}
+
 /** The state of a page after a visit, as far as the page alone can show it. What spans pages is settled after the walk. */
 export function pageOf(context: Context, entry: Entry, visit: Visit, previous: Page | undefined, fresh: boolean): Page {
   const { content, served, checkedAt } = visit;
   const verdict = reasonFor(context, entry, visit, previous);
-  const isFirstSight = !previous?.content && previous?.lastmodSource !== 'sitemap';
-  const { lastmod, lastmodSource } = isFirstSight
-    ? firstLastmod({
-        page: believable(content?.declared.modified, checkedAt ?? 0),
-        feed: undefined,
-        header: served.modifiedAt,
-      })
-    : (previous as Page);
+  const { lastmod, lastmodSource } = lastmodOf(visit, previous);
   return {
     id: entry.id,
     key: entry.key,
@@ -67,6 +69,7 @@ export function pageOf(context: Context, entry: Entry, visit: Visit, previous: P
     idleSince: previous?.idleSince ?? null,
     lastmod,
     lastmodSource,
-    shard: previous?.shard ?? null,
+    // A URL that comes back must not push another out of the shard that it once had.
+    shard: previous?.reason === null ? previous.shard : null,
   };
 }

@@ -19,8 +19,9 @@ export function servedBy(reply: Reply, now: number): Served {
   const date = lastModified ? parseDate(lastModified) : undefined;
   if (lastModified && date !== undefined) {
     // The server's own clock shows best whether the date was made for this reply.
-    const isRecent = date > now - 86_400_000;
-    const serverNow = (isRecent && parseDate(header(reply, 'date') ?? '')) || now;
+    const sent = header(reply, 'date') ?? '';
+    const mayBeNow = date > now - 86_400_000 || sent.startsWith(lastModified.slice(0, 'Fri, 01 Jan 2027'.length));
+    const serverNow = (mayBeNow && parseDate(sent)) || now;
     const modifiedAt = date <= now && believable(date, serverNow);
     if (modifiedAt) served.modifiedAt = modifiedAt;
     // As a validator, a date from the future would hide every change until that day.

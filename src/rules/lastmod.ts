@@ -1,5 +1,6 @@
-import type { LastmodSource, Page } from '../model.js';
-import { type Block, blocksMissingFrom, CLOCK, FURNITURE } from './blocks.js';
+import type { Content, LastmodSource, Page } from '../model.js';
+import { type Block, blocksMissingFrom, CLOCK, FLAG_BITS, FURNITURE, LONG, shapesOf } from './blocks.js';
+import { hash32, mix } from './hash.js';
 
 export type Dated = Pick<Page, 'lastmod' | 'lastmodSource'>;
 
@@ -39,16 +40,47 @@ export interface Difference {
   removed: Block[];
 }
 
-/** The blocks that differ between two readings, without navigation and without clocks that only ticked. */
-export function difference(before: Int32Array, after: Int32Array): Difference {
-  const own = (blocks: Block[]): Block[] => blocks.filter(({ flags }) => !(flags & FURNITURE));
-  const [added, removed] = [own(blocksMissingFrom(before, after)), own(blocksMissingFrom(after, before))];
+/** The shape of a block that holds only numbers or links. */
+const WORDLESS = mix(0, 1) & ~FLAG_BITS;
+
+/** The words that left and joined a title: the same on every page when the site's name changes. */
+function titleEdit(before: string, after: string): number {
+  const [old, now] = [before, after].map((title) => title.replace(/\d+/g, '0').split(' ')) as [string[], string[]];
+  const only = (words: string[], others: string[]): string[] => words.filter((word) => !others.includes(word));
+  return hash32(JSON.stringify([only(old, now), only(now, old)]));
+}
+
+type Text = Pick<Content, 'title' | 'blocks'>;
+
+/**
+ * The blocks that differ between two readings, without navigation and without clocks that only ticked. Each has the
+ * shape by which the same change is known on other pages.
+ */
+export function difference(before: Text, after: Text): Difference {
+  const edit =
+    before.title && after.title && before.title !== after.title ? titleEdit(before.title, after.title) : undefined;
+  function onlyIn({ blocks }: Text, other: Text): Block[] {
+    const own = blocksMissingFrom(other.blocks, blocks).filter(({ flags }) => !(flags & FURNITURE));
+    const wordless = own.filter(({ shape }) => shape === WORDLESS).length;
+    return own.map((block) => {
+      if (edit !== undefined && block.hash === blocks[0]) return { ...block, shape: edit };
+      // A bare price looks like a bare counter, and shows only as one more such block than other pages have.
+      return block.shape === WORDLESS ? { ...block, shape: mix(WORDLESS, wordless) } : block;
+    });
+  }
+  const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
   const clocks = (blocks: Block[]): number => blocks.filter(({ flags }) => flags & CLOCK).length;
   if (clocks(added) !== clocks(removed)) return { added, removed };
   return {
     added: added.filter(({ flags }) => !(flags & CLOCK)),
     removed: removed.filter(({ flags }) => !(flags & CLOCK)),
   };
+}
+
+/** Whether the blocks that came are the blocks that went, with other numbers or links in them. */
+export function keepsShapes({ added, removed }: Difference): boolean {
+  const shapes = new Set(removed.map(({ shape }) => shape));
+  return added.length === removed.length && added.every(({ shape }) => shapes.has(shape));
 }
 
 /** Fewer pages than this cannot show a template. */
@@ -84,5 +116,8 @@ export class ChangeCensus {
 /** Whether a difference is more than blocks that change from one request to the next, as `again` shows them. */
 export function outlastsReload({ added, removed }: Difference, after: Int32Array, again: Int32Array): boolean {
   const fleeting = new Set(blocksMissingFrom(again, after).map(({ hash }) => hash));
-  return added.some(({ hash }) => !fleeting.has(hash)) || removed.length > added.length;
+  const [steady, old] = [shapesOf(again), new Set(removed.map(({ shape }) => shape))];
+  // A counter may stand in the very paragraph that was edited.
+  const isReworded = ({ shape, flags }: Block): boolean => (flags & LONG) > 0 && steady.has(shape) && !old.has(shape);
+  return added.some((block) => !fleeting.has(block.hash) || isReworded(block)) || removed.length > added.length;
 }

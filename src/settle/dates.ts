@@ -1,5 +1,6 @@
 import type { Context } from '../crawl/context.js';
 import type { Fetcher } from '../crawl/fetcher.js';
+import { validators } from '../crawl/served.js';
 import { haveComparableFingerprints } from '../crawl/stamp.js';
 import type { Content, Page } from '../model.js';
 import type { Block } from '../rules/blocks.js';
@@ -11,10 +12,12 @@ import {
   type Dates,
   type Difference,
   difference,
+  keepsShapes,
   movedLastmod,
   outlastsReload,
 } from '../rules/lastmod.js';
 import type { Comparisons } from '../store/comparisons.js';
+import type { Pages } from '../store/pages.js';
 
 type Read = Page & { content: Content };
 
@@ -27,15 +30,17 @@ interface Change extends Difference {
 
 /** Stands in the census for a modified date that changed. If it did so all over the site, that was a deployment. */
 const REDATED = 1;
+/** An editor may well touch half of a smaller site in a day. */
+const FEWEST_DEPLOYED = 10;
 /** The same block came or went on this many pages of one folder or script, and on this share of them: its sidebar. */
-const SECTION = { pages: 10, share: 0.8 };
+const SECTION = { pages: 5, share: 0.8 };
 const TEMPLATES_KEPT = { nights: 60, shapes: 2_000 };
 
 /** The newest date that a feed gives for each page, after one redirect. */
-function feedDates({ pages, urls, startedAt, sessions }: Context): Map<number, number> {
+function feedDates({ urls, startedAt, sessions }: Context, pages: Pages): Map<number, number> {
   const dates = new Map<number, number>();
   for (const { content, outcome } of pages.each('withFeedDates')) {
-    for (const [key, given] of outcome === 'ok' ? (content?.declared.dates ?? []) : []) {
+    for (const [key, given] of outcome === 'ok' || outcome === 'failed' ? (content?.declared.dates ?? []) : []) {
       const entry = pages.get(urls.find(sessions.strip(key)) ?? 0);
       const id = entry?.reason === 'redirect' ? entry.target : entry?.id;
       const date = believable(given, Math.max(startedAt, entry?.checkedAt ?? 0));
@@ -55,9 +60,11 @@ function* changes({ pages, before }: Context, comparisons: Comparisons): Generat
   for (const [id] of comparisons.changed()) {
     const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
     if (!haveComparableFingerprints(page.content.stamp, previous.content.stamp)) continue;
-    const [date, old] = [datesOf(page).page, previous.content.declared.modified];
-    const isRedated = date !== undefined && old !== undefined && page.content.declared.modified !== old;
-    yield { page, previous, isRedated, ...difference(previous.content.blocks, page.content.blocks) };
+    const { modified } = page.content.declared;
+    // A date that could be believed on neither night is the time of each request.
+    const isDated = modified !== undefined && (datesOf(page).page ?? datesOf(previous).page) !== undefined;
+    const isRedated = isDated && modified !== previous.content.declared.modified;
+    yield { page, previous, isRedated, ...difference(previous.content, page.content) };
   }
 }
 
@@ -83,7 +90,9 @@ function findTemplate(
     compared++;
     if (sections.size < 10_000) sections.set(sectionOf(key), (sections.get(sectionOf(key)) ?? 0) + 1);
   }
-  const tonight = shapes.template(compared);
+  const tonight = shapes
+    .template(compared)
+    .filter((shape) => shape !== REDATED || shapes.count(shape) >= FEWEST_DEPLOYED);
   const earlier = facts.templates.map(({ at, shapes }) => ({ at, shapes: new Set(shapes) }));
   if (tonight.length > 0)
     facts.templates = [...facts.templates, { at: startedAt, shapes: tonight.slice(0, TEMPLATES_KEPT.shapes) }].slice(
@@ -103,17 +112,27 @@ function findTemplate(
   };
 }
 
+/** Whether a second request shows that what changed is made afresh for each: a counter, or a random pick. */
+async function isFleeting({ budget }: Context, fetcher: Fetcher, page: Read, own: Difference): Promise<boolean> {
+  const { key, content, served, reason } = page;
+  // Most pages with an ETag are files, so those are asked again only for what looks like a counter, and conditionally.
+  if (reason !== null || content.kind !== 'page' || budget?.aborted || (served.etag && !keepsShapes(own))) return false;
+  const again = await fetcher.peek(key, { headers: served.etag ? validators(page, content.stamp) : undefined });
+  return again !== undefined && !outlastsReload(own, content.blocks, again.blocks);
+}
+
 /** Gives new pages their feed's date, and moves the dates of pages whose own content has changed. */
 export async function settleDates(context: Context, comparisons: Comparisons, fetcher: Fetcher): Promise<void> {
-  const { pages, before, budget, options } = context;
-  const fromFeeds = feedDates(context);
+  const { pages, before, options } = context;
+  const fromFeeds = feedDates(context, pages);
   for (const [id, lastmod] of fromFeeds) {
     const [page, previous] = [pages.get(id), before?.get(id)];
     const isFirstSight = page?.outcome === 'ok' && !previous?.content && page.lastmodSource !== 'sitemap';
     if (isFirstSight && page.lastmodSource !== 'page') pages.put({ ...page, lastmod, lastmodSource: 'feed' });
   }
-  if (!context.hasPublished) return;
+  if (!before || !context.hasPublished) return;
 
+  const fromOldFeeds = feedDates(context, before);
   const templateTestFor = findTemplate(context, comparisons);
   async function settle(change: Change): Promise<void> {
     const { page, previous } = change;
@@ -123,15 +142,12 @@ export async function settleDates(context: Context, comparisons: Comparisons, fe
       removed: change.removed.filter((block) => !isTemplate(block)),
     };
     const isRedated = change.isRedated && !isTemplate({ shape: REDATED, hash: 0 });
-    if (!isRedated && own.added.length + own.removed.length === 0) return;
-    // A page without an ETag may be made afresh for each request, with a counter or a random pick of its own.
-    const mayVary =
-      !isRedated && page.reason === null && page.content.kind === 'page' && !page.served.etag && !budget?.aborted;
-    const again = mayVary ? await fetcher.peek(page.key) : undefined;
-    if (again && !outlastsReload(own, page.content.blocks, again.blocks)) return;
-    const floor = isRedated && previous.lastmodSource === 'page' ? null : previous.lastmod;
-    const dates = datesOf(page, fromFeeds.get(page.id));
-    pages.put({ ...page, ...movedLastmod(dates, datesOf(previous), floor, page.checkedAt as number) });
+    const isEdited = own.added.length + own.removed.length > 0;
+    if (!isRedated && (!isEdited || (await isFleeting(context, fetcher, page, own)))) return;
+    // The page's own date may correct an earlier one, but not hide an edit behind one that a crawl saw.
+    const floor = isRedated && !(isEdited && previous.lastmodSource === 'crawl') ? null : previous.lastmod;
+    const [dates, old] = [datesOf(page, fromFeeds.get(page.id)), datesOf(previous, fromOldFeeds.get(page.id))];
+    pages.put({ ...page, ...movedLastmod(dates, old, floor, page.checkedAt as number) });
   }
   const pending = changes(context, comparisons);
   await Promise.all(
