@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CrawlmapError } from '../errors.js';
 import { tryLock } from '../store/lock.js';
 import type { Destination } from './destination.js';
-import { flushed } from './staging.js';
+import { digestOfFile, flushed } from './staging.js';
 
 const LOCK_NAME = '.crawlmap.lock';
 const TEMPORARY = '.crawlmap-new-';
@@ -29,18 +28,11 @@ export function openFolder(path: string): Destination {
     for (const name of fs.readdirSync(path))
       if (name.startsWith(TEMPORARY)) fs.rmSync(join(path, name), { force: true });
   };
-  const exists = (name: string): boolean => fs.existsSync(join(path, name));
 
   return {
     address: path,
-    read: async (name) => (exists(name) ? fs.readFileSync(join(path, name)) : undefined),
-
-    async digestOf(name) {
-      if (!exists(name)) return undefined;
-      const hash = createHash('sha256');
-      for await (const chunk of fs.createReadStream(join(path, name), { highWaterMark: 1 << 20 })) hash.update(chunk);
-      return hash.digest('hex');
-    },
+    read: async (name) => (fs.existsSync(join(path, name)) ? fs.readFileSync(join(path, name)) : undefined),
+    digestOf: (name) => digestOfFile(join(path, name)),
 
     async put(files) {
       // All the copying comes before the first rename, so a full disk changes nothing.

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CrawlmapError } from '../errors.js';
 import type { Publication } from '../model.js';
 import type { PublicationRecord, Publications, PublishedFile } from '../store/publications.js';
 import type { Runs } from '../store/runs.js';
@@ -66,7 +67,14 @@ async function carryOut(
 ): Promise<string[]> {
   const { destination, staging, publications, runs } = press;
   const changed = inOrder(record.files).filter(({ name, digest }) => present.get(name) !== digest);
-  await destination.put(changed.map((file) => ({ ...file, path: staging.pathOf(file) })));
+  try {
+    await destination.put(changed.map((file) => ({ ...file, path: staging.pathOf(file) })));
+  } catch (error) {
+    // A set that does not fit must not stand in the way of the next, which may be smaller.
+    const [first] = changed;
+    if (first && (await destination.digestOf(first.name)) === present.get(first.name)) publications.abandon();
+    throw error;
+  }
   publications.commit(record, () => runs.mark(record.run, 'published', { listed: record.listed }));
   await sweep(press, record);
   return changed.map(({ name }) => name);
@@ -85,17 +93,28 @@ async function sweep({ destination, publications, staging }: Press, record: Publ
   staging.keepOnly([...record.files, ...(publications.get('previous')?.files ?? [])]);
 }
 
-/** Finishes the publication that an earlier run began, if there is one. One that was meant for another `--out` is dropped. */
+/** A publication that was dropped half-way may have left its own index, which names files that `record` lacks. */
+async function isInPlace(press: Press, { files }: PublicationRecord): Promise<boolean> {
+  const indexes = files.filter(({ role }) => role === 'index');
+  const present = await digestsIn(press, indexes);
+  return indexes.every(({ name, digest }) => present.get(name) === digest);
+}
+
+/**
+ * Finishes the publication that an earlier run began, if there is one.
+ * One that was meant for another `--out`, or has lost its files, is dropped.
+ */
 export async function finishInterrupted(press: Press): Promise<void> {
-  const { publications, destination } = press;
+  const { publications, destination, staging } = press;
   const [intent, current] = [publications.get('intent'), publications.get('current')];
-  if (intent?.out === destination.address) {
+  if (intent?.out === destination.address && (await staging.holds(intent.files))) {
     const present = await digestsIn(press, intent.files);
     await keepOthers(press, intent.files, present);
     await carryOut(press, intent, present);
-  } else {
-    if (intent) publications.abandon();
-    if (current?.out === destination.address) await sweep(press, current);
+  } else if (intent) {
+    publications.abandon();
+  } else if (current?.out === destination.address && (await isInPlace(press, current))) {
+    await sweep(press, current);
   }
 }
 
@@ -107,6 +126,11 @@ export async function publish(
   alsoRecord?: () => void,
 ): Promise<Publication> {
   const { destination, staging, publications } = press;
+  if (!(await staging.holds(edition.files)))
+    throw new CrawlmapError(
+      'failed',
+      'The copies of the files in storage are damaged, so they cannot be restored. Crawl the site again.',
+    );
   const current = new Map(publications.get('current')?.files.map((file) => [file.name, file]));
   const present = await digestsIn(press, edition.files);
   const now = Math.floor(Date.now() / 1000) * 1000;
@@ -114,7 +138,9 @@ export async function publish(
     if (file.role !== 'shard') return file;
     const before = current.get(file.name);
     const lastChange = changedAt.get(file.name) ?? before?.changedAt;
-    const isSame = (present.get(file.name) ?? before?.digest) === file.digest;
+    // The bytes in place count only if the date is theirs.
+    const isDated = changedAt.has(file.name) || before?.digest === file.digest;
+    const isSame = isDated && (present.get(file.name) ?? before?.digest) === file.digest;
     // Two changes within a second must still show in the index.
     return { ...file, changedAt: isSame && lastChange ? lastChange : Math.max(now, (lastChange ?? 0) + 1000) };
   });

@@ -18,6 +18,14 @@ import type { PublishedFile } from '../store/publications.js';
 
 export const digestOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
+/** Undefined if there is no such file. */
+export async function digestOfFile(path: string): Promise<string | undefined> {
+  if (!existsSync(path)) return undefined;
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
+  return hash.digest('hex');
+}
+
 /** A file that is being written to staging. */
 export interface Draft {
   write(bytes: Uint8Array): void;
@@ -30,6 +38,8 @@ export interface Draft {
  */
 export class Staging {
   readonly #folder: string;
+  /** The digests of the files that this run wrote. */
+  readonly #written = new Set<string>();
   #drafts = 0;
 
   constructor(folder: string) {
@@ -39,6 +49,13 @@ export class Staging {
 
   pathOf({ digest }: PublishedFile): string {
     return join(this.#folder, digest);
+  }
+
+  /** Whether these files are all here and undamaged. */
+  async holds(files: PublishedFile[]): Promise<boolean> {
+    for (const file of files)
+      if (!this.#written.has(file.digest) && (await digestOfFile(this.pathOf(file))) !== file.digest) return false;
+    return true;
   }
 
   draft(name: string, role: PublishedFile['role']): Draft {
@@ -53,8 +70,8 @@ export class Staging {
       },
       finish: () => {
         const file = { name, role, digest: hash.digest('hex') };
-        if (existsSync(this.pathOf(file))) rmSync(path);
-        else renameSync(flushed(path), this.pathOf(file));
+        renameSync(flushed(path), this.pathOf(file));
+        this.#written.add(file.digest);
         return file;
       },
     };

@@ -1,9 +1,11 @@
 import { CrawlmapError } from '../errors.js';
+import type { Sitemap } from '../extract/sitemap.js';
 import { decodeText } from '../extract/text.js';
 import type { Site } from '../model.js';
 import { isGzip, unpack } from '../rules/decompress.js';
-import { inScope, isSpellingOf, locator } from '../rules/scope.js';
-import { folderOf, isHttp, keyOf } from '../rules/url.js';
+import { hash32 } from '../rules/hash.js';
+import { inScope, isOnHost, isSpellingOf, locator } from '../rules/scope.js';
+import { folderOf, keyOf } from '../rules/url.js';
 import type { Publications } from '../store/publications.js';
 import { SIGNATURE } from '../version.js';
 import type { Destination } from './destination.js';
@@ -23,27 +25,59 @@ export interface Survey {
   changedAt: Map<string, number>;
 }
 
-interface Opened {
+interface Named {
   name: string;
   digest: string;
-  text: string;
-  isOwn: boolean;
 }
 
-async function open(destination: Destination, name: string): Promise<Opened | undefined> {
+interface Opened extends Named, Sitemap {
+  /** crawlmap wrote it. */
+  isOwn: boolean;
+  text: string;
+}
+
+const LIST_NAME = 'urllist.txt';
+const OWN_SHARD = /^sitemap-(?:news-)?\d+\.xml/;
+const DATED_SHARD = /\/([\w.-]+)<\/loc><lastmod>([^<]+)/g;
+
+async function open(destination: Destination, name: string, sitemapUrl: string): Promise<Opened | undefined> {
   const stored = /^\w[\w.-]*$/.test(name) ? await destination.read(name) : undefined;
   const bytes = stored && isGzip(stored) ? unpack(stored, 'gzip') : stored;
   if (!stored || !bytes || 'fault' in bytes) return undefined;
+  const { readSitemap } = await import('../extract/sitemap.js');
   const { text } = decodeText(bytes, undefined, 'xml');
-  return { name, digest: digestOf(stored), text, isOwn: text.slice(0, 500).includes(SIGNATURE) };
+  const isOwn = text.slice(0, 500).includes(SIGNATURE);
+  return { name, digest: digestOf(stored), text, isOwn, ...readSitemap(text, sitemapUrl + name) };
 }
 
-/** Beside an index of ours, the lists are ours too, as far as each is the whole list or a part of it. */
-async function ownLists(destination: Destination): Promise<{ name: string; digest: string }[]> {
-  const whole = await destination.read('urllist.txt');
-  const own: { name: string; digest: string }[] = [];
-  for (let part = 0, at = 0; whole; part++) {
-    const name = part === 0 ? 'urllist.txt' : `urllist-${part}.txt`;
+/** The main index, the further ones, and then what they name. A file that is missing is passed over. */
+async function* filesOf(destination: Destination, sitemapUrl: string): AsyncGenerator<Opened> {
+  const shards = new Set<string>();
+  for (let number = 1; ; number++) {
+    const index = await open(destination, indexName(number), sitemapUrl);
+    if (!index || (number > 1 && !index.isOwn)) break;
+    yield index;
+    for (const address of index.sitemaps) {
+      const name = new URL(address).pathname.split('/').at(-1) as string;
+      // The site's other sitemaps, which our index merely names, are not what we publish.
+      if (index.isOwn ? OWN_SHARD.test(name) : name !== INDEX_NAME) shards.add(name);
+    }
+    if (!index.isOwn) break;
+  }
+  for (const name of shards) {
+    const shard = await open(destination, name, sitemapUrl);
+    if (shard) yield shard;
+  }
+}
+
+/** The list bears no mark. It is ours if its URLs add up to `sum`, as those of our shards do, and so are its parts. */
+async function ownLists(destination: Destination, sum: number): Promise<Named[]> {
+  const whole = await destination.read(LIST_NAME);
+  let rest = sum;
+  for (const [line] of whole?.toString('latin1').matchAll(/.+/g) ?? []) rest = (rest - hash32(line)) | 0;
+  const own: Named[] = [];
+  for (let part = 0, at = 0; whole && rest === 0; part++) {
+    const name = part === 0 ? LIST_NAME : `urllist-${part}.txt`;
     const bytes = part === 0 ? whole : await destination.read(name);
     if (!bytes || !whole.subarray(at, at + bytes.length).equals(bytes)) break;
     if (part > 0) at += bytes.length;
@@ -67,52 +101,53 @@ export async function survey(
 ): Promise<Survey> {
   const changedAt = new Map<string, number>();
   const digest = await destination.digestOf(INDEX_NAME);
-  const isKnown = publications.owned(destination.address).some((file) => file.digest === digest);
-  if (digest === undefined || (isKnown && !found)) return { changedAt };
+  const owned = publications.owned(destination.address);
+  if (!found && owned.some((file) => file.digest === digest)) return { changedAt };
 
-  const { readSitemap } = await import('../extract/sitemap.js');
   const locate = locator(site);
-  const own: { name: string; digest: string }[] = [];
-  const names = [INDEX_NAME];
+  const served = new URL(sitemapUrl);
+  const isOurFolder = (url: URL): boolean =>
+    folderOf(locate(url)) === site.folder || (isSpellingOf(url, served) && folderOf(keyOf(url)) === served.pathname);
+  const own: Named[] = [];
   let stranger: string | undefined;
   let hasOurs = false;
-  const isOurFolder = (url: URL): boolean =>
-    folderOf(locate(url)) === site.folder ||
-    (isSpellingOf(url, new URL(sitemapUrl)) && folderOf(keyOf(url)) === new URL(sitemapUrl).pathname);
+  let hasPages = false;
+  let sum = 0;
 
-  for (const name of names) {
-    const file = await open(destination, name);
-    if (!file) continue;
-    const { pages, sitemaps } = readSitemap(file.text, sitemapUrl + name);
-    const isIndex = name === INDEX_NAME || name.startsWith('sitemap-index-');
-    if (file.isOwn) own.push({ name, digest: file.digest });
-    if (file.isOwn && isIndex) names.push(indexName(Number(/\d+/.exec(name)?.[0] ?? 1) + 1));
-    for (const [i, url] of (isIndex ? sitemaps : []).map((address) => new URL(address)).entries()) {
-      const shard = url.pathname.split('/').at(-1) as string;
-      if (file.isOwn && i === 0 && name === INDEX_NAME && !isOurFolder(url)) throw anotherSite(destination, url.href);
-      if (locate(url)[0] === '/' || isOurFolder(url)) hasOurs = true;
-      else stranger ??= url.href;
-      // The site's other sitemaps, which our index merely names, are not what we publish.
-      const isPart = !file.isOwn || /^sitemap-(?:news-)?\d+\.xml/.test(shard);
-      if (isPart && !names.includes(shard)) names.push(shard);
-      const date = file.isOwn
-        ? new RegExp(`/${shard.replace(/\W/g, '\\$&')}</loc><lastmod>([^<]+)`).exec(file.text)?.[1]
-        : undefined;
-      if (date) changedAt.set(shard, Date.parse(date));
-    }
-    const shard = Number(/^sitemap-(\d+)\.xml/.exec(name)?.[1]) || null;
-    for (const { url: address, lastmod = null } of file.isOwn && !shard ? [] : pages) {
-      const url = new URL(address);
-      const key = isHttp(url) ? locate(url) : '';
-      if (!inScope(site, key)) stranger ??= address;
+  function notePages({ name, isOwn, pages }: Opened): void {
+    const shard = (isOwn && Number(/^sitemap-(\d+)\.xml/.exec(name)?.[1])) || null;
+    for (const { url, lastmod = null } of isOwn && !shard ? [] : pages) {
+      const key = locate(new URL(url));
+      sum = (sum + hash32(url)) | 0;
+      if (!inScope(site, key)) stranger ??= url;
       else {
-        hasOurs = true;
-        found?.({ key, isOwn: file.isOwn, lastmod: file.isOwn ? lastmod : null, shard: file.isOwn ? shard : null });
+        hasPages = true;
+        found?.({ key, isOwn, lastmod: isOwn ? lastmod : null, shard });
       }
     }
   }
-  if (stranger !== undefined && !hasOurs) throw anotherSite(destination, stranger);
-  if (own[0]?.name === INDEX_NAME) publications.own(destination.address, [...own, ...(await ownLists(destination))]);
+
+  for await (const file of filesOf(destination, sitemapUrl)) {
+    const { name, isOwn, sitemaps, text } = file;
+    if (isOwn) own.push({ name, digest: file.digest });
+    for (const [i, url] of sitemaps.map((address) => new URL(address)).entries()) {
+      if (isOwn && name === INDEX_NAME && i === 0 && !isOurFolder(url)) throw anotherSite(destination, url.href);
+      if (isOnHost(locate(url)) || isOurFolder(url)) hasOurs = true;
+      else stranger ??= url.href;
+    }
+    for (const [, shard = '', date = ''] of isOwn && sitemaps.length > 0 ? text.matchAll(DATED_SHARD) : [])
+      changedAt.set(shard, Date.parse(date));
+    notePages(file);
+  }
+  if (stranger !== undefined && !hasOurs && !hasPages) throw anotherSite(destination, stranger);
+  if (own[0]?.name === INDEX_NAME) {
+    // A file that this storage wrote with other bytes has been edited since, and is its editor's.
+    const written = new Set(owned.map(({ name }) => name));
+    const unknown = [...own, ...(await ownLists(destination, sum))].filter(({ name }) => !written.has(name));
+    publications.own(destination.address, unknown);
+  }
+  const list = found && !hasPages ? await open(destination, LIST_NAME, sitemapUrl) : undefined;
+  if (list) notePages(list);
   return { changedAt };
 }
 

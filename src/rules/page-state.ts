@@ -57,7 +57,14 @@ export function ownReason({ kind, declared }: Content, isPrivate: boolean): [Rea
 }
 
 /** An empty reply is how a script that has crashed answers. A page that was never more than a title is not one. */
-export function isEmptyPage({ kind, declared, title, links }: Content, previous: Content | null | undefined): boolean {
+export function isEmptyPage(
+  { kind, declared, title, links }: Content,
+  previous: Content | null | undefined,
+  hasNoBytes = false,
+): boolean {
+  // Whatever the label now says. A feed or a sitemap that is emptied keeps its links in this way.
+  if (hasNoBytes && kind !== 'page')
+    return kind === 'document' || (!!previous && previous.kind !== 'asset' && previous.kind !== 'script');
   if (kind !== 'page' || declared.empty !== 'blank' || declared.noindex !== undefined) return false;
   return previous ? previous.declared.empty !== 'blank' : !title && links.length === 0;
 }

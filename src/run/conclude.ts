@@ -12,12 +12,13 @@ import type { Workspace } from './workspace.js';
 
 export type Conclusion = Tally & Pick<Summary, 'outcome' | 'held' | 'publication'>;
 
-function nothingListed({ pages, urls, facts, site }: Context, { leftOut }: Tally): string {
+function nothingListed({ pages, urls, facts, site }: Context, { leftOut }: Tally, published: number): string {
   const home = pages.get(urls.idOf(facts.home));
   const evidence = home?.target ? publicUrl(site, urls.keyOf(home.target)) : home?.detail;
   const isStaging = leftOut.private !== undefined || home?.reason === 'canonical';
   return (
     `Nothing would be listed (${mainReasons(Object.entries(leftOut) as [string, number][])}). ` +
+    (published > 0 ? `The ${published} published URLs stay; even --force cannot publish a sitemap of 0 URLs. ` : '') +
     `The homepage is left out as "${home?.reason}"${evidence ? ` (${evidence})` : ''}.` +
     (isStaging ? ' If this is a staging copy of a public site, give that address with --public-url.' : '')
   );
@@ -35,7 +36,8 @@ export async function conclude(
   const counts = tally(db, site, run, before?.run);
   const { listed } = counts;
   const loss = trouble.measure(run, before?.run ?? 0, startedAt, Date.now());
-  const held = listed === 0 ? nothingListed(context, counts) : options.force ? undefined : objection(listed, loss);
+  const held =
+    listed === 0 ? nothingListed(context, counts, loss.published) : options.force ? undefined : objection(listed, loss);
   if (held !== undefined) {
     db.transaction(() => {
       trouble.record(startedAt);

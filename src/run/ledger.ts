@@ -1,8 +1,20 @@
-import type { Run } from '../store/runs.js';
+import type { Run, Runs } from '../store/runs.js';
 import type { Workspace } from './workspace.js';
 
-/** Work this old no longer shows the site as it is. It lets a crawl that cron cuts short go on over two more nights. */
-const RESUME_WITHIN_MS = 60 * 3_600_000;
+const HOUR_MS = 3_600_000;
+
+/**
+ * Work goes stale when it has rested or lasted this long. A crawl that cron cuts short goes on the next night, but
+ * what was read just before a site went down is trusted only until the morning.
+ */
+const STALE_AFTER_MS = { stop: 24 * HOUR_MS, failure: 12 * HOUR_MS, start: 7 * 24 * HOUR_MS };
+
+function isStale(runs: Runs, { id, startedAt, message }: Run): boolean {
+  const rested = Date.now() - Math.max(startedAt, runs.lastCheck(id));
+  return (
+    rested >= STALE_AFTER_MS[message === null ? 'stop' : 'failure'] || Date.now() - startedAt >= STALE_AFTER_MS.start
+  );
+}
 
 /** Deletes the pages of every run but the published one, the one before it, and `others`. */
 export function tidy({ runs, publications }: Workspace, ...others: (number | undefined)[]): void {
@@ -14,8 +26,7 @@ export function openRun({ runs }: Workspace, site: string, settings: string): { 
   const last = runs.latestWalk();
   const isUnfinished = last?.outcome === 'running' || last?.outcome === 'interrupted';
   const isOvertaken = runs.history().some(({ id, outcome }) => outcome === 'published' && id > (last?.id ?? 0));
-  const isResumed =
-    isUnfinished && !isOvertaken && last.settings === settings && Date.now() - last.startedAt < RESUME_WITHIN_MS;
+  const isResumed = isUnfinished && !isOvertaken && last.settings === settings && !isStale(runs, last);
   runs.closeAbandoned();
   if (!isResumed) return { run: runs.begin('crawl', site, settings), isResumed };
   runs.mark(last.id, 'running');

@@ -9,6 +9,8 @@ export type UrlInput = string | { url: string; lastmod?: Date | number | string 
 const shortened = (text: string): string =>
   (text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(/\/\/[^/]*@/, '//');
 
+const fits = ({ length }: string): boolean => length >= URL_LENGTH.min && length <= URL_LENGTH.max;
+
 /** Checks the URLs of a list as they come, and gives each as a line that sorts as the URL does: its key, then its date. */
 export class UrlChecker {
   /** That of the first URL. */
@@ -31,8 +33,7 @@ export class UrlChecker {
 
   #keyOf(text: string): string | undefined {
     const { origin } = this;
-    const path =
-      origin !== undefined && text.length <= URL_LENGTH.max && text.startsWith(origin) ? text.slice(origin.length) : '';
+    const path = origin !== undefined && fits(text) && text.startsWith(origin) ? text.slice(origin.length) : '';
     if (path !== '' && PLAIN_PATH.test(path)) return path;
 
     // Spreadsheets put quotes around a cell with a comma in it.
@@ -45,7 +46,7 @@ export class UrlChecker {
     const url = /^https?:\/\//i.test(address) ? URL.parse(address) : null;
     if (!url || !isHttp(url))
       throw this.#refusal(`is not a URL that begins with http:// or https://: ${shortened(address)}`);
-    if (/\t|\s[,;]?https?:\/\/|[,;]\s/i.test(address))
+    if (/[\t\r\n]|\s[,;]?https?:\/\/|[,;]\s/i.test(address))
       throw this.#refusal(`holds more than one URL or column: ${shortened(address)}`);
     if (url.username || url.password)
       throw this.#refusal('holds a user name or a password, which a sitemap would publish');
@@ -55,9 +56,11 @@ export class UrlChecker {
         `is on ${url.origin}, but the list began on ${this.origin}. A sitemap serves one scheme, host and port`,
       );
     const key = keyOf(url);
-    const { length } = url.origin + key;
-    if (length > URL_LENGTH.max || length < URL_LENGTH.min) {
-      throw this.#refusal(`has ${length} characters, and the protocol allows ${URL_LENGTH.min} to ${URL_LENGTH.max}`);
+    const loc = url.origin + key;
+    if (!fits(loc)) {
+      throw this.#refusal(
+        `has ${loc.length} characters, and the protocol allows ${URL_LENGTH.min} to ${URL_LENGTH.max}`,
+      );
     }
     return key;
   }

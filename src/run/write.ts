@@ -49,12 +49,6 @@ async function publishSorted(
   let listed = 0;
   function* inShard(): Generator<ShardEntry> {
     for (const entry of entriesOf(lines, base.origin)) {
-      if (!entry.url.startsWith(site.publicBase)) {
-        throw new CrawlmapError(
-          'usage',
-          `${entry.url} is outside the folder of --sitemap-url, and a sitemap may list only URLs under its own folder.`,
-        );
-      }
       list.add(entry.url);
       listed++;
       yield entry;
@@ -81,20 +75,29 @@ export async function writeUrls(
   const sorter = new Sorter();
   try {
     const checker = new UrlChecker();
+    const served = options.sitemapUrl === undefined ? undefined : new URL(folderUrl(new URL(options.sitemapUrl)));
+    const folder = served?.pathname ?? '/';
+    let isInFolder = true;
     for await (const batch of batches) {
       signal?.throwIfAborted();
       for (const input of batch) {
         const line = checker.check(input);
-        if (line !== undefined) sorter.add(line);
+        if (line === undefined) continue;
+        sorter.add(line);
+        isInFolder &&= line.startsWith(folder);
       }
     }
     const { origin } = checker;
     if (origin === undefined) throw new CrawlmapError('usage', 'The list holds no URL, and a sitemap cannot be empty.');
-    const served = options.sitemapUrl === undefined ? undefined : new URL(folderUrl(new URL(options.sitemapUrl)));
-    const base = served?.origin === origin ? served : new URL(origin);
-    return await withWorkspace(siteName(base), options, (workspace) =>
+    const base = served?.origin === origin && isInFolder ? served : new URL(origin);
+    const written = await withWorkspace(siteName(base), options, (workspace) =>
       publishSorted(workspace, sorter, base, options, signal),
     );
+    if (served && base !== served)
+      written.warnings.push(
+        `Some URLs are outside ${served.href}, so search engines accept these files only if the robots.txt of ${origin} names them.`,
+      );
+    return written;
   } catch (error) {
     throw explained(error, 'a temporary file');
   } finally {

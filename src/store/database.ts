@@ -9,8 +9,13 @@ export type Statement<Row = unknown> = Database.Statement<unknown[], Row>;
 export const isDamage = (error: unknown): boolean =>
   /^SQLITE_(?:CORRUPT|NOTADB)/.test((error as { code?: string })?.code ?? '');
 
+/** For damage that SQLite itself does not notice. */
+const damage = (problem: string): Error => new Database.SqliteError(problem, 'SQLITE_CORRUPT');
+
 function versionOf(db: Db, migrations: readonly string[]): number {
   const version = db.pragma('user_version', { simple: true }) as number;
+  if (version < 0 || (version === 0 && db.prepare('SELECT 1 FROM sqlite_schema').get()))
+    throw damage('the format version is lost');
   if (version <= migrations.length) return version;
   throw new CrawlmapError(
     'failed',
@@ -86,25 +91,40 @@ export function durably(db: Db, work: () => void): void {
   }
 }
 
+const COMMIT_EVERY_MS = 400;
+
 /** Keeps a transaction open across awaits, and commits it a few times a second: a commit for each row is slow. */
 export class Batch {
   readonly #db: Db;
-  #committedAt = performance.now();
+  #timer: NodeJS.Timeout | undefined;
+  #failure: { error: unknown } | undefined;
 
   constructor(db: Db) {
     this.#db = db;
     db.exec('BEGIN');
   }
 
-  /** Call between units of work. */
+  /** Call after each unit of work. It is committed soon, even if the next one never comes. */
   tick(): void {
-    if (performance.now() - this.#committedAt < 400) return;
-    this.#db.exec('COMMIT; BEGIN');
-    this.#committedAt = performance.now();
+    if (this.#failure) throw this.#failure.error;
+    this.#timer ??= setTimeout(() => this.#commit(), COMMIT_EVERY_MS);
+  }
+
+  #commit(): void {
+    this.#timer = undefined;
+    try {
+      if (this.#db.inTransaction) this.#db.exec('COMMIT');
+    } catch (error) {
+      this.#failure = { error };
+    }
+    // After a failure too: work that is under way refers to rows that are gone, and must not be kept.
+    if (!this.#db.inTransaction) this.#db.exec('BEGIN');
   }
 
   end(): void {
-    if (this.#db.inTransaction) this.#db.exec('COMMIT');
+    clearTimeout(this.#timer);
+    if (this.#db.inTransaction) this.#db.exec(this.#failure ? 'ROLLBACK' : 'COMMIT');
+    if (this.#failure) throw this.#failure.error;
   }
 }
 
@@ -119,8 +139,13 @@ export function toJson(value: object): string | null {
   return json === '{}' ? null : json;
 }
 
-export const fromJson = <Value extends object>(json: string | null): Value =>
-  (json === null ? {} : JSON.parse(json)) as Value;
+export function fromJson<Value extends object>(json: string | null): Value {
+  try {
+    return (json === null ? {} : JSON.parse(json)) as Value;
+  } catch {
+    throw damage('a stored value is not JSON');
+  }
+}
 
 /**
  * Reads a query a slice at a time, so that memory stays flat and the caller may write in between.

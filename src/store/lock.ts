@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, rmSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { isDamage } from './database.js';
 
 export interface Lock {
   release(): void;
@@ -22,7 +23,10 @@ export function tryLock(file: string): Lock | undefined {
   } catch (error) {
     db.close();
     if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
-    throw error;
+    if (!isDamage(error)) throw error;
+    // A held lock is an empty file, so this one is nobody's.
+    rmSync(file, { force: true });
+    return tryLock(file);
   }
   if (inodeOf(file) !== before) {
     // Its holder let go and deleted it while we were opening it.

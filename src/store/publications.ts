@@ -1,4 +1,4 @@
-import { type Db, durably } from './database.js';
+import { type Db, durably, fromJson } from './database.js';
 
 export interface PublishedFile {
   name: string;
@@ -45,7 +45,7 @@ export class Publications {
 
   get(state: State): PublicationRecord | undefined {
     const json = this.#db.prepare<[State], string>('SELECT record FROM publication WHERE state = ?').pluck().get(state);
-    return json === undefined ? undefined : JSON.parse(json);
+    return json === undefined ? undefined : fromJson<PublicationRecord>(json);
   }
 
   #set(state: State, record: PublicationRecord | undefined): void {

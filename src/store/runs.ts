@@ -1,5 +1,5 @@
 import type { Facts, Summary } from '../model.js';
-import type { Db } from './database.js';
+import { type Db, fromJson } from './database.js';
 
 /** `import` holds the URLs that were found in `--out` while nothing was published from this storage. */
 export type RunKind = 'crawl' | 'write' | 'rollback' | 'import';
@@ -64,6 +64,12 @@ export class Runs {
       .get();
   }
 
+  /** When a run last had an answer from the site. A run that was killed has left no other sign. */
+  lastCheck(id: number): number {
+    const select = this.#db.prepare<[number], number | null>('SELECT max(checked_at) FROM page WHERE run = ?');
+    return select.pluck().get(id) ?? 0;
+  }
+
   mark(id: number, outcome: RunOutcome, { listed, message }: { listed?: number; message?: string | null } = {}): void {
     this.#db
       .prepare('UPDATE run SET outcome = ?, active_at = ?, listed = coalesce(?, listed), message = ? WHERE id = ?')
@@ -87,9 +93,9 @@ export class Runs {
     this.#db.prepare(`UPDATE run SET ${column} = ? WHERE id = ?`).run(JSON.stringify(value), id);
   }
 
-  #json<Value>(column: 'facts' | 'summary', id: number): Value | undefined {
+  #json<Value extends object>(column: 'facts' | 'summary', id: number): Value | undefined {
     const json = this.#db.prepare<[number], string | null>(`SELECT ${column} FROM run WHERE id = ?`).pluck().get(id);
-    return json ? JSON.parse(json) : undefined;
+    return json ? fromJson<Value>(json) : undefined;
   }
 
   /** Deletes the pages of every run but these, and whatever only they used. */
@@ -107,8 +113,11 @@ export class Runs {
                UPDATE run SET facts = NULL, summary = NULL WHERE id NOT IN (${kept}) AND facts IS NOT NULL`);
       if (others.length === 0) return;
       db.exec(`DELETE FROM page WHERE run IN (${others.join(', ')});
-               DELETE FROM content WHERE id NOT IN (SELECT content FROM page WHERE content IS NOT NULL);
-               DELETE FROM url WHERE id NOT IN (SELECT url FROM trouble UNION ALL SELECT url FROM page 
+               DELETE FROM content WHERE id NOT IN (SELECT content FROM page WHERE content IS NOT NULL)`);
+      // An unfinished walk has links to URLs that are not pages yet.
+      const walk = this.latestWalk();
+      if (walk && walk.outcome !== 'published' && walk.outcome !== 'held') return;
+      db.exec(`DELETE FROM url WHERE id NOT IN (SELECT url FROM trouble UNION ALL SELECT url FROM page
                  UNION ALL SELECT referrer FROM page WHERE referrer IS NOT NULL UNION ALL SELECT target FROM page WHERE target IS NOT NULL)`);
     })();
     // Free pages are used again by the next night, so only a site that has shrunk gives space back.

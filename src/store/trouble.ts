@@ -1,3 +1,4 @@
+import { MAX_REDIRECTS } from '../limits.js';
 import type { Loss } from '../rules/guard.js';
 import { LOSS_IS_REAL } from '../rules/guard.js';
 import type { Db } from './database.js';
@@ -54,7 +55,7 @@ export class Trouble {
     const step = this.#db.prepare(`
       UPDATE loss SET moved_to = p.target FROM page p
       WHERE p.run = ${run} AND p.url = loss.moved_to AND p.reason = 'redirect' AND p.status NOT IN (302, 303, 307)`);
-    for (let hops = 0; hops < 5 && step.run().changes > 0; ) hops++;
+    for (let hops = 0; hops < MAX_REDIRECTS && step.run().changes > 0; ) hops++;
     this.#db.exec(`
       DELETE FROM loss WHERE moved_to IN (
         SELECT l.moved_to FROM loss l JOIN page p ON p.run = ${run} AND p.url = l.moved_to AND p.reason IS NULL
