@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { Places } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { publish } from '../output/publish.js';
@@ -17,7 +16,7 @@ export async function rollbackSite(address: string, places: Places): Promise<Wri
     out: new Publications(db).get('current')?.out,
   }));
   return withWorkspace(name, { ...places, out: places.out ?? out }, async (workspace) => {
-    const { publications, runs, staging, destination, warnings } = workspace;
+    const { publications, runs, destination, warnings } = workspace;
     const previous = publications.get('previous');
     if (!previous)
       throw new CrawlmapError(
@@ -25,7 +24,7 @@ export async function rollbackSite(address: string, places: Places): Promise<Wri
         'There is no earlier publication of this site to go back to. Only the one before the last change is kept.',
       );
     const files = previous.files.filter(({ role }) => role !== 'index');
-    if (!files.every((file) => existsSync(staging.pathOf(file)))) {
+    if (!(await workspace.hasStaged(files))) {
       throw new CrawlmapError(
         'failed',
         `The earlier files are missing from ${workspace.folder.files}, so they cannot be restored.`,

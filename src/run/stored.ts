@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { isBucket, placeAddress } from '../config/place.js';
 import { CrawlmapError } from '../errors.js';
 import { isSpellingOf, siteName } from '../rules/scope.js';
 import { folderOf, keyOf, parseAddress } from '../rules/url.js';
@@ -15,7 +15,11 @@ export interface StoredSite {
 
 /** The names of the sites in a storage. */
 export async function siteNames(storage: string): Promise<string[]> {
-  return storedSites(storage);
+  const address = placeAddress(storage);
+  if (!isBucket(address)) return storedSites(address);
+  const bucket = await (await import('../net/bucket.js')).BucketFolder.open(address);
+  const names = await bucket.list().finally(() => bucket.close());
+  return names.flatMap((name) => (/^\.{0,2}\/$|[^/]$/.test(name) ? [] : name.slice(0, -1))).sort();
 }
 
 export async function withSiteNamed<Result>(
@@ -23,19 +27,24 @@ export async function withSiteNamed<Result>(
   name: string,
   work: (site: StoredSite) => Result | Promise<Result>,
 ): Promise<Result | undefined> {
-  const folder = siteFolder(storage, name);
-  const db = readDatabase(folder.database);
-  if (!db) return undefined;
+  const address = placeAddress(storage);
+  const copy = isBucket(address) ? await (await import('./site-copy.js')).SiteCopy.open(address, name) : undefined;
+  const folder = copy?.folder ?? siteFolder(address, name);
+  let db: Db | undefined;
   try {
-    return await work({ name, folder, db });
+    db = readDatabase(folder.database);
+    return db && (await work({ name, folder, db }));
+  } catch (error) {
+    throw copy?.shownError(error) ?? error;
   } finally {
-    db.close();
+    db?.close();
+    copy?.close();
   }
 }
 
 /** The stored site that a URL belongs to: by the folders that it is in, innermost first; else by where sites are listed. */
 async function nameFor(url: URL, storage: string): Promise<string | undefined> {
-  const names = storedSites(storage);
+  const names = await siteNames(storage);
   const path = keyOf(new URL(url.origin + url.pathname));
   for (let folder = path.endsWith('/') ? path : `${path}/`; folder !== ''; folder = folderOf(folder.slice(0, -1))) {
     const name = siteName(new URL(url.origin + folder));
@@ -69,6 +78,6 @@ export async function withStoredSite<Result>(
   if (found) return found.result;
   throw new CrawlmapError(
     'failed',
-    `${resolve(storage)} holds no crawl of ${url.host}, so this URL was never seen. Crawl the site first, or name its folder with --storage.`,
+    `${placeAddress(storage)} holds no crawl of ${url.host}, so this URL was never seen. Crawl the site first, or name its folder with --storage.`,
   );
 }

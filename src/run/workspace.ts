@@ -1,22 +1,27 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { isBucket, placeAddress } from '../config/place.js';
 import type { Places } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
+import { PassingError } from '../net/passing.js';
 import { openFolder } from '../output/folder.js';
 import { finishInterrupted, type Press } from '../output/publish.js';
 import { Staging } from '../output/staging.js';
 import { type Db, isDamage, openDatabase, setAside } from '../store/database.js';
 import { type SiteFolder, siteFolder } from '../store/folder.js';
-import { tryLock } from '../store/lock.js';
-import { Publications } from '../store/publications.js';
+import { type Lock, tryLock } from '../store/lock.js';
+import { Publications, type PublishedFile } from '../store/publications.js';
 import { Runs } from '../store/runs.js';
 import { explained } from './faults.js';
+import type { SiteCopy } from './site-copy.js';
 
 /** One site's storage and its `--out`, both held against other runs. */
 export interface Workspace extends Press {
   db: Db;
   folder: SiteFolder;
   warnings: string[];
+  /** Whether staging holds the bytes of these files of an earlier run. From a bucket, it fetches them. */
+  hasStaged(files: PublishedFile[]): Promise<boolean>;
 }
 
 /** For a run whose right to its site can end, as a worker's does. */
@@ -34,42 +39,79 @@ function isWithin(path: string, folder: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && resolve(way) !== way;
 }
 
-function makeSiteFolder(folder: SiteFolder, out: string): void {
-  if (isWithin(folder.path, out)) {
-    throw new CrawlmapError(
-      'usage',
-      `The storage folder ${dirname(folder.path)} is inside --out (${out}), where a web server would publish it. Give --storage a folder outside it.`,
-    );
-  }
+function refuseExposed(storage: string, name: string, out: string): void {
+  const address = `${storage}/${name}`;
+  const isExposed = isBucket(address) || isBucket(out) ? `${address}/`.startsWith(`${out}/`) : isWithin(address, out);
+  if (!isExposed) return;
+  throw new CrawlmapError(
+    'usage',
+    `The storage folder ${storage} is inside --out (${out}), where a web server would publish it. Give --storage a folder outside it.`,
+  );
+}
+
+function lockSiteFolder(folder: SiteFolder, out: string): Lock {
   mkdirSync(dirname(folder.path), { recursive: true });
   mkdirSync(folder.path, { recursive: true, mode: 0o700 });
   // A web server has to pass through to the default --out. It can neither list the folder nor read the other files.
-  if (isWithin(out, folder.path)) chmodSync(folder.path, 0o711);
+  if (!isBucket(out) && isWithin(out, folder.path)) chmodSync(folder.path, 0o711);
+  const lock = tryLock(folder.lock);
+  if (lock) return lock;
+  throw new PassingError(`Another run is already working on this site (${folder.path} is locked). Wait for it to end.`);
+}
+
+/** What a run holds before it opens the database. `copy` is there if storage is in a bucket. */
+interface Holdings extends Tenure, Pick<Workspace, 'folder' | 'destination'> {
+  copy: SiteCopy | undefined;
 }
 
 async function withDatabase<Result>(
-  folder: SiteFolder,
-  destination: Press['destination'],
+  { folder, destination, copy, confirm }: Holdings,
   warnings: string[],
   work: (workspace: Workspace) => Promise<Result>,
-  { confirm }: Tenure,
 ): Promise<Result> {
   const db = openDatabase(folder.database);
+  let isWorthKeeping = true;
   try {
-    const staging = new Staging(folder.files);
-    const workspace = {
+    const [staging, publications] = [new Staging(folder.files), new Publications(db)];
+    const workspace: Workspace = {
       db,
       folder,
       destination,
       staging,
       warnings,
       runs: new Runs(db),
-      publications: new Publications(db),
-      checkpoint: async () => confirm?.(),
+      publications,
+      async checkpoint() {
+        await confirm?.();
+        if (!copy) return;
+        await copy.save(db);
+        // A large upload may outlast the run's tenure.
+        await confirm?.();
+      },
+      async hasStaged(files) {
+        await copy?.fetch(files);
+        return files.every((file) => existsSync(staging.pathOf(file)));
+      },
     };
+    const intent = publications.get('intent');
+    // Without its files it could never be finished, and would fail every run from now on.
+    if (intent && !(await workspace.hasStaged(intent.files))) publications.abandon();
+    else if (intent) await confirm?.();
     await finishInterrupted(workspace);
     return await work(workspace);
+  } catch (error) {
+    isWorthKeeping = !isDamage(error);
+    throw error;
   } finally {
+    try {
+      // Also after a failure or a stop, so that the next run goes on from there.
+      if (copy && isWorthKeeping) {
+        await confirm?.();
+        await copy.finish(db);
+      }
+    } catch (error) {
+      warnings.push(`The end of this run was not stored. ${(error as Error).message}`);
+    }
     db.close();
   }
 }
@@ -82,30 +124,29 @@ export async function withWorkspace<Result>(
   name: string,
   places: Places,
   work: (workspace: Workspace) => Promise<Result>,
-  tenure: Tenure = {},
+  { confirm }: Tenure = {},
 ): Promise<Result> {
-  const folder = siteFolder(places.storage, name);
-  const out = resolve(places.out ?? folder.public);
+  const storage = placeAddress(places.storage);
+  const out = placeAddress(places.out ?? `${storage}/${name}/public`);
   const closers: (() => unknown)[] = [];
+  let copy: SiteCopy | undefined;
   try {
-    makeSiteFolder(folder, out);
-    const lock = tryLock(folder.lock);
-    if (!lock)
-      throw new CrawlmapError(
-        'failed',
-        `Another run is already working on this site (${folder.path} is locked). Wait for it to end.`,
-      );
-    closers.push(lock.release);
-    const destination = openFolder(out);
+    refuseExposed(storage, name, out);
+    if (isBucket(storage)) copy = await (await import('./site-copy.js')).SiteCopy.open(storage, name);
+    const folder = copy?.folder ?? siteFolder(storage, name);
+    closers.push(copy ? () => copy?.close() : lockSiteFolder(folder, out).release);
+    const destination = isBucket(out) ? await (await import('../output/bucket.js')).openBucket(out) : openFolder(out);
     closers.push(destination.close);
 
-    return await withDatabase(folder, destination, [], work, tenure).catch((error) => {
+    const holdings = { folder, destination, copy, confirm };
+    const result = await withDatabase(holdings, [], work).catch((error) => {
       if (!isDamage(error)) throw error;
       const warning = `The site's database was damaged, and is set aside as ${setAside(folder.database)}. This run starts from the files in ${out}.`;
-      return withDatabase(folder, destination, [warning], work, tenure);
+      return withDatabase(holdings, [warning], work);
     });
+    return copy ? copy.shown(result) : result;
   } catch (error) {
-    throw explained(error, folder.path);
+    throw explained(copy?.shownError(error) ?? error, copy?.folder.path ?? join(storage, name));
   } finally {
     for (const close of closers.reverse()) await close();
   }
