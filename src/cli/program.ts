@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
 import { register as crawl } from './commands/crawl.js';
 import { register as explain } from './commands/explain.js';
+import { register as fleet } from './commands/fleet.js';
 import { register as rollback } from './commands/rollback.js';
 import { register as sites } from './commands/sites.js';
 import { register as validate } from './commands/validate.js';
@@ -26,7 +27,7 @@ export function createProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const register of [write, explain, rollback, validate, sites, crawl]) register(program);
+  for (const register of [write, explain, rollback, validate, sites, fleet, crawl]) register(program);
   return program;
 }
 

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { parallelShape } from '../../config/many.js';
 import { CrawlmapError } from '../../errors.js';
+import type { SiteResult, SitesResult } from '../../run/sites.js';
 import { EXIT, type Interrupted, untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { progressLine } from '../progress.js';
+import { type RedisFlag, redisAddress, redisOption } from '../redis-option.js';
 import { log, showSite, showSites } from '../site-results.js';
 import { complain } from '../terminal.js';
 
@@ -12,32 +14,48 @@ const runSchema = z.strictObject(parallelShape(1));
 // A site that takes hours must not keep the others from their times.
 const scheduleSchema = z.strictObject(parallelShape(4));
 
-async function run(file: string, { json, quiet, ...given }: OutputFlags): Promise<void> {
+type Flags = OutputFlags & RedisFlag;
+
+async function run(file: string, { json, quiet, redis: flag, ...given }: Flags): Promise<void> {
   const { parallel } = checkOptions(runSchema, given);
+  const redis = flag === undefined ? undefined : redisAddress(flag);
   const signal = untilInterrupted();
-  const sites = (await import('../../run/config.js')).loadConfig(file);
-  const { crawlSites } = await import('../../run/sites.js');
   const line = quiet || parallel > 1 ? undefined : progressLine();
-  const result = await crawlSites(sites, {
-    parallel,
-    signal,
-    onProgress: line?.show,
-    onResult(site) {
-      line?.clear();
-      showSite(site, { json, quiet });
-    },
-  });
+  const onResult = (site: SiteResult): void => {
+    line?.clear();
+    showSite(site, { json, quiet });
+  };
+  const { loadConfig, readConfig } = await import('../../run/config.js');
+  let total: number;
+  let result: SitesResult;
+  if (redis === undefined) {
+    const sites = loadConfig(file);
+    const { crawlSites } = await import('../../run/sites.js');
+    [total, result] = [sites.length, await crawlSites(sites, { parallel, signal, onResult, onProgress: line?.show })];
+  } else {
+    const sites = readConfig(file);
+    const { dispatch } = await import('../../fleet/dispatch.js');
+    const onWarning = (message: string): void => complain(`Warning: ${message}`);
+    [total, result] = [sites.length, await dispatch(sites, { redis, signal, onResult, onWarning })];
+  }
   line?.clear();
-  const left = sites.length - result.sites.length;
+  const left = total - result.sites.length;
   showSites(left > 0 ? { ...result, outcome: 'failed' } : result, { json, quiet });
-  if (left > 0) complain(`crawlmap: Interrupted, with ${left} of ${sites.length} sites not finished.`);
+  if (left > 0)
+    complain(`crawlmap: Interrupted, with ${left} of ${total} sites not finished.${redis ? ' Their jobs go on.' : ''}`);
   process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : EXIT[result.outcome];
 }
 
-async function schedule(file: string, { json, quiet, ...given }: OutputFlags): Promise<void> {
+async function schedule(file: string, { json, quiet, redis, ...given }: Flags): Promise<void> {
   const { parallel } = checkOptions(scheduleSchema, given);
   const signal = untilInterrupted();
   const output = log({ json, quiet });
+  if (redis !== undefined) {
+    const hooks = { redis: redisAddress(redis), signal, ...output };
+    await (await import('../../fleet/schedulers.js')).keepSchedulers(file, hooks);
+    output.onNote('Stopped. The schedules stay in Redis, and the workers keep to them.');
+    return;
+  }
   const sites = (await import('../../run/config.js')).loadConfig(file);
   const untimed = sites.filter(({ timetable }) => !timetable);
   if (untimed.length === sites.length)
@@ -55,6 +73,7 @@ export function register(program: Command): void {
   ] as const;
   for (const [name, description, schema, action] of commands) {
     const command = program.command(name).description(description).argument('<config>', 'a JSON file');
+    command.addOption(redisOption('leave the crawling to the workers of this Redis').conflicts('parallel'));
     addOutputFlags(addOptions(command, schema.shape)).action(action);
   }
 }
