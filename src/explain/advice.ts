@@ -44,7 +44,7 @@ const ADVICE: Record<NamedReason, string | ((url: Case) => string)> = {
   private: 'Make the page public. If the whole site is a staging copy behind a password, crawl with --public-url.',
   redirect: 'Have the server answer 200 at this address. No option lists a URL that redirects.',
   'robots.txt': 'Remove that rule from robots.txt, or add an Allow rule for this URL. No option overrules it.',
-  'session id': (url) => overrule(url, 'the token picks the page'),
+  'session id': 'Link to the address without the session id, which stands for the page.',
   sitemap: 'To name it in the index, crawl with --include-sitemap and its address.',
   'soft 404': (url) => overrule(url, 'it is a real page'),
   timeout: 'Make the page faster, or raise --timeout. A lower --concurrency helps a weak server.',

@@ -38,6 +38,8 @@ export interface Explanation {
   lastmodSource: LastmodSource | null;
   /** The address of the sitemap file that lists it. */
   shard: string | null;
+  /** The other languages that the page names with hreflang. */
+  alternates: (Stop & { language: string })[];
   /** For a URL that was never seen: known ones that differ in little, such as a slash. */
   similar: Stop[];
   notes: string[];

@@ -4,7 +4,7 @@ import type { Reason, Site } from '../model.js';
 import { MEANINGS } from '../output/report/wording.js';
 import { publicUrl } from '../rules/scope.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
-import type { Fate } from '../store/fates.js';
+import { type Fate, importedRun } from '../store/fates.js';
 import { crawlsIn, isoTime, lastRunSentence } from './crawls.js';
 import { type ExportOptions, exportSchema } from './options.js';
 
@@ -84,13 +84,8 @@ export async function* exportUrls(address: string, options: ExportOptions = {}):
         `No crawl of this site has reached its end. ${written ?? lastRunSentence(last)}`,
       );
     }
-    if (only === 'lost' && !published)
-      throw new CrawlmapError(
-        'failed',
-        'No published crawl of this site is stored to compare with. Use --only left-out.',
-      );
-    for (const fate of chosen.fates.each({ set: only, reasons, base: published?.run.id ?? 0 }))
-      yield recordOf(chosen.facts.site, fate);
+    const base = published?.run.id ?? importedRun(db) ?? 0;
+    for (const fate of chosen.fates.each({ set: only, reasons, base })) yield recordOf(chosen.facts.site, fate);
   } finally {
     await close();
   }

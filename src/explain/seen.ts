@@ -7,6 +7,7 @@ import type { Fate } from '../store/fates.js';
 import { Pages } from '../store/pages.js';
 import type { PublicationRecord } from '../store/publications.js';
 import { Trouble } from '../store/trouble.js';
+import { Urls } from '../store/urls.js';
 import { adviceFor } from './advice.js';
 import { type Crawl, isoTime } from './crawls.js';
 import type { Explanation, Stop } from './explanation.js';
@@ -78,6 +79,14 @@ function shardOf({ run }: Crawl, { reason, shard }: Page, current: PublicationRe
   return file ? current.layout.sitemapUrl + file.name : null;
 }
 
+function alternatesOf(db: Db, crawl: Crawl, { id, content }: Page): Explanation['alternates'] {
+  const urls = new Urls(db);
+  return (content?.declared.alternates ?? []).flatMap(([language, key]) => {
+    const fate = crawl.fates.get(urls.find(key));
+    return fate && fate.id !== id ? { language, ...stopAt(crawl, fate) } : [];
+  });
+}
+
 export interface Asked {
   allLinks: boolean;
   current: PublicationRecord | undefined;
@@ -110,6 +119,7 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
     lastmod: lastmod === null ? null : isoTime(lastmod),
     lastmodSource: lastmod === null ? null : page.lastmodSource,
     shard: shardOf(crawl, page, asked.current),
+    alternates: alternatesOf(db, crawl, page),
     notes: [
       ...notesOn(db, crawl, page, asked.isLatest),
       ...(formerReferrer ? [`It used to be linked from ${formerReferrer}`] : []),

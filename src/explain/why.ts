@@ -11,6 +11,7 @@ import { parseAddress } from '../rules/url.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
 import type { Fate } from '../store/fates.js';
 import type { PublicationRecord } from '../store/publications.js';
+import { Runs } from '../store/runs.js';
 import { Urls } from '../store/urls.js';
 import { type Crawl, type Crawls, crawlsIn, isoTime, lastRunSentence } from './crawls.js';
 import type { Explanation } from './explanation.js';
@@ -37,6 +38,7 @@ const blank = (url: string, site: Site): Explanation => ({
   lastmod: null,
   lastmodSource: null,
   shard: null,
+  alternates: [],
   similar: [],
   notes: [],
   advice: null,
@@ -60,7 +62,8 @@ function byWrittenList(stored: StoredSite, { current, chosen }: Crawls, found: E
       'failed',
       `This site has no crawl to explain. What is published is in ${current.out}/urllist.txt.`,
     );
-  if (listed === undefined || (chosen && listed === found.listed)) return {};
+  const isWritten = new Runs(stored.db).get(current.run)?.kind === 'write' || current.listed !== chosen?.run.listed;
+  if (listed === undefined || (!isWritten && listed === found.listed)) return {};
   return {
     seen: found.seen || listed,
     listed,

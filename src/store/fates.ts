@@ -88,6 +88,11 @@ export function holdStill(db: Db): void {
   db.exec('BEGIN');
 }
 
+/** The run that holds the URLs which were found in `--out`, while nothing is published from this storage. */
+export function importedRun(db: Db): number | undefined {
+  return db.prepare<[], number>(`SELECT id FROM run WHERE kind = 'import' ORDER BY id DESC`).pluck().get();
+}
+
 /** One run's URLs, read in order to explain them. */
 export class Fates {
   readonly #db: Db;

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { printable } from '../../dist/cli/terminal.js';
@@ -87,6 +87,11 @@ test('a held-back run is exported on request, with what it would remove', async 
   expect(await all(site.url(), { storage, reason: ['404'] })).toEqual([]);
   expect(await all(site.url(), { storage, reason: ['404'], held: true })).toHaveLength(6);
   site.pages['/'].push('/never-was');
+  await place.crawl(site);
+  expect(await all(site.url(), { storage, only: 'lost' })).toHaveLength(6);
+
+  // Without storage the guard compares with the published files, and so does the export.
+  rmSync(storage, { recursive: true });
   await place.crawl(site);
   expect(await all(site.url(), { storage, only: 'lost' })).toHaveLength(6);
 });

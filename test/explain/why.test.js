@@ -143,6 +143,31 @@ test('the pages that link to a URL are counted, and --all-links names them all',
   for (const path of ['/p/10', ...times(4, (i) => `/p/${251 + i}`)]) expect((await ask(path)).count, path).toBe(1);
 });
 
+test('on a large site the search for links is cut short, and says so', async () => {
+  const place = project();
+  const site = await serve({
+    '/robots.txt': { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /shut/' },
+    '/': ['/early', ...times(100_000, (i) => `/shut/${i}`), '/late'],
+    '/early': [],
+    '/late': ['/early'],
+  });
+  await place.crawl(site);
+  const ask = async (allLinks) => (await why(site.url('/early'), { storage: place.storage, allLinks })).linkedFrom;
+  expect(await ask(false)).toEqual({ count: 1, first: [site.url()], complete: false });
+  expect(await ask(true)).toEqual({ count: 2, first: ['/', '/late'].map(site.url), complete: true });
+});
+
+test("a page's other languages come with their fates", async () => {
+  const place = project();
+  const head = ['en', 'de', 'fr'].map((name) => `<link rel="alternate" hreflang="${name}" href="/${name}">`).join('');
+  const site = await serve({ '/': ['/en'], '/en': html('en', [], head), '/de': html('de', [], head) });
+  await place.crawl(site);
+  expect((await why(site.url('/en'), { storage: place.storage })).alternates).toEqual([
+    { language: 'de', url: site.url('/de'), reason: null },
+    { language: 'fr', url: site.url('/fr'), reason: '404' },
+  ]);
+});
+
 test('a failing page says how long its grace lasts', async () => {
   const [site, place] = [await flatSite(10), project()];
   await place.crawl(site);
@@ -180,6 +205,10 @@ test('a site that was only held back, only failed, or was written from a list', 
   await place.crawl(site, { force: true });
   await write({ urls: [site.url('/a')], storage, out });
   expect([(await ask('/a')).listed, (await ask('/b')).listed]).toEqual([true, false]);
+  await write({ urls: [site.url('/'), site.url('/b')], storage, out, maxUrls: 1 });
+  expect(await ask('/b')).toMatchObject({ listed: true, shard: null });
+  await place.crawl(site);
+  await write({ urls: [site.url('/a')], storage, out });
   await rollback({ url: site.url(), storage });
   expect([(await ask('/a')).listed, (await ask('/b')).listed]).toEqual([false, true]);
 

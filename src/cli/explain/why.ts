@@ -54,6 +54,7 @@ export function whyText(explanation: Explanation): string {
     ['Answer', [checkedAt && status !== null ? `${status}, at ${minute(checkedAt)}` : null]],
     ['lastmod', [lastmodLine(explanation)]],
     ['Shard', [explanation.shard]],
+    ['hreflang', explanation.alternates.map((alternate) => `${alternate.language}: ${withFate(alternate)}`)],
     ['Way here', wayLines(explanation)],
     ['Linked from', linkLines(explanation)],
     ['Note', explanation.notes],

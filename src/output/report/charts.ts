@@ -9,6 +9,8 @@ import { count, day, meaningOf, minute, OUTCOMES, outcomeOf, plural, readable } 
 /** Charts are plain elements, so they follow the page's width and colours and their numbers can be read out. */
 
 const MOST_RUNS = 60;
+/** More numbers than these do not fit side by side on a phone. */
+const MOST_LABELLED = 4;
 
 export const OUTCOME_TONES: Record<RunOutcome, Tone> = {
   published: 'good',
@@ -32,7 +34,9 @@ export function historyChart(runs: Run[]): Markup {
   const said = (run: Run): string => (run.kind === 'crawl' ? '' : `${run.kind}: `) + OUTCOMES[outcomeOf(run)];
   const columns = shown.map((run) => {
     const label = `${minute(run.activeAt)}, ${said(run)}${run.listed === null ? '' : `, ${plural(run.listed, 'URL')}`}`;
-    return html`<span title="${label}"><i class="${OUTCOME_TONES[outcomeOf(run)]}" style="height:${percent(run.listed ?? 0, top)}"></i></span>`;
+    return html`<span title="${label}"><i class="${OUTCOME_TONES[outcomeOf(run)]}" style="height:${percent(run.listed ?? 0, top)}">${
+      shown.length <= MOST_LABELLED && run.listed !== null && html`<b>${count(run.listed)}</b>`
+    }</i></span>`;
   });
   const legend = [...new Set(shown.map(outcomeOf))].map(
     (outcome) => html`<span class="key"><i class="${OUTCOME_TONES[outcome]}"></i>${OUTCOMES[outcome]}</span>`,

@@ -40,9 +40,9 @@ function changes(view: View, { added, removed, changed, newlyBroken }: Changes, 
   return section(
     'changes',
     'Changes',
-    total,
+    total - (rows.length - cells.length),
     [
-      isHeld ? 'What this run would have published.' : 'Against the last publication.',
+      isHeld ? 'What this run would have changed.' : 'Against the last publication.',
       total > rows.length && ' The first of each kind are shown.',
     ],
     [

@@ -56,7 +56,7 @@ export function whatChanged({ site }: View, news: Changes | null, isHeld: boolea
   return card('news', title, lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
 }
 
-export function attention({ tally, chains }: View, warnings: string[]): Markup {
+export function attention({ tally, chains }: View, warnings: string[], isPublished: boolean): Part {
   const kinds: [Tone, string, number, string, string][] = [
     ['bad', 'broken', tally.broken.count, 'broken link', 'to mend'],
     ['bad', 'failing', tally.failing, 'failing page', 'kept in the sitemap for now'],
@@ -76,6 +76,8 @@ export function attention({ tally, chains }: View, warnings: string[]): Markup {
       ),
     ...warnings.map((warning) => item('warn', 'note', warning)),
   ];
+  // All is not well beside a run that did not publish.
+  if (items.length === 0 && !isPublished) return null;
   const lead = items.length === 0 && 'No broken link, failing page, redirect chain, orphan or trap.';
   return card('attention', 'Needs attention', lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
 }

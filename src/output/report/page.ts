@@ -54,7 +54,7 @@ function findings({ ending, history }: Story, view: View): Part {
     { id: 'urls', name: 'All URLs' },
   ];
   return html`${figures(view, news, isHeld)}
-<div class="pair">${summary && whatChanged(view, news, isHeld)}${attention(view, summary?.warnings ?? [])}</div>
+<div class="pair">${summary && whatChanged(view, news, isHeld)}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
 <nav aria-label="Sections">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
 ${historyChart(history)}<div class="pair">${reasonChart(view)}${depthChart(view)}</div>
 ${folderTree(view)}${lists.map(({ markup }) => markup)}${urlTable(view)}`;

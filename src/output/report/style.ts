@@ -81,12 +81,13 @@ nav a:hover { background: var(--plain-back); color: var(--text); text-decoration
 
 .key { display: inline-flex; align-items: center; gap: 0.35rem; margin-right: 1rem; }
 .key i { width: 0.6rem; height: 0.6rem; border-radius: 2px; }
-.plot { display: grid; grid-template: 8rem auto / auto minmax(0, 1fr); gap: 0.3rem 0.6rem; margin-top: 1.1rem; color: var(--dim); font-size: 0.75rem; }
+.plot { display: grid; grid-template: 8rem auto / auto minmax(0, 1fr); gap: 0.3rem 0.6rem; margin-top: 1.4rem; color: var(--dim); font-size: 0.75rem; }
 .scale { display: flex; flex-direction: column; justify-content: space-between; line-height: 0; text-align: right; white-space: nowrap; }
 .columns { display: flex; border-bottom: 1px solid var(--line); background: linear-gradient(var(--line) 1px, transparent 1px) 0 0 / 100% 50%; }
 .columns span { display: flex; flex: 1; align-items: end; justify-content: center; min-width: 0; }
 .columns span:hover { background: var(--soft); }
-.columns i { width: 72%; max-width: 3.5rem; min-height: 5px; border-radius: 3px 3px 0 0; }
+.columns b { position: absolute; bottom: 100%; left: 50%; translate: -50%; color: var(--text); font-style: normal; white-space: nowrap; }
+.columns i { position: relative; width: 72%; max-width: 3.5rem; min-height: 5px; border-radius: 3px 3px 0 0; }
 .days { display: flex; grid-column: 2; justify-content: space-between; }
 .days :only-child { margin: auto; }
 .bars { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0.3rem 0.8rem; margin-top: 0.8rem; font-size: 0.875rem; }
