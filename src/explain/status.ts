@@ -71,7 +71,7 @@ export async function status(options: StatusOptions = {}): Promise<SiteStatus[]>
       if (!(error instanceof CrawlmapError) && !/^SQLITE_/.test(error?.code)) throw error;
       return { name, ...UNKNOWN, error: String(error.message) };
     });
-    sites.push(site ?? { name, ...UNKNOWN });
+    if (site) sites.push(site);
   }
   return sites;
 }
