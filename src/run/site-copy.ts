@@ -51,6 +51,7 @@ export class SiteCopy {
 
   /** Brings the stored bytes of these files into the folder, as far as the bucket has them. */
   async fetch(files: PublishedFile[]): Promise<void> {
+    mkdirSync(this.folder.files, { recursive: true, mode: 0o700 });
     for (const { digest } of files) await this.#bucket.download(`files/${digest}`, join(this.folder.files, digest));
   }
 

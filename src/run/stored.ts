@@ -4,6 +4,7 @@ import { isSpellingOf, siteName } from '../rules/scope.js';
 import { folderOf, keyOf, parseAddress } from '../rules/url.js';
 import { type Db, readDatabase } from '../store/database.js';
 import { type SiteFolder, siteFolder, storedSites } from '../store/folder.js';
+import { Publications } from '../store/publications.js';
 import { Runs } from '../store/runs.js';
 
 /** A site's storage, open to look at. No lock is taken, so a run may be writing. */
@@ -33,7 +34,12 @@ export async function withSiteNamed<Result>(
   let db: Db | undefined;
   try {
     db = readDatabase(folder.database);
-    return db && (await work({ name, folder, db }));
+    if (!db) return undefined;
+    const current = copy && new Publications(db).get('current');
+    // The database does not hold the URLs that `write` published, so `why` reads them from the list.
+    if (current && current.run !== current.pagesRun)
+      await copy.fetch(current.files.filter(({ name }) => name === 'urllist.txt'));
+    return await work({ name, folder, db });
   } catch (error) {
     throw copy?.shownError(error) ?? error;
   } finally {

@@ -102,6 +102,8 @@ describe('--storage s3://', () => {
     const written = await write({ urls: ['https://example.com/a'], out, storage });
     expect(written).toMatchObject({ listed: 1, warnings: [] });
     expect(s3.log.filter(({ status }) => status === 412)).toHaveLength(1);
+    const { stdout } = await command(['why', 'https://example.com/a', '--storage', storage, '--json']);
+    expect(JSON.parse(stdout).listed).toBe(true);
   });
 
   test.each([

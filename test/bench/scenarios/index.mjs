@@ -10,6 +10,7 @@ export const scenarios = {
   version: { byDefault: true },
   million: { byDefault: false },
   untuned: { byDefault: false },
+  fleet: { byDefault: false },
 };
 
 export const load = (name) => import(`./${name}.mjs`);
