@@ -30,6 +30,17 @@ export interface RequestOptions {
   wanted?: ((status: number, headers: ReplyHeaders, first: Buffer) => number) | undefined;
 }
 
+interface Ways {
+  route: Route;
+  transport: Transport;
+  /** Replies that only the lenient transport could read. */
+  bent: number;
+  lenient?: Transport;
+}
+
+/** After so many, a server is asked leniently from the start. That is slower, since it keeps no connection. */
+const BENT_REPLIES = 3;
+
 const OLD_TLS: ConnectionOptions = {
   rejectUnauthorized: false,
   minVersion: 'TLSv1',
@@ -58,7 +69,7 @@ export function proxyFor(origin: string, proxy: string | undefined): URL | undef
 export class Http {
   readonly #options: HttpOptions;
   readonly #baseHeaders: Record<string, string>;
-  readonly #origins = new Map<string, { route: Route; transport: Transport; lenient?: Transport }>();
+  readonly #origins = new Map<string, Ways>();
   readonly #open = new Set<(failure: Failure) => void>();
   readonly #stopAll = (): void => {
     for (const finish of this.#open) finish({ fault: 'reset', message: 'stopped' });
@@ -89,19 +100,19 @@ export class Http {
     if (isFailure(result) && result.fault === 'malformed' && transport === ways.transport && method === 'GET') {
       const lenient = (await import('./lenient.js')).lenientTransport(origin, ways.route);
       result = await this.#exchange(lenient, outgoing, wanted);
-      if (!isFailure(result)) ways.lenient = lenient;
+      if (!isFailure(result) && ++ways.bent >= BENT_REPLIES) ways.lenient = lenient;
     }
     this.#options.signal?.throwIfAborted();
     return ways.route.proxy ? blameProxy(result, ways.route.proxy) : result;
   }
 
-  #waysTo(origin: string): { route: Route; transport: Transport; lenient?: Transport } {
+  #waysTo(origin: string): Ways {
     let ways = this.#origins.get(origin);
     if (!ways) {
       const { proxy, insecure, concurrency, timeout } = this.#options;
       const tls = insecure ? OLD_TLS : {};
       const route = { proxy: proxyFor(origin, proxy), tls, connections: concurrency, timeoutMs: timeout * 1000 };
-      ways = { route, transport: strictTransport(origin, route) };
+      ways = { route, transport: strictTransport(origin, route), bent: 0 };
       this.#origins.set(origin, ways);
     }
     return ways;
@@ -154,7 +165,11 @@ export class Http {
           else if (size > enough) complete(true);
         },
         end: () => complete(false),
-        error: (error) => finish(failureOf(error), true),
+        error: (error) => {
+          // Old scripts miscount their Content-Length. A page that has come to its end is whole all the same.
+          if (/<\/html>\s*$/i.test(chunks.at(-1)?.subarray(-100).toString('latin1') ?? '')) complete(false);
+          else finish(failureOf(error), true);
+        },
       });
     });
   }

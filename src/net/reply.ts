@@ -72,11 +72,15 @@ const FAULTS: [RegExp, Fault, string][] = [
     'old tls',
     'no secure connection could be agreed (%). For an old server, pass --insecure',
   ],
-  [/^HPE_|HTTPParserError|HEADERS_OVERFLOW/, 'malformed', 'the reply is not valid HTTP (%)'],
+  [
+    /^HPE_|HTTPParserError|HEADERS_OVERFLOW|LENGTH_MISMATCH|bad response/,
+    'malformed',
+    'the reply is not valid HTTP (%)',
+  ],
 ];
 
 export function failureOf(error: Error & { code?: string; reason?: string }): Failure {
-  const clues = `${error.code ?? error.name} ${error.name} ${error.code === 'EPROTO' ? error.message : ''}`;
+  const clues = `${error.code ?? error.name} ${error.name} ${/^(?:EPROTO|UND_ERR_SOCKET)$/.test(error.code ?? '') ? error.message : ''}`;
   const [, fault = 'reset', text = 'the connection broke (%)'] = FAULTS.find(([pattern]) => pattern.test(clues)) ?? [];
   return { fault, message: text.replace('%', () => error.reason ?? error.message) };
 }
