@@ -8,6 +8,10 @@ import {
   writeSchema,
 } from './config/schema.js';
 import { CrawlmapError } from './errors.js';
+import type { Explanation } from './explain/explanation.js';
+import type { UrlRecord } from './explain/export.js';
+import type { ExportOptions, StatusOptions, WhyOptions } from './explain/options.js';
+import type { SiteStatus } from './explain/status.js';
 import type { Summary } from './model.js';
 import type { Hooks } from './run/crawl.js';
 import type { UrlInput } from './run/url-input.js';
@@ -17,7 +21,18 @@ import type { ValidateOptions, Validation } from './validate/validate.js';
 export type { ErrorKind } from './errors.js';
 export type { BrokenLink, Changes, Progress, Publication, Reason, Sample, Summary } from './model.js';
 export type { Finding } from './validate/validate.js';
-export type { UrlInput, ValidateOptions, Validation, Written };
+export type {
+  Explanation,
+  ExportOptions,
+  SiteStatus,
+  StatusOptions,
+  UrlInput,
+  UrlRecord,
+  ValidateOptions,
+  Validation,
+  WhyOptions,
+  Written,
+};
 export { CrawlmapError };
 
 export type CrawlOptions = CrawlSettings & Hooks;
@@ -57,4 +72,19 @@ export async function rollback({ url, ...settings }: PlaceSettings & { url: stri
 /** Checks anybody's sitemap, index or URL list, given as a file or an address. */
 export async function validate(source: string, options?: ValidateOptions): Promise<Validation> {
   return (await import('./validate/validate.js')).validate(source, options);
+}
+
+/** Why a URL is listed or not, and what links to it. Reads storage alone, as `status` and `exportUrls` do. */
+export async function why(address: string, options?: WhyOptions): Promise<Explanation> {
+  return (await import('./explain/why.js')).why(address, options);
+}
+
+/** Each stored site, with its last run. */
+export async function status(options?: StatusOptions): Promise<SiteStatus[]> {
+  return (await import('./explain/status.js')).status(options);
+}
+
+/** Every URL seen on the site that an address belongs to, with its fate. */
+export async function* exportUrls(address: string, options?: ExportOptions): AsyncGenerator<UrlRecord> {
+  yield* (await import('./explain/export.js')).exportUrls(address, options);
 }

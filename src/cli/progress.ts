@@ -1,5 +1,5 @@
 import type { Progress } from '../model.js';
-import { count } from './summary.js';
+import { count } from '../wording.js';
 
 export interface ProgressLine {
   show(progress: Progress): void;

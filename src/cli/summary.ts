@@ -1,15 +1,13 @@
 import type { BrokenLink, Changes, Publication, Sample, Summary } from '../model.js';
 import type { Written } from '../run/write.js';
+import { count, plural } from '../wording.js';
 import type { OutputFlags } from './options.js';
 import { complain, print, printJson } from './terminal.js';
 
 const EXAMPLES = 3;
 const LABEL_WIDTH = 11;
 
-// Without toLocaleString, whose first call takes longer than a small crawl.
-export const count = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ',');
-
-const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+export { count };
 
 /** A label, with its lines beside it. */
 const section = (label: string, lines: string[]): string[] =>

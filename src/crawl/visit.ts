@@ -1,10 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import type { Content, Page, Reading, Reason, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
-import type { Failure, Reply } from '../net/reply.js';
+import { type Failure, header, type Reply } from '../net/reply.js';
 import { sameNumbers } from '../rules/blocks.js';
 import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
-import { attemptsFor } from '../rules/retry.js';
+import { attemptsFor, LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
 import { isOnHost } from '../rules/scope.js';
 import type { Context } from './context.js';
 import type { Answer, Fetcher } from './fetcher.js';
@@ -69,7 +69,7 @@ export class Visitor {
       else served.private = true;
     }
     const content = this.#contentOf(key, reading, previous?.content);
-    if (isEmptyPage(content, previous?.content))
+    if (isEmptyPage(content, previous?.content, answer.reply.body.length === 0))
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
     return {
       outcome: 'ok',
@@ -113,6 +113,7 @@ export class Visitor {
       return { ...failed(reason, null, answer.message, previous, checkedAt), attempts: attemptsFor(answer.fault) };
     }
     const { status } = answer.reply;
+    const isPutOff = (retryAfterMs(header(answer.reply, 'retry-after'), checkedAt) ?? 0) > LONGEST_PAUSE_MS;
     if (answer.target !== undefined) {
       const target = this.#context.urls.idOf(this.#context.sessions.strip(answer.target));
       return absent('redirect', 'redirect', previous, { status, target, checkedAt });
@@ -120,7 +121,7 @@ export class Visitor {
     if (status === 404 || status === 410) return absent('gone', `${status}`, previous, { status, checkedAt });
     return {
       ...failed(`${status}`, status, STATUS_CODES[status] ?? 'an unknown status', previous, checkedAt),
-      attempts: attemptsFor(status),
+      attempts: isPutOff ? 1 : attemptsFor(status),
     };
   }
 

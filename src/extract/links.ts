@@ -57,9 +57,10 @@ export class Resolver {
     const { folder } = base;
     if (folder !== undefined && href.length < 1024 && PLAIN_HREF.test(href))
       return href[0] === '/' ? href : within(folder, href);
-    if (/^\s*(?:https?:)?(?:\?|$)|[^\0-\x7f]/i.test(href) || base.folder === undefined) return this.#parse(href, base);
+    // These may depend on the page's own address or charset.
+    if (/^(?:https?:)?(?:\?|$)|[^!-~]/i.test(href) || base.folder === undefined) return this.#parse(href, base);
     const name =
-      href[0] === '/' || href.startsWith('https://') || href.startsWith('http://') ? href : `${base.folder} ${href}`;
+      href[0] === '/' || href.startsWith('https://') || href.startsWith('http://') ? href : `#${base.folder}#${href}`;
     let key = this.#known.get(name);
     if (key === undefined) {
       key = this.#parse(href, base) ?? null;

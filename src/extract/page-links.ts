@@ -9,6 +9,10 @@ const mayHoldNoise = (href: string): boolean => href.includes('?') || href.inclu
 const withoutTokens = (href: string): string =>
   href.replace(/(?<==)[^&;/?=]{8,}/g, (value) => (isToken(value) ? '' : value));
 
+/** A move to https or to www respells a page's links without changing the page. */
+const withoutScheme = (href: string): string =>
+  href[0] === 'h' || href[1] === '/' ? href.replace(/^(?:https?:)?\/\/(?:www\.)?([^/:?]*)(?::\d+)?/, '//$1') : href;
+
 /** Gathers a page's hrefs as written, and enters them and its media in the fingerprint. */
 export class PageLinks {
   readonly followed: string[] = [];
@@ -24,13 +28,11 @@ export class PageLinks {
     const href = withoutFragment(written);
     if (href === '') return;
     this.unshown(href, isNofollow);
-    if (mayHoldNoise(href)) {
-      const clean = withoutNoise(href);
-      this.#print.link(hash32(clean), hash32(withoutTokens(clean)));
-    } else {
-      const hash = hash32(href);
-      this.#print.link(hash, hash);
-    }
+    const isNoisy = mayHoldNoise(href);
+    const clean = isNoisy ? withoutNoise(href) : href;
+    const steady = withoutScheme(isNoisy ? withoutTokens(clean) : clean);
+    const hash = hash32(clean);
+    this.#print.link(hash, steady === clean ? hash : hash32(steady));
   }
 
   /** A link that is no part of the content, such as a canonical or a feed. */
@@ -43,6 +45,6 @@ export class PageLinks {
     if (!written) return;
     // A version after a file's name changes with each deployment. A query elsewhere picks the picture.
     const address = written.replace(/(?<=\.(?:png|jpe?g|gif|svg|webp|avif|ico))\?(?:\w{1,9}=)?[\w.-]*$/i, '');
-    this.#print.media(mayHoldNoise(address) ? withoutNoise(address) : address);
+    this.#print.media(withoutScheme(mayHoldNoise(address) ? withoutNoise(address) : address));
   }
 }

@@ -1,14 +1,15 @@
 const HAS_YEAR = /(?<!\d)(?:19|20|21)\d\d(?!\d)/;
-const TIME = /(?<!\d)\d\d?[:h](\d\d)(?!\d)/;
+const TIME = /(?<!\d)\d\d?[:h](\d\d)(:\d\d)?(?!\d)/;
 
 /** Whether a short piece of markup shows the date or the time of `now`, in any time zone. */
 export function showsClock(markup: string, now: number): boolean {
   if (!HAS_YEAR.test(markup) && !TIME.test(markup)) return false;
   const text = markup.replace(/<[^>]*>|&#\w+;/g, ' ');
   if (!HAS_YEAR.test(text)) {
-    const minute = TIME.exec(text)?.[1];
-    // Zones differ by quarters of an hour.
-    return minute !== undefined && (new Date(now).getUTCMinutes() - Number(minute) + 60) % 15 <= 1;
+    const [, minute, seconds] = TIME.exec(text) ?? [];
+    // Zones differ by quarters of an hour. So do opening hours, which must not pass for a clock when cron starts on one.
+    const isRound = Number(minute) % 15 === 0 && seconds === undefined;
+    return !isRound && (new Date(now).getUTCMinutes() - Number(minute) + 60) % 15 <= 1;
   }
   const numbers = text.match(/\d+/g)?.map(Number) ?? [];
   return [-12, 0, 14].some((hours) => {

@@ -1,4 +1,5 @@
 import type { Site } from '../model.js';
+import { hash53 } from './hash.js';
 import { folderOf, keyOf } from './url.js';
 
 export const bareHost = (url: URL): string => url.hostname.replace(/^www\./, '');
@@ -9,11 +10,18 @@ export const isSpellingOf = (url: URL, other: URL): boolean =>
 
 /** The name of a site's folder in storage: its host without `www.`, any explicit port, and its folder. */
 export function siteName(start: URL): string {
-  const parts = [bareHost(start), start.port, ...folderOf(keyOf(start)).split('/')].filter(Boolean);
   // "_" joins the parts, so inside one it is escaped along with whatever a file system may refuse.
-  const safe = (part: string): string =>
-    part.replace(/[^a-zA-Z\d.~%-]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-  return parts.map(safe).join('_');
+  const escaped = (sign: string): string => `%${sign.charCodeAt(0).toString(16)}`;
+  const safe = (part: string): string => part.replace(/[^a-zA-Z\d.~%-]/g, escaped);
+  // A first folder that is a number must not read as a port.
+  const folders = folderOf(keyOf(start))
+    .split('/')
+    .filter(Boolean)
+    .map(safe)
+    .join('_')
+    .replace(/^\d(?=\d*(?:_|$))/, escaped);
+  const name = [safe(bareHost(start)), start.port, folders].filter(Boolean).join('_');
+  return name.length > 180 ? `${name.slice(0, 160)}_${hash53(name).toString(36)}` : name;
 }
 
 /** `base` as the address of a folder. */

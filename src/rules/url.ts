@@ -76,6 +76,7 @@ export function parseAddress(text: string): { url: URL; hasScheme: boolean } | u
   const trimmed = text.trim().replace(/^[<"'](.*)[>"']$/, '$1');
   const hasScheme = /^[a-z][a-z\d+.-]*:(?:\/|\\)/i.test(trimmed);
   const url = URL.parse(hasScheme ? trimmed : `https://${trimmed.replace(/^\/\//, '')}`);
-  if (!url || !isHttp(url) || (!hasScheme && /^(?:[./](?!\/)|https?\b[:/;])/i.test(trimmed))) return undefined;
+  const isSomethingElse = !hasScheme && /^(?:\.|\/(?!\/)|https?[:/;]|mailto:)/i.test(trimmed);
+  if (!url || !isHttp(url) || isSomethingElse) return undefined;
   return { url, hasScheme };
 }

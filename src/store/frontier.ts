@@ -71,13 +71,14 @@ export class Frontier {
 
   /**
    * Queues the URLs that an earlier run fetched or would have fetched, those unchecked for longest first, but for the
-   * ones idle since before `forgetBefore`. Gives their ids.
+   * ones idle since before `forgetBefore`. The homepage, feeds and sitemaps, where new URLs turn up, go ahead of them all.
+   * Gives their ids.
    */
   addKnown(run: number, forgetBefore: number): IterableIterator<number> {
     this.#cursor(LANE.known).added = this.#db
       .prepare(
         `INSERT INTO frontier
-         SELECT ${LANE.known}, row_number() OVER (ORDER BY checked_at, url), url, referrer, depth, hops, credit,
+         SELECT ${LANE.known}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url), url, referrer, depth, hops, credit,
            after_duplicate OR idle_since IS NOT NULL, 0
          FROM page WHERE run = ? AND coalesce(idle_since >= ?, TRUE)
            AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,

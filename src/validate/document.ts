@@ -1,6 +1,7 @@
 import { LIMITS, STRICT_LIMITS } from '../protocol.js';
+import { count } from '../wording.js';
 import { type Content, decodeInto, type TextReader } from './content.js';
-import { count, Fatal, type Report } from './findings.js';
+import { Fatal, type Report } from './findings.js';
 import { checkEntry, checkRoot, type Entry, OTHER_ROOTS, reportLooseText, type Schema } from './schema.js';
 import { readTextList } from './text-list.js';
 import { readXml } from './xml.js';

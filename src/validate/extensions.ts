@@ -1,5 +1,6 @@
 import { EXTENSION_LIMITS, NAMESPACES } from '../protocol.js';
-import { count, quote, type Report } from './findings.js';
+import { count } from '../wording.js';
+import { quote, type Report } from './findings.js';
 import { checkAlternates } from './hreflang.js';
 import type { Alternate } from './listing.js';
 import { checkMedia, type MediaKind } from './media.js';

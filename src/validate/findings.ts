@@ -65,8 +65,6 @@ export const clip = (text: string, length = MAX_QUOTED): string =>
 /** A file's own text for a message: short, on one line, with its control characters spelled out. */
 export const quote = (text: string): string => JSON.stringify(clip(text));
 
-export const count = (value: number): string => value.toLocaleString('en-US');
-
 /** Counts every finding, and keeps the first few of each kind, so that a flood of one fault hides no other. */
 export class Tally {
   readonly kept: Finding[] = [];

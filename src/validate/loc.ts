@@ -1,7 +1,8 @@
 import { URL_LENGTH } from '../protocol.js';
 import { normalizeEscapes } from '../rules/escapes.js';
 import { folderOf } from '../rules/url.js';
-import { count, type Located, quote, type Report } from './findings.js';
+import { count } from '../wording.js';
+import { type Located, quote, type Report } from './findings.js';
 
 // `URL` alone would also take "http:example.com" and "http:///example.com".
 const SCHEME_AND_AUTHORITY = /^https?:\/\/[^/\\?#]+/i;

@@ -1,7 +1,8 @@
 import { isLanguageTag } from '../extract/head.js';
 import { EXTENSION_LIMITS } from '../protocol.js';
+import { count } from '../wording.js';
 import { checkDate, DAY_MS } from './dates.js';
-import { count, type Located, quote, type Report } from './findings.js';
+import { type Located, quote, type Report } from './findings.js';
 import { checkUrl } from './loc.js';
 import { contentOf } from './schema.js';
 import { type Element, nameOf } from './xml.js';

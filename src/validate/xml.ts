@@ -1,7 +1,8 @@
 import { SaxesParser, type SaxesTagNS } from 'saxes';
+import { count } from '../wording.js';
 import { mendAmpersands } from './ampersands.js';
 import type { TextReader } from './content.js';
-import { clip, count, Fatal, type Located, quote, type Report } from './findings.js';
+import { clip, Fatal, type Located, quote, type Report } from './findings.js';
 
 /** An element, with the text that stands directly in it. */
 export interface Element extends Located {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { crawlSchema, OPTION_GROUPS } from '../../config/schema.js';
+import { CrawlmapError } from '../../errors.js';
 import { EXIT, untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { progressLine } from '../progress.js';
@@ -15,6 +16,21 @@ Examples:
 
 Exit codes: 0 published, 1 failed, 2 wrong usage, 3 held back by the guard.`;
 
+/** A bare word may be a host on an intranet, but not if it is a command with two letters swapped or one amiss. */
+function refuseMistypedCommand(word: string, program: Command): void {
+  const spare = (text: string, other: string): number =>
+    [...other].reduce((rest, letter) => rest.replace(letter, ''), text).length;
+  const meant = program.commands
+    .map((command) => command.name())
+    .find((name) => spare(word, name) <= 1 && spare(name, word) <= 1);
+  if (meant && /^[a-z]+$/.test(word)) {
+    throw new CrawlmapError(
+      'usage',
+      `Did you mean ${meant}? To crawl a host of that name, give it as https://${word}/.`,
+    );
+  }
+}
+
 /** Crawling is what the program does without a command's name. */
 export function register(program: Command): void {
   for (const [heading, shape] of Object.entries(OPTION_GROUPS)) addOptions(program, shape, heading);
@@ -22,7 +38,8 @@ export function register(program: Command): void {
     .argument('[url]', 'the homepage; "example.com" means https, else http')
     .addHelpText('after', EXAMPLES)
     .action(async (url: string | undefined, { json, quiet, ...given }: OutputFlags) => {
-      if (url === undefined) program.help({ error: true });
+      if (url === undefined) return program.help({ error: true });
+      refuseMistypedCommand(url, program);
       const options = checkOptions(crawlSchema, { url, ...given });
       const signal = untilInterrupted();
       const { crawlSite } = await import('../../run/crawl.js');

@@ -1,13 +1,9 @@
 import type { Command } from 'commander';
-import { check } from '../../config/check.js';
-import { count } from '../../validate/findings.js';
 import { validateSchema } from '../../validate/options.js';
 import type { Finding, Validation } from '../../validate/validate.js';
+import { count, plural } from '../../wording.js';
+import { addOptions, checkOptions } from '../options.js';
 import { print, printJson } from '../terminal.js';
-
-const flagOf = (key: PropertyKey = ''): string => `--${String(key).replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-
-const some = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
 /** One line each, in the form that editors and CI logs turn into a link. A file's name may hold a line break. */
 function printFinding({ file, line, severity, rule, message }: Finding, kept: boolean): void {
@@ -18,13 +14,15 @@ function printSummary(result: Validation, maxFindings: number): void {
   for (const [severity, counts] of Object.entries(result.counts)) {
     for (const [rule, total] of Object.entries(counts)) {
       if (total <= maxFindings) continue;
-      print(`Not shown: ${some(total - maxFindings, `more ${severity}`)} [${rule}]. Raise --max-findings to see more.`);
+      print(
+        `Not shown: ${plural(total - maxFindings, `more ${severity}`)} [${rule}]. Raise --max-findings to see more.`,
+      );
     }
   }
-  const parts = [`${some(result.urls, 'URL')} in ${some(result.files.length, 'file')}`];
+  const parts = [`${plural(result.urls, 'URL')} in ${plural(result.files.length, 'file')}`];
   if (result.requested > 0) parts.push(`${count(result.requested)} requested`);
-  if (result.errors > 0) parts.push(some(result.errors, 'error'));
-  if (result.notes > 0) parts.push(some(result.notes, 'note'));
+  if (result.errors > 0) parts.push(plural(result.errors, 'error'));
+  if (result.notes > 0) parts.push(plural(result.notes, 'note'));
   print(`${result.valid ? 'Valid' : 'Invalid'}: ${parts.join(', ')}.`);
 }
 
@@ -33,16 +31,11 @@ export function register(program: Command): void {
     .command('validate')
     .description("check anybody's sitemap, index or URL list; exit 1 on a fault")
     .argument('<file|url>', 'a sitemap, an index or a text list, gzipped or not');
-  for (const [key, schema] of Object.entries(validateSchema.shape)) {
-    const { description = '', value } = schema.meta() ?? {};
-    const fallback = schema.parse(undefined);
-    if (typeof fallback === 'number') command.option(`${flagOf(key)} <${value}>`, description, Number, fallback);
-    else command.option(value ? `${flagOf(key)} <${value}>` : flagOf(key), description);
-  }
+  addOptions(command, validateSchema.shape);
   command.option('--json', 'the result as one JSON object on stdout');
 
   command.action(async (source: string, { json, ...flags }: Record<string, unknown>) => {
-    const options = check(validateSchema, flags, ([key]) => flagOf(key));
+    const options = checkOptions(validateSchema, flags);
     const { validate } = await import('../../validate/validate.js');
     const result = await validate(source, { ...options, onFinding: json ? undefined : printFinding });
     if (json) printJson(result);
