@@ -28,7 +28,7 @@ jobs:
           key: crawlmap-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: crawlmap-
 
-      - run: npx --no crawlmap https://example.com/ --out public --storage storage
+      - run: npx --no -- crawlmap https://example.com/ --out public --storage storage
 
       # Also after a run that failed or was held back: the guard counts those.
       - uses: actions/cache/save@v4

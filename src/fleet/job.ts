@@ -13,7 +13,7 @@ const PRIVATE = new Set<string>([...SECRET_OPTIONS, 'afterPublish', 'browser']);
 /** Without these a crawl publishes the same files, so their lack is a warning. The lack of any other fails the site. */
 const DISPENSABLE = new Set(['webhook', 'afterPublish', 'browser', 'indexnowUrl']);
 
-const CREDENTIALS = "url's user:password@";
+const CREDENTIALS = 'url credentials';
 
 const jobSchema = z.strictObject({
   /** The site's name in storage. */

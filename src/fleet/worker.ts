@@ -2,9 +2,11 @@ import { once, setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job, WaitingError, Worker } from 'bullmq';
+import { check } from '../config/check.js';
 import type { WorkerOptions } from '../config/many.js';
-import type { Options } from '../config/schema.js';
+import { crawlSchema, type Options } from '../config/schema.js';
 import { isPassing } from '../net/passing.js';
+import { tellWebhook } from '../output/notify.js';
 import { loadConfig } from '../run/config.js';
 import { crawlSite } from '../run/crawl.js';
 import { failure, type SiteResult } from '../run/sites.js';
@@ -46,6 +48,12 @@ async function attempt(lease: Lease, equipment: Equipment, hooks: WorkerHooks): 
     }
     isWorthRepeating = lease.lost.aborted || isPassing(error);
     result = failure(url, lease.lost.reason ?? error);
+    // A crawl tells the webhook itself, but this job never became one.
+    if (!options) {
+      const own = check(crawlSchema, { ...equipment.own, url: '-' });
+      const untold = await tellWebhook(own, url, 'failed', (error as Error).message);
+      if (untold) hooks.onWarning(untold);
+    }
   }
   hooks.onResult(result);
   const shared = options ? redacted(result, options) : result;

@@ -11,7 +11,7 @@ import { isPassing } from './passing.js';
 const ATTEMPTS = 3;
 const SILENCE_MS = 30_000;
 /** For a listing, which is also the first request: an unreachable bucket is reported within three of these. */
-const LISTING_MS = 10_000;
+const LISTING_MS = 5_000;
 
 export interface PutOptions {
   type?: string;

@@ -41,6 +41,13 @@ describe('--out s3://', () => {
     );
   });
 
+  test('takes files of many megabytes, and any prefix', async () => {
+    const s3 = await serveS3();
+    const urls = times(2000, (i) => `https://example.com/${1000 + i}${'x'.repeat(1500)}`);
+    await write({ urls, out: 's3://web/a b+ü', storage });
+    expect((await s3.text('/web/a%20b%2B%C3%BC/urllist.txt')) === `${urls.join('\n')}\n`).toBe(true);
+  });
+
   test('without storage, the guard compares with the bucket', async () => {
     const [s3, site] = await Promise.all([serveS3(), serve(pages(9))]);
     await crawl({ url: site.url(), out, storage: scratch() });

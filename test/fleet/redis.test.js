@@ -93,9 +93,9 @@ describe.skipIf(!hasRedis)('with Redis', () => {
       afterPublish: 'echo hunter2-command >&2; exit 1',
     };
     const config = configFile({ sites: [settings] });
-    const plain = startWorker(redis);
+    const plain = startWorker(redis, '--webhook', hook.url('/hunter2-own'));
     expect(await startRun(redis, config).done).toMatchObject({ code: 1, stderr: expect.stringContaining('--config') });
-    expect(site.log).toEqual([]);
+    expect([site.log, hook.hits(/hunter2-own/)]).toEqual([[], 1]);
     plain.child.kill();
     expect((await plain.done).code).toBe(0);
 

@@ -42,9 +42,9 @@ export async function serveS3() {
     });
   const refusal = (status, code) => ({ status, body: `<Error><Code>${code}</Code><Message>No</Message></Error>` });
 
-  async function answer({ method, url, headers: { expect, ...headers } }, path, body) {
+  async function answer({ method, url, headers: { expect, ...headers } }, body) {
     if (method === 'PUT') {
-      const { status, headers: found } = await ask('HEAD', path);
+      const { status, headers: found } = await ask('HEAD', url.split('?')[0]);
       if (headers['content-md5'] !== createHash('md5').update(body).digest('base64')) return refusal(400, 'BadDigest');
       if (headers['if-match'] && status === 404) return refusal(404, 'NoSuchKey');
       if (headers['if-match'] ? headers['if-match'] !== found.etag : headers['if-none-match'] && status === 200)
@@ -61,7 +61,7 @@ export async function serveS3() {
     try {
       const body = await buffer(request);
       const fault = await s3.fault(request.method, path);
-      const work = () => (typeof fault === 'number' ? refusal(fault, 'InternalError') : answer(request, path, body));
+      const work = () => (typeof fault === 'number' ? refusal(fault, 'InternalError') : answer(request, body));
       turn = turn.then(work, work);
       const reply = await turn;
       s3.log.push({ method: request.method, path, status: reply.status });
