@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { CrawlmapError } from '../errors.js';
 
 /** What a site's folder in storage holds. All paths are absolute. */
 export interface SiteFolder {
@@ -36,6 +37,14 @@ export const shownPath = ({ path, address }: SiteFolder, text: string): string =
 
 /** The names of the sites in a storage folder. */
 export function storedSites(storage: string): string[] {
-  const names = existsSync(storage) ? readdirSync(storage) : [];
-  return names.filter((name) => existsSync(siteFolder(storage, name).database)).sort();
+  try {
+    return readdirSync(storage)
+      .filter((name) => existsSync(siteFolder(storage, name).database))
+      .sort();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return [];
+    const message = `Cannot read ${storage} (${code}). Give --storage the folder that the crawls use, as a user who may read it.`;
+    throw new CrawlmapError('failed', message, { cause: error });
+  }
 }
