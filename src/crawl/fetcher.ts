@@ -7,6 +7,7 @@ import { type Failure, header, isFailure, type Reply, redirectTarget } from '../
 import { normalizeEscapes } from '../rules/escapes.js';
 import { locator } from '../rules/scope.js';
 import { isHttp, keyOf } from '../rules/url.js';
+import type { Renderer } from './render/renderer.js';
 import { addHeaders } from './served.js';
 
 /** A server that hands out a cookie or a session id sends the visitor back to the same page, once or twice. */
@@ -25,9 +26,11 @@ export class Fetcher {
   readonly reader: Reader;
   readonly #client: Client;
   readonly #site: Site;
+  readonly #renderer: Renderer | undefined;
   readonly #locate: (url: URL) => string;
 
-  constructor(client: Client, site: Site, reader: Reader) {
+  constructor(client: Client, site: Site, reader: Reader, renderer?: Renderer) {
+    this.#renderer = renderer;
     this.#client = client;
     this.#site = site;
     this.#locate = locator(site);
@@ -43,7 +46,11 @@ export class Fetcher {
     for (let bounces = 0; ; bounces++) {
       const reply = (bounces === 0 && given) || (await this.#client.get(origin, path, { ...options, wanted }));
       if (isFailure(reply)) return reply;
-      if (reply.status === 200 || reply.status === 203) return this.read(key, reply);
+      if (reply.status === 200 || reply.status === 203) {
+        return this.#renderer?.wants(key, reply)
+          ? this.#render(this.#renderer, key, origin + path, reply, options)
+          : this.read(key, reply);
+      }
       const url = redirectTarget(reply, origin + path);
       if (!url) return { reply };
       const target = isHttp(url) ? this.#locate(url) : url.protocol;
@@ -52,6 +59,32 @@ export class Fetcher {
       if (url.origin !== origin) return { reply, target: url.origin + keyOf(url) };
       path = normalizeEscapes(url.pathname + url.search);
     }
+  }
+
+  async #render(
+    renderer: Renderer,
+    key: string,
+    url: string,
+    given: Reply,
+    options: GetOptions,
+  ): Promise<Answer | Failure> {
+    const rendered = await renderer.render(key, url, given, options);
+    if ('fault' in rendered) return rendered;
+    const { reply, movedTo, isBlank } = rendered;
+    if (movedTo) {
+      const target = this.#locate(movedTo);
+      return {
+        reply,
+        target: target === key && movedTo.origin !== this.#site.origin ? movedTo.origin + keyOf(movedTo) : target,
+      };
+    }
+    if (isBlank === undefined) return { reply };
+    const answer = await this.read(key, reply);
+    // Its scripts have run, so it is no shell: either a short page or an empty one.
+    const declared = 'fault' in answer ? undefined : answer.reading?.declared;
+    if (declared?.empty === 'shell' && isBlank) declared.empty = 'blank';
+    else if (declared?.empty === 'shell') delete declared.empty;
+    return answer;
   }
 
   async read(key: string, reply: Reply): Promise<Answer | Failure> {

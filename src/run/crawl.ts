@@ -41,6 +41,7 @@ export interface Hooks extends Tenure {
 /** What lasts for one run, from before the first request. */
 interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' | 'stop'> {
   start: Start;
+  http: Http;
   workspace: Workspace;
   urls: Urls;
   report(progress: Partial<Progress>): void;
@@ -85,6 +86,8 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   const { db, runs, warnings } = workspace;
   const began = performance.now();
   report({ phase: 'starting' });
+  const isRendered = options.render || options.renderOnly.length > 0;
+  const rendererFor = isRendered ? await (await import('../crawl/render/start.js')).startBrowser(job) : undefined;
   const { site, home, robots, replies, known } = await findSite(job);
   const layout = layoutFor(options, site.publicBase);
   const { run, isResumed } = openRun(
@@ -115,7 +118,7 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   const { images, videos, news } = options;
   const reader = new PooledReader({ site, images, videos, news });
   job.closers.push(() => reader.close());
-  const fetcher = new Fetcher(client, site, reader);
+  const fetcher = new Fetcher(client, site, reader, rendererFor?.(context));
   const plan = {
     fetcher,
     errorPages: new ErrorPages(context, fetcher),
@@ -161,6 +164,7 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
   const throttle = new Throttle(options.concurrency);
   const job: Job = {
     start,
+    http,
     options,
     workspace,
     signal,

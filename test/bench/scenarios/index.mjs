@@ -10,6 +10,7 @@ export const scenarios = {
   version: { byDefault: true },
   million: { byDefault: false },
   untuned: { byDefault: false },
+  render: { byDefault: false },
   fleet: { byDefault: false },
 };
 
