@@ -9,6 +9,9 @@ export type UrlInput = string | { url: string; lastmod?: Date | number | string 
 const shortened = (text: string): string =>
   (text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(/\/\/[^/]*@/, '//');
 
+/** Signs that a table was saved as the list. A bare comma or semicolon is none, since URLs have them. */
+const MORE_COLUMNS = /[\t\r\n]|[\s,;]https?:\/\/|[,;][\s"]|"[,;]/i;
+
 const fits = ({ length }: string): boolean => length >= URL_LENGTH.min && length <= URL_LENGTH.max;
 
 /** Checks the URLs of a list as they come, and gives each as a line that sorts as the URL does: its key, then its date. */
@@ -43,11 +46,11 @@ export class UrlChecker {
     if (address === '') return undefined;
     if (/[\ufffd\0]/.test(address))
       throw this.#refusal('is neither UTF-8 nor UTF-16 with a byte-order mark. Save the file as UTF-8');
+    if (/^https?:/i.test(address) && MORE_COLUMNS.test(address))
+      throw this.#refusal(`holds more than one URL or column: ${shortened(address)}`);
     const url = /^https?:\/\//i.test(address) ? URL.parse(address) : null;
     if (!url || !isHttp(url))
       throw this.#refusal(`is not a URL that begins with http:// or https://: ${shortened(address)}`);
-    if (/[\t\r\n]|\s[,;]?https?:\/\/|[,;]\s/i.test(address))
-      throw this.#refusal(`holds more than one URL or column: ${shortened(address)}`);
     if (url.username || url.password)
       throw this.#refusal('holds a user name or a password, which a sitemap would publish');
     this.origin ??= url.origin;

@@ -134,6 +134,14 @@ test('a new title, link, picture or document is a change', async () => {
   expect(await run.moved()).toEqual(['/link', '/paper.pdf', '/picture', '/title']);
 });
 
+test('opening hours are no clock, although cron starts on the hour', async () => {
+  const run = await nightly({ ...flat(NAMES), '/oak': html(1, '<p>Opens at 10:30</p>') });
+  run.pass(-7 * 60_000);
+  await run.crawl();
+  run.site.pages['/oak'] = html(1, '<p>Opens at 11:00</p>');
+  expect(await run.moved()).toEqual(['/oak']);
+});
+
 test("the sidebar of one section is that section's template", async () => {
   const posts = paths(6, '/blog/');
   const blog = (teaser) => each(posts, (path) => html(path, `<div>${words(teaser)}</div>`));

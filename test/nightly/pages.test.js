@@ -54,6 +54,7 @@ describe('grace', () => {
       501: { status: 501 },
       204: { status: 204 },
       'no body': { body: '' },
+      'no body and no type': (_, __, response) => void response.end() ?? null,
       'a bare frame': '<html><head><title>Site</title></head><body> </body></html>',
       'a shared error text': '<b>Fatal error</b>: too many connections',
     }),
@@ -86,7 +87,7 @@ describe('grace', () => {
       '/p001': (_, request) => void request.socket.destroy() ?? null,
       '/p002': { status: 429, headers: { 'retry-after': '0' } },
       '/p003': { status: 500 },
-      '/p004': { status: 403 },
+      '/p004': pdf(''),
     });
     expect((await run.night({ timeout: 2 })).failing).toBe(5);
     expect(run.files()).toEqual(first);
@@ -173,7 +174,8 @@ test('the summary tells what was added, removed, changed and newly broken', asyn
 });
 
 test('a move to another origin of the host keeps dates and shards', async () => {
-  const pages = flat(paths(12));
+  const absolute = ({ origin }) => html(1, `<a href="${origin}/p002">see</a><img src="${origin}/a.jpg">`);
+  const pages = { ...flat(paths(12)), '/p001': absolute };
   const run = await nightly(pages, { maxUrls: 5 });
   await run.crawl();
   Object.assign(pages, { '/': ['/a-late-one'], '/a-late-one': [], '/p003': html('edited') });
@@ -206,7 +208,7 @@ test('a time budget takes new URLs first, then those unchecked for longest, and 
     return answered;
   };
   const first = await night();
-  expect(first).toContain('/new');
+  expect(first.indexOf('/new')).toBeOneOf([0, 1, 2]);
   const rest = list.filter((path) => !first.includes(path));
   expect((await night()).slice(0, rest.length)).toEqual(rest);
 });
