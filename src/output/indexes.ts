@@ -25,7 +25,7 @@ export function layoutFor(
     const name = loc.startsWith(sitemapUrl) ? loc.slice(sitemapUrl.length) : '';
     const problem = !own
       ? 'is on another host, and an index may name only its own site'
-      : /^sitemap(?:-index-\d+|-\d+)?\.xml(?:\.gz)?$/.test(name)
+      : /^sitemap(?:-index-\d+|(?:-news)?-\d+)?\.xml(?:\.gz)?$/.test(name)
         ? 'has a name that crawlmap uses for its own files'
         : loc.length > URL_LENGTH.max && 'is too long';
     if (problem) throw new CrawlmapError('usage', `--include-sitemap ${url.origin}${url.pathname} ${problem}.`);

@@ -4,6 +4,7 @@ import type { Publication } from '../model.js';
 import { layoutFor } from '../output/indexes.js';
 import { publish } from '../output/publish.js';
 import { type ShardEntry, writeShards } from '../output/shards.js';
+import { stageStylesheet } from '../output/stylesheet.js';
 import { survey } from '../output/survey.js';
 import { UrlList } from '../output/urllist.js';
 import { folderUrl, siteAt, siteName } from '../rules/scope.js';
@@ -55,7 +56,7 @@ async function publishSorted(
     }
   }
   const shards = await writeShards({ lastShard: 0, inShard }, options, staging, signal).finally(() => lines.return?.());
-  const files = [...shards, ...(await list.finish())];
+  const files = [...shards, ...(await list.finish()), ...stageStylesheet(options, staging)];
   const pagesRun = publications.get('current')?.pagesRun ?? null;
   const publication = await publish(
     workspace,

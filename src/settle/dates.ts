@@ -34,6 +34,8 @@ const REDATED = 1;
 const FEWEST_DEPLOYED = 10;
 /** The same block came or went on this many pages of one folder or script, and on this share of them: its sidebar. */
 const SECTION = { pages: 5, share: 0.8 };
+/** A pick from a few quotes or adverts may well come twice running. */
+const RELOADS_FOR_A_PICK = 5;
 const TEMPLATES_KEPT = { nights: 60, shapes: 2_000 };
 
 /** The newest date that a feed gives for each page, after one redirect. */
@@ -68,11 +70,15 @@ function* changes({ pages, before }: Context, comparisons: Comparisons): Generat
   }
 }
 
-/** Finds what changed on so many pages that it is the template's, and gives a test for such a block. */
-function findTemplate(
-  context: Context,
-  comparisons: Comparisons,
-): (change: Change) => (block: Pick<Block, 'shape' | 'hash'>) => boolean {
+/** What the night's changes show when they are taken together. */
+interface Census {
+  /** A test for the blocks that changed on so many pages that they are the template's. */
+  templateTestFor(change: Change): (block: Pick<Block, 'shape' | 'hash'>) => boolean;
+  /** How many more requests it takes to trust that a change is the page's own. */
+  reloadsFor(page: Read, own: Difference): number;
+}
+
+function takeCensus(context: Context, comparisons: Comparisons): Census {
   const { facts, site, startedAt } = context;
   const sectionOf = (key: string): number => hash32(widePattern(key, site.folder));
   const [shapes, sectionBlocks] = [new ChangeCensus(), new ChangeCensus()];
@@ -100,7 +106,7 @@ function findTemplate(
     );
 
   const template = new Set(tonight);
-  return ({ page, previous }) => {
+  const templateTestFor: Census['templateTestFor'] = ({ page, previous }) => {
     const section = sectionOf(page.key);
     const enough = Math.max(SECTION.pages, (sections.get(section) ?? Number.POSITIVE_INFINITY) * SECTION.share);
     // A page that failed, or that the time budget did not reach, meets the changes of several nights at once.
@@ -110,15 +116,33 @@ function findTemplate(
       missed.some(({ shapes }) => shapes.has(shape)) ||
       sectionBlocks.count(mix(hash, section)) >= enough;
   };
+  const isRestless = changed > 2 && changed * 2 >= compared;
+  const reloadsFor: Census['reloadsFor'] = ({ key, served }, own) => {
+    const isShared =
+      own.added.length > 0 && own.added.every(({ hash }) => sectionBlocks.count(mix(hash, sectionOf(key))) > 1);
+    if (isRestless && isShared) return RELOADS_FOR_A_PICK;
+    // Most pages with an ETag are files, and a file that has changed was edited.
+    return !served.etag || isRestless || keepsShapes(own) ? 1 : 0;
+  };
+  return { templateTestFor, reloadsFor };
 }
 
-/** Whether a second request shows that what changed is made afresh for each: a counter, or a random pick. */
-async function isFleeting({ budget }: Context, fetcher: Fetcher, page: Read, own: Difference): Promise<boolean> {
+/** Whether asking again shows that what changed is made afresh for each request: a counter, or a random pick. */
+async function isFleeting(
+  { budget }: Context,
+  fetcher: Fetcher,
+  page: Read,
+  own: Difference,
+  reloads: number,
+): Promise<boolean> {
   const { key, content, served, reason } = page;
-  // Most pages with an ETag are files, so those are asked again only for what looks like a counter, and conditionally.
-  if (reason !== null || content.kind !== 'page' || budget?.aborted || (served.etag && !keepsShapes(own))) return false;
-  const again = await fetcher.peek(key, { headers: served.etag ? validators(page, content.stamp) : undefined });
-  return again !== undefined && !outlastsReload(own, content.blocks, again.blocks);
+  if (reason !== null || content.kind !== 'page') return false;
+  const headers = served.etag ? validators(page, content.stamp) : undefined;
+  for (let left = reloads; left > 0 && !budget?.aborted; left--) {
+    const again = await fetcher.peek(key, { headers });
+    if (again && !outlastsReload(own, content.blocks, again.blocks)) return true;
+  }
+  return false;
 }
 
 /** Gives new pages their feed's date, and moves the dates of pages whose own content has changed. */
@@ -133,7 +157,7 @@ export async function settleDates(context: Context, comparisons: Comparisons, fe
   if (!before || !context.hasPublished) return;
 
   const fromOldFeeds = feedDates(context, before);
-  const templateTestFor = findTemplate(context, comparisons);
+  const { templateTestFor, reloadsFor } = takeCensus(context, comparisons);
   async function settle(change: Change): Promise<void> {
     const { page, previous } = change;
     const isTemplate = templateTestFor(change);
@@ -143,7 +167,7 @@ export async function settleDates(context: Context, comparisons: Comparisons, fe
     };
     const isRedated = change.isRedated && !isTemplate({ shape: REDATED, hash: 0 });
     const isEdited = own.added.length + own.removed.length > 0;
-    if (!isRedated && (!isEdited || (await isFleeting(context, fetcher, page, own)))) return;
+    if (!isRedated && (!isEdited || (await isFleeting(context, fetcher, page, own, reloadsFor(page, own))))) return;
     // The page's own date may correct an earlier one, but not hide an edit behind one that a crawl saw.
     const floor = isRedated && !(isEdited && previous.lastmodSource === 'crawl') ? null : previous.lastmod;
     const [dates, old] = [datesOf(page, fromFeeds.get(page.id)), datesOf(previous, fromOldFeeds.get(page.id))];

@@ -63,6 +63,7 @@ describe('at first sight', () => {
 
 describe.each([false, true])('afterwards, with ETags: %s', (etags) => {
   let hits = 1000;
+  const asked = {};
   const list = [...NAMES, ...paths(6)];
   const day = () => new Date().toLocaleDateString('en-GB', { weekday: 'long', day: 'numeric', month: 'long' });
   const night = () => Math.floor(Date.now() / DAY);
@@ -76,6 +77,11 @@ describe.each([false, true])('afterwards, with ETags: %s', (etags) => {
     'a counter on one page': (path, own) => html(path, own + (path === '/oak' ? `<p>Read ${hits++} times</p>` : '')),
     "a counter in the page's own paragraph": (path, own) =>
       html(path, `<p>${words(`${path}+`)} ${hits++} views</p>${own}`),
+    'a random advert': (path, own) => html(path, `${own}<div>${words(hits++)}</div>`),
+    'one of a few quotes, which may come twice running': (path, own) => {
+      asked[path] = (asked[path] ?? list.indexOf(path)) + 1;
+      return html(path, `${own}<div>${words(Math.floor(asked[path] / 2) % 5)}</div>`);
+    },
     'a form token': (path, own) => html(path, `${own}<form><input type=hidden name=t value=${Math.random()}></form>`),
     'a new banner': (path, own) => html(path, `${own}<div>${words(night())}</div>`),
     'a new menu': (path, own) => html(path, `${own}<div>${anchors(NAMES.slice(night() % 3))}</div>`),

@@ -91,6 +91,12 @@ test('lastmod, changefreq and priority appear only where they are given', async 
   ]);
 });
 
+test('--stylesheet publishes the file that the XML names', async () => {
+  const work = project();
+  await writeTo(work, [SITE], { stylesheet: true });
+  expect(Object.keys(work.files())).toContain(/href="(.*?)"/.exec(work.read('sitemap-1.xml'))[1]);
+});
+
 test('--sitemap-url is where the index points; URLs outside it earn a warning', async () => {
   for (const [path, warnings] of [
     ['/maps/a', 0],
@@ -105,12 +111,14 @@ test('--sitemap-url is where the index points; URLs outside it earn a warning', 
   }
 });
 
-test.each(['https://other.test/map.xml', `${SITE}/sitemap.xml`, `${SITE}/sitemap-2.xml.gz`])(
-  '--include-sitemap %s is refused',
-  async (url) => {
-    await expect(writeTo(project(), [SITE], { includeSitemap: [url] })).rejects.toThrow(/--include-sitemap/);
-  },
-);
+test.each([
+  'https://other.test/map.xml',
+  `${SITE}/sitemap.xml`,
+  `${SITE}/sitemap-2.xml.gz`,
+  `${SITE}/sitemap-news-1.xml`,
+])('--include-sitemap %s is refused', async (url) => {
+  await expect(writeTo(project(), [SITE], { includeSitemap: [url] })).rejects.toThrow(/--include-sitemap/);
+});
 
 describe('a list', () => {
   test.each([
