@@ -3,7 +3,7 @@ import type { Fetcher } from '../crawl/fetcher.js';
 import { validators } from '../crawl/served.js';
 import { haveComparableFingerprints } from '../crawl/stamp.js';
 import type { Content, Page } from '../model.js';
-import type { Block } from '../rules/blocks.js';
+import { type Block, LONG } from '../rules/blocks.js';
 import { widePattern } from '../rules/families.js';
 import { hash32, mix } from '../rules/hash.js';
 import {
@@ -34,8 +34,8 @@ const REDATED = 1;
 const FEWEST_DEPLOYED = 10;
 /** The same block came or went on this many pages of one folder or script, and on this share of them: its sidebar. */
 const SECTION = { pages: 5, share: 0.8 };
-/** A pick from a few quotes or adverts may well come twice running. */
-const RELOADS_FOR_A_PICK = 5;
+/** A text that came or went on this many pages may be one of a few quotes, and be picked several times running. */
+const PICK = { pages: 3, reloads: 5 };
 const TEMPLATES_KEPT = { nights: 60, shapes: 2_000 };
 
 /** The newest date that a feed gives for each page, after one redirect. */
@@ -118,9 +118,9 @@ function takeCensus(context: Context, comparisons: Comparisons): Census {
   };
   const isRestless = changed > 2 && changed * 2 >= compared;
   const reloadsFor: Census['reloadsFor'] = ({ key, served }, own) => {
-    const isShared =
-      own.added.length > 0 && own.added.every(({ hash }) => sectionBlocks.count(mix(hash, sectionOf(key))) > 1);
-    if (isRestless && isShared) return RELOADS_FOR_A_PICK;
+    const isPick = ({ hash, flags }: Block): boolean =>
+      (flags & LONG) > 0 && sectionBlocks.count(mix(hash, sectionOf(key))) >= PICK.pages;
+    if (own.added.length === own.removed.length && own.added.some(isPick)) return PICK.reloads;
     // Most pages with an ETag are files, and a file that has changed was edited.
     return !served.etag || isRestless || keepsShapes(own) ? 1 : 0;
   };

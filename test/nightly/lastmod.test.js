@@ -80,7 +80,7 @@ describe.each([false, true])('afterwards, with ETags: %s', (etags) => {
     'a random advert': (path, own) => html(path, `${own}<div>${words(hits++)}</div>`),
     'one of a few quotes, which may come twice running': (path, own) => {
       asked[path] = (asked[path] ?? list.indexOf(path)) + 1;
-      return html(path, `${own}<div>${words(Math.floor(asked[path] / 2) % 5)}</div>`);
+      return html(path, `${own}<div>${words(Math.floor(asked[path] / 2) % 3)}</div>`);
     },
     'a form token': (path, own) => html(path, `${own}<form><input type=hidden name=t value=${Math.random()}></form>`),
     'a new banner': (path, own) => html(path, `${own}<div>${words(night())}</div>`),
