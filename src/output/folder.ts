@@ -32,7 +32,13 @@ export function openFolder(path: string): Destination {
   return {
     address: path,
     read: async (name) => (fs.existsSync(join(path, name)) ? fs.readFileSync(join(path, name)) : undefined),
-    digestOf: (name) => digestOfFile(join(path, name)),
+
+    async digestOf(name) {
+      const file = join(path, name);
+      if (fs.statSync(file, { throwIfNoEntry: false })?.isDirectory())
+        throw new CrawlmapError('failed', `Cannot write ${file}: a folder has that name. Move it away.`);
+      return digestOfFile(file);
+    },
 
     async put(files) {
       // All the copying comes before the first rename, so a full disk changes nothing.

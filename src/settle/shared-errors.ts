@@ -4,6 +4,7 @@ import { failed, hasGrace } from '../rules/page-state.js';
 import type { Comparisons } from '../store/comparisons.js';
 
 const FEWEST_PAGES = 3;
+const EVIDENCE = 'it shows a text that many pages have taken on';
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
 export function settleSharedErrors(
@@ -11,22 +12,19 @@ export function settleSharedErrors(
   comparisons: Comparisons,
 ): void {
   const home = urls.idOf(facts.home);
-  for (const column of ['text_hash', 'shape_hash'] as const) {
-    for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) {
-      const page = pages.get(id) as Page;
-      const previous = before?.get(id);
-      const stays = hasGrace(previous, trouble.failures(id));
-      // The site's usual answer for a missing page is a removal. A homepage that stays this way is the new homepage.
-      if ((page.reason === 'soft 404' && !hasHome) || (id === home && !stays) || admission.isAllowed(page.key))
-        continue;
-      const visit = failed(
-        'error page',
-        200,
-        'it shows a text that many pages have taken on',
-        previous,
-        page.checkedAt as number,
-      );
-      pages.put({ ...page, ...visit, reason: stays ? null : visit.reason });
-    }
+  function fail(id: number, hasHome: boolean): void {
+    const page = pages.get(id) as Page;
+    const previous = before?.get(id);
+    const stays = hasGrace(previous, trouble.failures(id));
+    // The site's usual answer for a missing page is a removal. A homepage that stays this way is the new homepage.
+    if ((page.reason === 'soft 404' && !hasHome) || (id === home && !stays) || admission.isAllowed(page.key)) return;
+    const visit = failed('error page', 200, EVIDENCE, previous, page.checkedAt as number);
+    // An error that has the page's own shape could not be told from its recovery.
+    const shape = page.content?.shapeHash;
+    const served = shape === previous?.content?.shapeHash ? visit.served : { ...visit.served, errorShape: shape };
+    pages.put({ ...page, ...visit, served, reason: stays ? null : visit.reason });
   }
+  for (const column of ['text_hash', 'shape_hash'] as const)
+    for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) fail(id, hasHome === 1);
+  for (const id of trouble.stillInError(pages.run, before?.run ?? 0)) fail(id, false);
 }

@@ -40,6 +40,8 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
   const db = new Database(file, { timeout: 30_000 });
   return closingOnError(db, () => {
     const version = versionOf(db, migrations);
+    // Damage that is left for a query to meet may cost a whole walk, or give wrong rows without an error.
+    if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damage('it fails its check');
     if (version === 0) db.pragma('auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');

@@ -16,6 +16,17 @@ export class Trouble {
     return this.#db.prepare<[number], number>('SELECT failures FROM trouble WHERE url = ?').pluck().get(id) ?? 0;
   }
 
+  /** The pages that show the same error text as they did in the run `base`, however few they now are. */
+  stillInError(run: number, base: number): number[] {
+    return this.#db
+      .prepare<[], number>(
+        `SELECT p.url FROM page old CROSS JOIN page p ON p.run = ${run} AND p.url = old.url JOIN content c ON c.id = p.content
+         WHERE old.run = ${base} AND old.outcome = 'failed' AND p.outcome = 'ok' AND c.shape_hash = old.served ->> 'errorShape'`,
+      )
+      .pluck()
+      .all();
+  }
+
   /** Compares a run with the published one. What it finds waits in a temporary table for `record`. */
   measure(run: number, base: number, startedAt: number, now: number): Loss {
     const db = this.#db;

@@ -113,6 +113,12 @@ describe("other people's files", () => {
     expect(run.files()).toEqual({ 'sitemap.xml': text });
   });
 
+  test('a folder in the place of a file is named', async () => {
+    const run = await nightly(flat(['/a']));
+    mkdirSync(join(run.out, 'sitemap-1.xml'), { recursive: true });
+    await expect(run.crawl()).rejects.toThrow(`${join(run.out, 'sitemap-1.xml')}: a folder has that name`);
+  });
+
   test('two folders of one host are two sites', async () => {
     const run = await nightly({ '/': ['/docs/'], '/docs/': [] });
     await run.crawl({ url: run.site.url('/docs/') });
