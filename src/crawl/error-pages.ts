@@ -1,6 +1,8 @@
-import type { Content, Reading } from '../model.js';
+import type { Fingerprint, Reading } from '../model.js';
 import { header, type Reply } from '../net/reply.js';
-import { type Decoy, decoyFor, differingPlaces, hasBlocks, type Scope } from '../rules/error-page.js';
+import { FURNITURE, LONG, shapeAt } from '../rules/blocks.js';
+import { type Decoy, decoyFor, differingPlaces, HUGE_ID, hasBlocks, type Scope } from '../rules/error-page.js';
+import { pairsOf, pathOf } from '../rules/url.js';
 import type { Context } from './context.js';
 import type { Fetcher } from './fetcher.js';
 
@@ -12,7 +14,7 @@ export interface ErrorPage {
   /** It repeats the address that was asked for. */
   isEcho: boolean;
   textHash: number;
-  matches(key: string, content: Content): Promise<boolean>;
+  matches(key: string, page: Fingerprint): Promise<boolean>;
 }
 
 const MOST_HOPS = 5;
@@ -29,6 +31,18 @@ const SPELLINGS: ((text: string) => string)[] = [
   (text) => escaped(unescaped(text)),
   (text) => escaped(unescaped(text.replaceAll('+', ' '))),
 ];
+
+/** What a server may do to the address before it shows it. */
+const STYLES: ((text: string) => string)[] = [
+  (text) => text,
+  (text) => text.replace(/[a-z]/g, (letter) => letter.toUpperCase()),
+  (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
+  (text) => text.replace(/[/_.-]/g, ' '),
+  (text) => text.replace(/[_-]/g, ' '),
+];
+
+/** A tip or a banner changes from one request to the next. More than this is a random record. */
+const MOST_CHANGING = 2;
 
 /** Asks for made-up addresses, once for each scope. */
 export class ErrorPages {
@@ -74,25 +88,43 @@ export class ErrorPages {
       });
       return 'fault' in reading ? new Int32Array(0) : reading.blocks;
     };
-    const echoes = source.includes(decoy.token)
-      ? differingPlaces(blocks, await blocksOf(source.replaceAll(decoy.token, 'other')))
-      : new Set<number>();
+    const unsaid = source.replace(new RegExp(decoy.token, 'gi'), 'other');
+    const echoes = unsaid === source ? new Set<number>() : differingPlaces(blocks, await blocksOf(unsaid));
+    const inWords = [...counters].filter((i) => shapeAt(blocks, i) !== shapeAt(again as Int32Array, i));
+    const isAside = (i: number): boolean => ((blocks[i + 1] as number) & (LONG | FURNITURE)) !== LONG;
+    // The first block is the title, and the second often the heading.
+    const changing = new Set(inWords.length <= MOST_CHANGING ? inWords.filter((i) => i > 2 && isAside(i)) : []);
+    const unsteady = new Set([...echoes, ...changing]);
 
     // Where the page repeats its address, we write the page that it would be for the real one, and compare with that.
-    async function matches(real: string, content: Content): Promise<boolean> {
-      if (!hasBlocks(content.blocks, blocks, counters, echoes)) return false;
+    async function matches(real: string, page: Fingerprint): Promise<boolean> {
+      if (!hasBlocks(page.blocks, blocks, counters, unsteady)) return false;
       if (echoes.size === 0) return true;
-      const rewritten = (replacements: [string, string][], spell: (text: string) => string): string =>
-        replacements.reduce(
-          (text, [from, to]) => text.replaceAll(escaped(from), () => spell(to)).replaceAll(from, () => spell(to)),
-          source,
-        );
-      const versions = new Set(
-        decoy.echoes(real).flatMap((replacements) => SPELLINGS.map((spell) => rewritten(replacements, spell))),
-      );
-      for (const version of versions) if (hasBlocks(content.blocks, await blocksOf(version), counters)) return true;
+      // An error page that visitors are sent to is told the missing address in its query.
+      const isTold = key !== decoy.key && pathOf(real) === pathOf(key);
+      const addresses = isTold ? pairsOf(real).map((pair) => unescaped(pair.slice(pair.indexOf('=') + 1))) : [real];
+      const tried = new Set<string>();
+      for (const replacements of addresses.flatMap(decoy.echoes)) {
+        for (const [style, spell] of STYLES.flatMap((style) => SPELLINGS.map((spell) => [style, spell] as const))) {
+          const version = replacements.reduce((text, [from, to]) => {
+            const written = (): string => style(spell(to));
+            return text.replaceAll(escaped(style(from)), written).replaceAll(style(from), written);
+          }, source);
+          if (tried.has(version)) continue;
+          tried.add(version);
+          if (hasBlocks(page.blocks, await blocksOf(version), counters, changing)) return true;
+        }
+      }
       return false;
     }
     return { decoy, redirectsTo: key === decoy.key ? undefined : key, isEcho: echoes.size > 0, textHash, matches };
+  }
+
+  /** Whether an id of zero gets another answer than a huge one, as where a script keeps ids within its range. */
+  async clampsIds({ decoy, matches }: ErrorPage): Promise<boolean> {
+    const key = decoy.key.replace(HUGE_ID, '0');
+    if (key === decoy.key || this.#context.admission.refusal(key)) return false;
+    const reading = await this.#fetcher.peek(key);
+    return !reading || !(await matches(key, reading));
   }
 }

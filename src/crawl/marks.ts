@@ -12,6 +12,10 @@ export const FRESH = 8;
 export const CUT = 16;
 /** It is a duplicate that a duplicate led to, so its links are not followed. */
 export const STOPPED = 32;
+/** Its address has grown by a step that its page repeats for ever. */
+export const LOOPING = 64;
+/** It is one of the endlessly many pages of a row. */
+export const FILLER = 128;
 
 /** One byte for each URL id. */
 export class Marks {

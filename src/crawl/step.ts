@@ -1,23 +1,26 @@
 import { MAX_REDIRECTS } from '../limits.js';
-import type { Content, Page, Visit } from '../model.js';
+import type { Content, Fingerprint, Page, Visit } from '../model.js';
 import type { Reply } from '../net/reply.js';
 import type { Refusal } from '../rules/admission.js';
+import { topFolder } from '../rules/error-page.js';
 import { widePattern } from '../rules/families.js';
 import { HashIndex } from '../rules/hash.js';
 import { absent } from '../rules/page-state.js';
 import { inScope } from '../rules/scope.js';
-import { ignoresToken } from '../rules/sessions.js';
+import type { Suspect } from '../rules/sessions.js';
 import { haveSameLinks, isMirror } from '../rules/twins.js';
 import { type Entry, LANE } from '../store/frontier.js';
 import type { Context } from './context.js';
-import type { ErrorPage } from './error-pages.js';
+import { type ErrorPage, ErrorPages } from './error-pages.js';
 import type { Fetcher } from './fetcher.js';
-import { STOPPED } from './marks.js';
+import { Loops } from './loops.js';
+import { QUEUED, STOPPED } from './marks.js';
 import type { Menus } from './menus.js';
 import type { OutageWatch } from './outage.js';
 import type { Queue } from './queue.js';
 import { pageOf, unreached } from './record.js';
 import type { Retries } from './retries.js';
+import { SessionTrials } from './session-trials.js';
 import type { TrapWatch } from './trap-watch.js';
 import type { Tried, Visitor } from './visit.js';
 
@@ -36,16 +39,29 @@ export interface Crew {
   isResumed: boolean;
 }
 
+/** Replies that an experiment has brought wait for their URL's turn, up to this many. */
+const MOST_GIVEN = 100;
+
 /** Takes one URL from the queue to its record. */
 export class Stepper {
   readonly #context: Context;
   readonly #crew: Crew;
   /** The first page that was met with each text. */
   readonly #texts = new HashIndex();
+  readonly #trials: SessionTrials;
+  readonly #loops: Loops;
+  readonly #errorPages: ErrorPages;
+  /** The error pages that loops have led to. */
+  readonly #folderErrors = new Map<string, ErrorPage>();
+  /** The referrer that was last looked up, since its links come one after another. */
+  #from = { id: 0, key: '' };
 
   constructor(context: Context, crew: Crew) {
     this.#context = context;
     this.#crew = crew;
+    this.#trials = new SessionTrials(context, crew.fetcher);
+    this.#errorPages = new ErrorPages(context, crew.fetcher);
+    this.#loops = new Loops(context, crew.fetcher, crew.queue.marks, (key, page) => this.#isError(key, page));
   }
 
   async step(entry: Entry): Promise<void> {
@@ -57,14 +73,27 @@ export class Stepper {
     let visit: Tried = this.#skip(entry, previous) ?? this.#recorded(entry) ?? (await this.#fetch(entry, previous));
     if (visit.checkedAt !== null && visit !== previous) await outage.note((visit.attempts ?? 1) > 1);
     if (retries.wants(entry, visit, cookies)) return;
-    if (visit.outcome === 'ok' && !previous?.content) visit = (await this.#withoutSession(entry, visit)) ?? visit;
+    if (visit.outcome === 'redirect' && visit !== previous)
+      visit = (await this.#behindRedirect(entry, visit, previous)) ?? visit;
+    if (visit.content?.kind === 'page' && visit.outcome === 'ok' && !previous?.content) {
+      const suspects = this.#context.sessions.suspects(entry.key);
+      if (suspects.length > 0) visit = (await this.#withoutSession(entry, visit, suspects)) ?? visit;
+    }
 
     const content = visit.outcome === 'ok' ? visit.content : null;
-    const isDuplicate = content?.kind === 'page' && (await this.#isCopy(entry, content));
-    const isFresh = content ? await traps.isFresh(entry, content, previous, isDuplicate) : (previous?.fresh ?? false);
+    const from = content ? this.#keyOfReferrer(entry) : '';
+    const isCopy = content?.kind === 'page' && (await this.#isCopy(entry, content));
+    const mayLoop = content?.kind === 'page' && isCopy !== 'twin' && this.#loops.isOffered(from, entry.key, content);
+    const isRepeat = mayLoop && (await this.#isRepeat(entry, from, content, previous));
+    const isDuplicate = isCopy !== false || isRepeat;
+    const isFresh = content
+      ? await traps.isFresh(entry, from, content, previous, isDuplicate)
+      : (previous?.fresh ?? false);
     const page = pageOf(this.#context, entry, visit, previous, isFresh);
+    if (isRepeat && page.reason === null)
+      Object.assign(page, { reason: 'trap', detail: widePattern(entry.key, this.#context.site.folder) });
     this.#context.pages.put(page);
-    if (content && this.#texts.get(content.textHash) === 0) this.#texts.set(content.textHash, entry.id);
+    if (content && !isRepeat && this.#texts.get(content.textHash) === 0) this.#texts.set(content.textHash, entry.id);
 
     if (isDuplicate && entry.afterDuplicate) queue.marks.add(entry.id, STOPPED);
     else if (page.content) menus.note(entry.key, page.content);
@@ -115,43 +144,57 @@ export class Stepper {
     }
   }
 
+  #keyOfReferrer({ referrer }: Entry): string {
+    if (referrer === null) return '';
+    if (this.#from.id !== referrer) this.#from = { id: referrer, key: this.#context.urls.keyOf(referrer) };
+    return this.#from.key;
+  }
+
   /** If the page is the same without a token in its URL, that URL only stands for the one without. */
-  async #withoutSession({ key }: Entry, { content, checkedAt }: Visit): Promise<Visit | undefined> {
-    const { admission, urls, budget, sessions } = this.#context;
-    const { fetcher } = this.#crew;
-    if (content?.kind !== 'page') return undefined;
-    for (const suspect of sessions.suspects(key)) {
-      if (
-        budget?.aborted ||
-        admission.isAllowed(key) ||
-        admission.refusal(suspect.without) ||
-        admission.refusal(suspect.madeUp)
-      )
-        continue;
-      const without = await fetcher.peek(suspect.without);
-      const madeUp = without?.shapeHash === content.shapeHash ? await fetcher.peek(suspect.madeUp) : undefined;
-      const isSession = without !== undefined && madeUp !== undefined && ignoresToken(content, without, madeUp);
-      sessions.note(suspect, isSession);
-      if (isSession)
-        return absent('skipped', 'session id', undefined, {
-          target: urls.idOf(sessions.strip(suspect.without)),
-          checkedAt,
-        });
-    }
-    return undefined;
+  async #withoutSession(entry: Entry, { content, checkedAt }: Visit, suspects: Suspect[]): Promise<Visit | undefined> {
+    const [key, reply] = (await this.#trials.plainForm(entry, content as Content, suspects)) ?? [];
+    if (key === undefined || !reply) return undefined;
+    const { given, queue } = this.#crew;
+    const target = this.#context.urls.idOf(key);
+    const isItsReply = suspects.some(({ without }) => without === key);
+    if (isItsReply && given.size < MOST_GIVEN && !queue.marks.has(target, QUEUED)) given.set(key, reply);
+    return absent('skipped', 'session id', undefined, { target, checkedAt });
+  }
+
+  /** A redirect that only adds a session id is no redirect: the page behind it is this URL's. */
+  async #behindRedirect({ key }: Entry, { target }: Visit, previous: Page | undefined): Promise<Visit | undefined> {
+    const reply = await this.#trials.behindRedirect(key, this.#context.urls.keyOf(target as number));
+    return reply && this.#crew.visitor.visit(key, previous, false, reply);
+  }
+
+  /** A page that is listed stays so, but is tried all the same, so that its repeats are known. */
+  async #isRepeat(entry: Entry, from: string, content: Content, previous: Page | undefined): Promise<boolean> {
+    const { admission, facts } = this.#context;
+    if (entry.key === facts.home || admission.isAllowed(entry.key)) return false;
+    if (previous?.reason === 'trap' && previous.content?.shapeHash === content.shapeHash) return true;
+    return (await this.#loops.isRepeat(entry, from, content)) && previous?.reason !== null;
+  }
+
+  /** Whether a page is the error page of the site, or of its top folder. */
+  async #isError(key: string, page: Fingerprint): Promise<boolean> {
+    if (await this.#crew.errorPage?.matches(key, page)) return true;
+    const name = `${topFolder(key, this.#context.site.folder)}*`;
+    const errorPage = await this.#errorPages.of({ kind: 'folder', name });
+    if (errorPage) this.#folderErrors.set(name, errorPage);
+    return errorPage?.matches(key, page) ?? false;
   }
 
   /** Whether a page repeats one that was met before, or the site's error page, so that its links may lead in circles. */
-  async #isCopy({ id, key }: Entry, content: Content): Promise<boolean> {
-    const { admission, pages, urls, facts } = this.#context;
+  async #isCopy({ id, key }: Entry, content: Content): Promise<'twin' | 'error' | false> {
+    const { admission, pages, urls, facts, site } = this.#context;
     const firstId = this.#texts.get(content.textHash);
-    const { errorPage } = this.#crew;
+    const own = this.#folderErrors.size > 0 && this.#folderErrors.get(`${topFolder(key, site.folder)}*`);
+    const errorPage = own || this.#crew.errorPage;
     if ((firstId === 0 && !errorPage) || key === facts.home || admission.isAllowed(key)) return false;
-    if (await errorPage?.matches(key, content)) return true;
+    if (await errorPage?.matches(key, content)) return 'error';
     const first = firstId === id ? undefined : pages.get(firstId);
     if (!first?.content || isMirror(key, first.key)) return false;
-    return haveSameLinks({ id, key, content }, { ...first, content: first.content }, (link) =>
-      this.#context.sessions.strip(urls.keyOf(link)),
-    );
+    const keyOf = (link: number): string => this.#context.sessions.strip(urls.keyOf(link));
+    return haveSameLinks({ id, key, content }, { ...first, content: first.content }, keyOf) && 'twin';
   }
 }

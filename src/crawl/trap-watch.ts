@@ -1,31 +1,31 @@
-import type { Content, Page, Reading } from '../model.js';
-import { shapesOf } from '../rules/blocks.js';
-import { type FarOff, farOff, isCombination, narrowPattern, WHOLE_SITE } from '../rules/families.js';
+import type { Content, Page } from '../model.js';
+import { WHOLE_SITE } from '../rules/families.js';
 import { creditThrough, FULL_CREDIT, SeenShapes, Traps } from '../rules/traps.js';
 import { type Entry, LANE } from '../store/frontier.js';
 import type { Context } from './context.js';
+import { Facets } from './facets.js';
 import type { Fetcher } from './fetcher.js';
-import { CUT, FRESH, STOPPED, VOUCHED } from './marks.js';
+import { CUT, FILLER, FRESH, QUEUED, STOPPED, VOUCHED } from './marks.js';
 import type { Queue } from './queue.js';
+import { Rows } from './rows.js';
 
-/** `ends`, `endless`, or the shapes of the page that the row shows, with a link onward, once its records have run out. */
-type Horizon = 'ends' | 'endless' | Set<number>;
-
-const MOST_ROWS = 2_000;
+/** So many links from the homepage, a page's new text is checked against what the server makes up. */
+const SUSPECT_DEPTH = 100;
 
 /** Applies the trap rules to a walk. docs/judgements.md explains them. */
 export class TrapWatch {
   readonly #context: Context;
   readonly #queue: Queue;
-  readonly #fetcher: Fetcher;
   readonly #traps: Traps;
   readonly #shapes = new SeenShapes();
-  readonly #horizons = new Map<string, Promise<Horizon>>();
+  readonly #rows: Rows;
+  readonly #facets: Facets;
 
   constructor(context: Context, queue: Queue, fetcher: Fetcher) {
     this.#context = context;
     this.#queue = queue;
-    this.#fetcher = fetcher;
+    this.#facets = new Facets(context);
+    this.#rows = new Rows(context, fetcher, this.#shapes);
     this.#traps = new Traps(context.site.folder, context.facts.cuts);
   }
 
@@ -49,70 +49,64 @@ export class TrapWatch {
   #cutting(referrer: number, key: string): string | undefined {
     if (!this.#traps.hasCut || this.#queue.marks.has(referrer, FRESH) || this.#context.admission.isAllowed(key))
       return undefined;
-    return this.#traps.cutting(this.#context.urls.keyOf(referrer), key);
+    return this.#traps.cutting(this.#context.urls.keyOf(referrer), key, this.#queue.marks.has(referrer, FILLER));
   }
 
-  /** Whether a page that answered has brought something new. */
-  async isFresh(entry: Entry, content: Content, previous: Page | undefined, isDuplicate: boolean): Promise<boolean> {
-    const { key, referrer } = entry;
-    const from = (): string => (referrer === null ? '' : this.#context.urls.keyOf(referrer));
-    const mayCombine = key.includes('&') || key.split('/').length > 3;
-    const isNew =
-      content.kind === 'feed' || content.kind === 'sitemap'
-        ? this.#shapes.namesNew(content)
-        : this.#shapes.bringsNew(content, mayCombine && isCombination(from(), key), previous?.content);
+  /** Whether a page that answered has brought something new. `from` is its referrer's key. */
+  async isFresh(
+    entry: Entry,
+    from: string,
+    content: Content,
+    previous: Page | undefined,
+    isCopy: boolean,
+  ): Promise<boolean> {
+    const { id, key, referrer, credit, depth } = entry;
+    const { marks } = this.#queue;
+    const before = previous?.content;
+    const isIndex = content.kind === 'feed' || content.kind === 'sitemap';
+    const found = isIndex
+      ? { all: Number(this.#shapes.namesNew(content)), long: 0 }
+      : this.#shapes.newIn(content, before);
+    if (previous?.reason === 'trap' && before) marks.add(id, FILLER);
     // A known page keeps its standing, and does not move the counts: a trap is judged by what lies beyond it.
-    if (previous?.content) return previous.fresh || (isNew && content.id !== previous.content.id);
+    if (before && (previous.fresh || content.shapeHash === before.shapeHash) && !isIndex) return previous.fresh;
+    if (before && isIndex) return previous.fresh || (found.all > 0 && content.id !== before.id);
     if (referrer === null) return true;
 
-    const isPage = content.kind === 'page' && !isDuplicate;
-    if (
-      isNew ||
-      this.#context.admission.isAllowed(key) ||
-      (isPage && entry.credit === 0 && (await this.#isInFiniteRow(from(), key, content)))
-    ) {
+    const isPage = content.kind === 'page';
+    let isNew = found.all > 0 && !isCopy;
+    if (isNew && isPage) isNew = !this.#facets.explain(referrer, from, key, content, found.long);
+    if (isNew && isPage && (depth ?? 0) >= SUSPECT_DEPTH)
+      isNew = !(await this.#rows.isMadeUp(from, key, content, found.all));
+    // A page with credit need not prove itself, unless its links would be cut.
+    const isAtStake = !isNew && isPage && !isCopy && (credit === 0 || this.#traps.cutPattern(key) !== undefined);
+    const standing =
+      isAtStake && !this.#facets.has(referrer, from, key, content)
+        ? await this.#rows.standing(from, key, content)
+        : undefined;
+    if (isNew || standing === 'record' || this.#context.admission.isAllowed(key)) {
       this.#traps.noteFresh(key);
-      this.#creditReferrer(referrer);
+      if (!before) this.#creditReferrer(referrer);
       return true;
     }
-    if (entry.credit === 0 && content.links.length > 0) this.#traps.noteStale(key);
+    if (standing === 'filler') marks.add(id, FILLER);
+    // A page that leads nowhere new cannot make a trap by itself.
+    const leadsOn =
+      standing === 'unsure' ? content.links.some((link) => !marks.has(link, QUEUED)) : content.links.length > 0;
+    if (!before && credit === 0 && (leadsOn || standing === 'filler')) this.#traps.noteStale(key);
     return false;
   }
 
   #creditReferrer(referrer: number): void {
-    if (this.#queue.marks.add(referrer, FRESH) & FRESH) return;
+    const { marks } = this.#queue;
+    if (marks.add(referrer, FRESH) & FRESH) return;
     const page = this.#context.pages.get(referrer);
     if (!page) return;
     this.#traps.noteFresh(page.key);
     this.#context.pages.put({ ...page, fresh: true });
-  }
-
-  /** Pages that differ only in numbers are a catalogue if their row has an end, and a trap if it has none. */
-  async #isInFiniteRow(from: string, key: string, content: Content): Promise<boolean> {
-    const experiment = farOff(from, key, Date.now());
-    if (!experiment || this.#context.budget?.aborted) return false;
-    if (!this.#horizons.has(experiment.row)) {
-      if (this.#horizons.size >= MOST_ROWS) return false;
-      this.#horizons.set(experiment.row, this.#lookAhead(experiment));
-    }
-    const horizon = (await this.#horizons.get(experiment.row)) as Horizon;
-    if (horizon === 'endless') this.#horizons.set(narrowPattern(key), Promise.resolve(horizon));
-    // One number of an address may end, as months do, while another runs on.
-    if (horizon === 'endless' || this.#horizons.has(narrowPattern(key))) return false;
-    return horizon === 'ends' || [...shapesOf(content.blocks)].some((shape) => !horizon.has(shape));
-  }
-
-  async #lookAhead({ isDate, probes }: FarOff): Promise<Horizon> {
-    const onward: Reading[] = [];
-    for (const { key, leadsOn } of probes) {
-      if (this.#context.admission.refusal(key)) return 'endless';
-      const reading = await this.#fetcher.peek(key);
-      if (reading?.links.split('\n').some(leadsOn)) onward.push(reading);
-      else if (!isDate) return 'ends';
-    }
-    const [one, other] = onward;
-    if (!one) return 'ends';
-    return isDate || one.shapeHash !== other?.shapeHash ? 'endless' : shapesOf(one.blocks);
+    // As the next run will, which knows from the start that this page is fresh.
+    if (marks.has(referrer, STOPPED)) return;
+    for (const id of page.content?.links.subarray(0, page.content.followed) ?? []) marks.add(id, VOUCHED);
   }
 
   /** Queues again what was cut although, as it has turned out, a page that is in no trap links to it. */
@@ -153,7 +147,8 @@ export class TrapWatch {
       for (const { id, key, referrer } of pages.each('stale')) {
         const pattern =
           referrer === null || this.#queue.marks.has(id, VOUCHED) ? undefined : this.#cutting(referrer, key);
-        if (pattern !== undefined && pattern !== WHOLE_SITE && cuts.has(pattern)) pages.judge(id, 'trap', pattern);
+        if (pattern === undefined || !cuts.has(pattern)) continue;
+        if (pattern !== WHOLE_SITE || this.#queue.marks.has(id, FILLER)) pages.judge(id, 'trap', pattern);
       }
     }
     facts.cuts = [...cuts].sort();

@@ -128,6 +128,25 @@ function actionInPath(path: string, query = ''): string | undefined {
   });
 }
 
+const MOST_FOLDERS = 5_000;
+const STATIC_NAME = /^([a-z\d-]*)(?:\.html?)?$/;
+const harmlessFolders = new Map<string, boolean>();
+
+/** The short way for most of a site's URLs: a name that is no script and no verb, in a folder without either. */
+function isPlainPage(path: string): boolean {
+  const cut = path.lastIndexOf('/') + 1;
+  const name = STATIC_NAME.exec(path.slice(cut))?.[1]?.replaceAll('-', '');
+  if (name === undefined || (!/\d$/.test(name) && isWholly(name, isVerb))) return false;
+  const folder = path.slice(0, cut);
+  let isHarmless = harmlessFolders.get(folder);
+  if (isHarmless === undefined) {
+    isHarmless = !/[.;]/.test(folder) && !folder.split('/').some((segment) => isWholly(nameOf(segment), isVerb));
+    if (harmlessFolders.size >= MOST_FOLDERS) harmlessFolders.clear();
+    harmlessFolders.set(structuredClone(folder), isHarmless);
+  }
+  return isHarmless;
+}
+
 function isActionRoute(value: string): boolean {
   const words = wordsIn(value);
   const last = words.at(-1) ?? '';
@@ -167,7 +186,7 @@ function actionInParameter(parameter: string, path: string): string | undefined 
  */
 export function actionIn(key: string): string | undefined {
   const mark = key.indexOf('?');
-  if (mark < 0) return actionInPath(key);
+  if (mark < 0) return isPlainPage(key) ? undefined : actionInPath(key);
   const [path, query] = [key.slice(0, mark), key.slice(mark + 1)];
   for (const parameter of query.split(/[&;]/)) {
     const evidence = actionInParameter(parameter, path);

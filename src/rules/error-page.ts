@@ -11,8 +11,15 @@ export interface Scope {
   name: string;
 }
 
+/** The error page of one kind of file may be that of the whole folder. */
+export const reachOf = ({ kind, name }: Scope): string => (kind === 'id' ? name : name.slice(0, name.lastIndexOf('*')));
+
 const extensionOf = (path: string): string => /\.[a-z]\w{0,4}$|\/$/i.exec(path)?.[0].toLowerCase() ?? '';
 const PATH_NUMBER = /(?<!%[\dA-F]?)\d+(?=\D*$)/;
+
+/** The folder right below `root` that holds a key, or `root` itself. */
+export const topFolder = (key: string, root: string): string =>
+  key.slice(0, pathOf(key).indexOf('/', root.length) + 1) || root;
 
 export function scopesOf(key: string, root: string): Scope[] {
   const path = pathOf(key);
@@ -20,12 +27,14 @@ export function scopesOf(key: string, root: string): Scope[] {
   const parent = folderOf(path.slice(0, -1));
   const scopes: Scope[] = [{ kind: 'root', name: root + ending }];
   if (parent.length > root.length) {
-    const top = path.slice(0, path.indexOf('/', root.length) + 1);
+    const top = topFolder(path, root);
     scopes.push({ kind: 'folder', name: top + ending });
-    if (parent !== top) scopes.push({ kind: 'folder', name: parent + ending });
+    // Numbered folders are records, and one piece of code answers for them all.
+    if (parent !== top && !/\/\d+\/$/.test(parent)) scopes.push({ kind: 'folder', name: parent + ending });
   }
   if (path !== key) scopes.push({ kind: 'id', name: withPairs(path, pairsOf(key).map(nameOf).sort()) });
-  else if (PATH_NUMBER.test(path.slice(root.length))) scopes.push({ kind: 'id', name: path.replace(PATH_NUMBER, '#') });
+  else if (PATH_NUMBER.test(path.slice(root.length)))
+    scopes.push({ kind: 'id', name: path.replace(PATH_NUMBER, '#').replace(/\/\d+(?=\/)/g, '/#') });
   return scopes;
 }
 
@@ -38,10 +47,11 @@ export interface Decoy {
   echoes(real: string): [from: string, to: string][][];
 }
 
-const HUGE_ID = '987654321';
+export const HUGE_ID = '987654321';
 
-/** `samples` are one or two real URLs of the scope. The same site gets the same decoy every night. */
-export function decoyFor({ kind, name }: Scope, [one = '', other = one]: string[]): Decoy {
+/** `samples` are a few real URLs of the scope. The same site gets the same decoy every night. */
+export function decoyFor({ kind, name }: Scope, samples: string[]): Decoy {
+  const [one = ''] = samples;
   const word = hash53(name)
     .toString(26)
     .replace(/\d/g, (digit) => 'qrstuvwxyz'[Number(digit)] as string);
@@ -63,12 +73,12 @@ export function decoyFor({ kind, name }: Scope, [one = '', other = one]: string[
     const echoes: Decoy['echoes'] = (real) => [[[HUGE_ID, PATH_NUMBER.exec(real)?.[0] ?? '']]];
     return { key: one.replace(PATH_NUMBER, HUGE_ID), token: HUGE_ID, echoes };
   }
-  // The parameter that picks the record is the one in which two records differ.
+  // The parameter that picks the record is the one with the most values, or else the last.
   const pairs = pairsOf(one);
-  const index = Math.max(
-    0,
-    pairs.findIndex((pair) => !pairsOf(other).includes(pair)),
+  const counts = pairs.map(
+    (own) => new Set(samples.map((sample) => pairsOf(sample).find((pair) => nameOf(pair) === nameOf(own)))).size,
   );
+  const index = counts.lastIndexOf(Math.max(...counts));
   const parameter = `${nameOf(pairs[index] as string)}=`;
   const token = /=\d+$/.test(pairs[index] as string) ? HUGE_ID : word;
   const key = withPairs(pathOf(one), pairs.with(index, parameter + token));

@@ -7,7 +7,7 @@ const masked = (text: string): string =>
 
 /** URLs that differ only in numbers and in the order of their parameters: `/cal?m=*&y=*`. */
 export function narrowPattern(key: string): string {
-  const pairs = pairsOf(key).map((pair) => nameOf(pair) + masked(pair.slice(nameOf(pair).length)));
+  const pairs = pairsOf(key).map((pair) => nameOf(pair) + masked(pair.slice(nameOf(pair).length)).replace('=-*', '=*'));
   return masked(pathOf(key)) + (pairs.length > 0 ? `?${[...new Set(pairs)].sort().join('&')}` : '');
 }
 
@@ -21,66 +21,60 @@ export function widePattern(key: string, folder: string): string {
 
 export const WHOLE_SITE = 'any URL';
 
+const partsOf = (key: string): string[] => key.split(/[/?&;]/).filter(Boolean);
+
+const hasMore = (parts: string[], before: string[]): boolean =>
+  parts.length > before.length && before.every((part) => parts.includes(part));
+
 /** Whether a link only varies its page: another number, one more parameter, or one more folder. */
 export function isVariation(from: string, to: string): boolean {
   const [fromPath, toPath] = [pathOf(from), pathOf(to)];
-  if (masked(fromPath) !== masked(toPath))
-    return fromPath.length > 1 && toPath.startsWith(fromPath.endsWith('/') ? fromPath : `${fromPath}/`);
+  if (masked(fromPath) !== masked(toPath)) return fromPath.length > 1 && hasMore(partsOf(toPath), partsOf(fromPath));
   const names = pairsOf(from).map(nameOf);
   return names.length === 0 || pairsOf(to).some((pair) => names.includes(nameOf(pair)));
 }
 
-/** Such URLs multiply by combination, and their pages echo the combination in a heading. */
-export function isCombination(from: string, to: string): boolean {
-  const count = pairsOf(to).length;
-  if (count >= 2) return (count >= 3 || count > pairsOf(from).length) && isVariation(from, to);
-  const segments = pathOf(to).split('/').filter(Boolean);
-  const isDeeper = to.length > from.length && to.startsWith(folderOf(from)) && folderOf(to) !== folderOf(from);
-  return isDeeper && (segments.length >= 4 || new Set(segments).size < segments.length);
+/**
+ * How a link may combine filters: it `adds` one to an address that has some, or `swaps` one among several.
+ * Such URLs multiply, and their pages echo the combination in a heading.
+ */
+export function combination(from: string, to: string): 'adds' | 'swaps' | undefined {
+  const [before, parts] = [partsOf(from), partsOf(to)];
+  if (before.length >= 2 && hasMore(parts, before)) return 'adds';
+  const isOneOfMany = pairsOf(to).length >= 3 ? isVariation(from, to) : parts.length >= 4 && !to.includes('?');
+  return isOneOfMany && parts.length >= before.length && before.filter((part) => !parts.includes(part)).length === 1
+    ? 'swaps'
+    : undefined;
 }
 
-/** An experiment that shows whether a row of numbered pages has an end. */
-export interface FarOff {
-  /** Names the row: its pattern, and which of its numbers counts up. */
-  row: string;
-  isDate: boolean;
-  /** Addresses far along the row, each with a test for a link that leads further still. */
-  probes: { key: string; leadsOn(link: string): boolean }[];
-}
-
-// Digits that are not part of an escape.
-const NUMBERS = /(?<!%[\dA-F]?)\d+/g;
-const numbersIn = (key: string): string[] => key.match(NUMBERS) ?? [];
-const isYear = (digits: string): boolean => /^(?:19|20)\d\d$/.test(digits);
-const isPackedDate = (digits: string): boolean => /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?$/.test(digits);
-const isTimestamp = (digits: string): boolean => /^\d{9,10}$/.test(digits);
-
-/** The experiment for a page that was reached from the one before it in a row, if it was. */
-export function farOff(from: string, to: string, now: number): FarOff | undefined {
-  const pattern = narrowPattern(to);
-  const [before, numbers] = [numbersIn(from), numbersIn(to)];
-  const step = numbers.findIndex((digits, i) => digits !== before[i]);
-  if (step < 0 || before.length !== numbers.length || narrowPattern(from) !== pattern) return undefined;
-
-  const probe = (index: number, digits: string, leadsOn: (found: string) => boolean): FarOff['probes'][number] => {
-    let seen = 0;
-    const key = to.replace(NUMBERS, (own) => (seen++ === index ? digits : own));
-    return { key, leadsOn: (link) => link !== key && narrowPattern(link) === pattern && numbersIn(link).some(leadsOn) };
-  };
-
-  const year = numbers.findIndex((digits) => isPackedDate(digits) || (isYear(digits) && numbers.length > 1));
-  if (year >= 0) {
-    // An archive has nothing ten years from now, nor a thousand years ago. A calendar has.
-    const years = [String(new Date(now).getUTCFullYear() + 10), '1001'];
-    const probes = years.map((far) =>
-      probe(year, far + (numbers[year] as string).slice(4), (found) => found.startsWith(far)),
-    );
-    return { row: `${pattern} date`, isDate: true, probes };
+/** What links add to a page's address, of those that keep most of it. */
+export function optionsOf(key: string, links: string[]): Set<string> {
+  const own = partsOf(key);
+  const options = new Set<string>();
+  for (const link of links) {
+    const parts = partsOf(link);
+    const added = parts.filter((part) => !own.includes(part));
+    const kept = parts.length - added.length;
+    // A language in front of the path is no filter.
+    if (parts[0] === own[0] && added.length > 0 && added.length <= 2 && kept >= Math.max(1, own.length - 2))
+      options.add(added.join('/'));
   }
-  const own = numbers[step] as string;
-  const far = Number(own) + (isTimestamp(own) ? 315_360_000 : 10_000_000);
-  if (numbers.length > 3 || !Number.isSafeInteger(far)) return undefined;
-  // 45 is no multiple of a week or a year, so names of days and months differ between the two.
-  const probes = [far, far + 45].map((value) => probe(step, String(value), (found) => Number(found) > value));
-  return { row: `${pattern} ${step}`, isDate: isTimestamp(own), probes };
+  return options;
+}
+
+/** How many filters with a choice of values are among some options. In a path, where they have no names, three values count as one. */
+export function countFilters(options: string[]): number {
+  const names = options.filter((option) => option.includes('=')).map(nameOf);
+  const repeated = new Set(names.filter((name, i) => names.indexOf(name) !== i));
+  const segments = options.filter((option) => !/=|^\d+$/.test(option));
+  return repeated.size + Math.floor(segments.length / 3);
+}
+
+/** If a link has made an address longer by a parameter, a folder or a prefix: the address after the same step again. */
+export function grownAgain(from: string, to: string): string | undefined {
+  if (to.startsWith(from) && /[?&;]/.test(to[from.length] ?? '')) return to + to.slice(from.length).replace(/^\?/, '&');
+  if (from.length > 1 && to.length > from.length && to.endsWith(from)) return to.slice(0, -from.length) + to;
+  const [before, folder] = [folderOf(from), folderOf(to)];
+  if (folder.length <= before.length || !folder.startsWith(before)) return undefined;
+  return folder + to.slice(before.length);
 }

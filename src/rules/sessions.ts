@@ -1,51 +1,57 @@
-import type { Fingerprint } from '../model.js';
-import { isToken, nameOf, pairsOf, pathOf, withPairs } from './url.js';
+import { isToken, pathOf } from './url.js';
 
 /** A part of a URL that may be a session id under a name that we do not know. */
 export interface Suspect {
-  /** `name=` for a parameter, `;name=` for one in the path, or the path before a segment. */
+  /** Where it stands, and its rough length: a name may hold a session in one link and a record's number in the next. */
   name: string;
+  value: string;
   without: string;
   /** The URL with a token that the site never gave out. */
   madeUp: string;
 }
 
+// A parameter of the query or of the path, or else a segment.
+const PLACES = /([?&;][^?&;=/]+=)([\w.,%+=~-]{6,})(?=[&;/?]|$)|\/([\w-]{12,})(?=[/;?]|$)/g;
+
 const mayBeSession = (value: string): boolean =>
-  isToken(value) || /^[\d.]{6,}$|^(?=.*\d)(?=.*[a-z])[a-z\d]{8,}$/i.test(value);
+  isToken(value.replace(/%(?:2B|2F|3D)|[+=~]/g, '')) || /^[\d.]+$|^(?=.*\d)(?=.*[a-z])[a-z\d]{8,}$/i.test(value);
 
 /** Another token from the same alphabet. */
 const altered = (token: string): string =>
-  token.replace(/[\da-e]/gi, (sign) => (sign === '9' ? '1' : String.fromCharCode(sign.charCodeAt(0) + 1)));
+  token.replace(/%..|[\da-e]/gi, (sign) =>
+    sign.length > 1 ? sign : sign === '9' ? '1' : String.fromCharCode(sign.charCodeAt(0) + 1),
+  );
 
-/** `isCandidate` decides by the name and the value. */
-function tokensIn(key: string, isCandidate: (name: string, value: string) => boolean): Suspect[] {
-  const [path, pairs] = [pathOf(key), pairsOf(key)];
+/** The values in a key that are long enough for a token. */
+export function tokensIn(key: string): Suspect[] {
   const found: Suspect[] = [];
-  pairs.forEach((pair, i) => {
-    const name = `${nameOf(pair)}=`;
-    const value = pair.slice(name.length);
-    if (!isCandidate(name, value)) return;
+  const pathLength = pathOf(key).length;
+  for (const { 0: whole, 1: parameter, 2: given, 3: segment, index } of key.matchAll(PLACES)) {
+    const [value, head, tail] = [(given ?? segment) as string, key.slice(0, index), key.slice(index + whole.length)];
+    if (index >= pathLength ? !parameter || tail[0] === '/' : !isToken(value)) continue;
+    const place = parameter?.slice(1) ?? (tail[0] === '/' ? `/${head.split('/').length}/` : '/');
+    const rest = parameter?.[0] === '?' && tail ? `?${tail.slice(1)}` : tail;
     found.push({
-      name,
-      without: withPairs(path, pairs.toSpliced(i, 1)),
-      madeUp: withPairs(path, pairs.with(i, name + altered(value))),
+      name: `${place}${Math.round(Math.log2(value.replace(/%../g, '%').length))}`,
+      value,
+      without: (head || (rest[0] === '/' ? '' : '/')) + rest,
+      madeUp: head + (parameter ?? '/') + altered(value) + tail,
     });
-  });
-  for (const { 0: whole, 1: parameter, 2: value = '', index } of path.matchAll(
-    /(?:(;\w+=)|\/)([\w-]{12,})(?=[/;]|$)/g,
-  )) {
-    const [head, tail] = [path.slice(0, index), key.slice(index + whole.length)];
-    const name = parameter ?? `${head}/`;
-    // A token at the end of a path names the page.
-    if ((!parameter && tail[0] !== '/') || !isCandidate(name, value)) continue;
-    found.push({ name, without: head + tail, madeUp: head + (parameter ?? '/') + altered(value) + tail });
   }
   return found;
 }
 
-const CONFIRMATIONS_FOR_SCRIPT = 2;
-const SCRIPTS_FOR_SITE = 5;
+/** From so many different pages on, one experiment is enough for each further script. */
+const PAGES_FOR_TRUST = 3;
+const SCRIPTS_FOR_SITE = 50;
 const REFUTATIONS_FOR_SITE = 5;
+
+interface Evidence {
+  /** For each script, the shape of the first page that did without the token. */
+  confirmed: Map<string, number>;
+  shapes: Set<number>;
+  refuted: Set<string>;
+}
 
 /**
  * What experiments have shown about tokens. A finding is `name` for the whole site, or `name path` for one script:
@@ -53,10 +59,12 @@ const REFUTATIONS_FOR_SITE = 5;
  */
 export class Sessions {
   readonly #findings: Set<string>;
-  readonly #confirmed = new Map<string, Map<string, number>>();
-  readonly #refuted = new Map<string, Set<string>>();
+  readonly #evidence = new Map<string, Evidence>();
 
-  constructor(findings: string[]) {
+  readonly #isAllowed: (key: string) => boolean;
+
+  constructor(findings: string[], isAllowed: (key: string) => boolean = () => false) {
+    this.#isAllowed = isAllowed;
     this.#findings = new Set(findings);
   }
 
@@ -67,36 +75,51 @@ export class Sessions {
   /** The key without the session ids that are known by now. */
   readonly strip = (key: string): string => {
     if (this.#findings.size === 0 || key[0] !== '/') return key;
-    const known = tokensIn(key, (_, value) => /^[\w.,-]{6,}$/.test(value) && /\d|\w{12}/.test(value)).find(
-      ({ name, without }) => this.#findings.has(name) || this.#findings.has(`${name} ${pathOf(without)}`),
+    const known = tokensIn(key).find(
+      ({ name, value, without }) =>
+        /\d|[a-z][A-Z]|^[a-f]+$/.test(value) &&
+        (this.#findings.has(name) || this.#findings.has(`${name} ${pathOf(without)}`)),
     );
-    return known ? this.strip(known.without) : key;
+    return known && !this.#isAllowed(key) ? this.strip(known.without) : key;
   };
 
   /** The tokens of a URL that are worth an experiment. */
   suspects(key: string): Suspect[] {
-    if (!/[?;]|[\w-]{12}\//.test(key)) return [];
-    return tokensIn(key, (_, value) => mayBeSession(value)).filter(({ name, without }) => {
-      const scripts = this.#refuted.get(name);
-      return !scripts || (scripts.size < REFUTATIONS_FOR_SITE && !scripts.has(pathOf(without)));
+    if (!/[=/][\w.,%+~-]*\d|=.{20}/.test(key) || !/=.{6}|[\w-]{12}/.test(key)) return [];
+    return tokensIn(key).filter(({ name, value, without }) => {
+      const known = this.#evidence.get(name);
+      if (known?.refuted.has(pathOf(without))) return false;
+      if (!mayBeSession(value) || this.#isAllowed(key)) return false;
+      return !known || known.refuted.size < REFUTATIONS_FOR_SITE + known.confirmed.size;
     });
   }
 
-  note({ name, without }: Suspect, isSession: boolean): void {
-    const script = pathOf(without);
-    if (!isSession) {
-      this.#refuted.set(name, (this.#refuted.get(name) ?? new Set()).add(script));
-      return;
-    }
-    const scripts = this.#confirmed.get(name) ?? new Map<string, number>();
-    this.#confirmed.set(name, scripts.set(script, (scripts.get(script) ?? 0) + 1));
-    if ((scripts.get(script) as number) >= CONFIRMATIONS_FOR_SCRIPT) this.#findings.add(`${name} ${script}`);
-    if (scripts.size >= SCRIPTS_FOR_SITE && !this.#refuted.has(name)) this.#findings.add(name);
+  isTrusted(name: string): boolean {
+    return (this.#evidence.get(name)?.shapes.size ?? 0) >= PAGES_FOR_TRUST;
   }
-}
 
-/** Whether a page is the same without its token and with a made-up one. Numbers may differ if they always do. */
-export function ignoresToken(page: Fingerprint, without: Fingerprint, madeUp: Fingerprint): boolean {
-  if (page.shapeHash !== without.shapeHash || page.shapeHash !== madeUp.shapeHash) return false;
-  return page.textHash === without.textHash ? page.textHash === madeUp.textHash : without.textHash !== madeUp.textHash;
+  refute({ name, without }: Suspect): void {
+    this.#evidenceFor(name).refuted.add(pathOf(without));
+  }
+
+  /**
+   * A dead id shows the same error page as no id, so one page that does without its token proves nothing about the
+   * script. Two different pages do, and so does a site that is seen to hand out new tokens.
+   */
+  confirm({ name, without }: Suspect, shapeHash: number, isHandedOut: boolean): void {
+    const { confirmed, shapes, refuted } = this.#evidenceFor(name);
+    const script = pathOf(without);
+    const first = confirmed.get(script) ?? shapeHash;
+    confirmed.set(script, first);
+    if (shapes.size < PAGES_FOR_TRUST) shapes.add(shapeHash);
+    const isProven = isHandedOut || first !== shapeHash || this.isTrusted(name);
+    if (!isProven || refuted.has(script)) return;
+    this.#findings.add(confirmed.size >= SCRIPTS_FOR_SITE && refuted.size === 0 ? name : `${name} ${script}`);
+  }
+
+  #evidenceFor(name: string): Evidence {
+    const known = this.#evidence.get(name) ?? { confirmed: new Map(), shapes: new Set(), refuted: new Set() };
+    this.#evidence.set(name, known);
+    return known;
+  }
 }

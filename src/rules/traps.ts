@@ -18,6 +18,10 @@ const MOST_PATTERNS = 50_000;
 export class SeenShapes {
   readonly #slots = new Int32Array(1 << 21);
 
+  has(shape: number): boolean {
+    return this.#slots[shape >>> 11] === shape;
+  }
+
   #isNew(shape: number): boolean {
     const slot = shape >>> 11;
     if (this.#slots[slot] === shape) return false;
@@ -25,16 +29,18 @@ export class SeenShapes {
     return true;
   }
 
-  /** Takes in a page, and tells whether it has a new block. `before` is what the page held when it was last read. */
-  bringsNew({ blocks }: Content, mustBeLong: boolean, before?: Content | null): boolean {
+  /** Takes in a page, and counts its new blocks. `before` is what the page held when it was last read. */
+  newIn({ blocks }: Content, before?: Content | null): { all: number; long: number } {
     const old = before && before.blocks !== blocks ? shapesOf(before.blocks) : undefined;
-    let found = false;
+    const found = { all: 0, long: 0 };
     for (let i = 1; i < blocks.length; i += 2) {
       const flagged = blocks[i] as number;
       const shape = flagged & ~FLAG_BITS;
-      if (this.#isNew(shape) && (!mustBeLong || flagged & LONG) && !old?.has(shape)) found = true;
+      if (!this.#isNew(shape) || before?.blocks === blocks || old?.has(shape)) continue;
+      found.all++;
+      if (flagged & LONG) found.long++;
     }
-    return found && before?.blocks !== blocks;
+    return found;
   }
 
   /** The same for a feed or a sitemap, whose entries are its content. One new link may be only its next page. */
@@ -82,17 +88,22 @@ export class Traps {
     });
   }
 
-  /** The narrowest pattern of this URL that is cut. */
-  cutPattern(key: string): string | undefined {
+  /** The narrowest pattern of this URL that is cut, from `level` on. */
+  cutPattern(key: string, from = 0): string | undefined {
     if (!this.#hasCut) return undefined;
     return this.#patternsOf(key).find(
       (pattern, level) =>
-        this.#inherited.has(pattern) || (this.#staleInARow.get(pattern) ?? 0) >= (TRAP_LIMITS[level] as number),
+        level >= from &&
+        (this.#inherited.has(pattern) || (this.#staleInARow.get(pattern) ?? 0) >= (TRAP_LIMITS[level] as number)),
     );
   }
 
-  /** The pattern that cuts a link without credit, from a page that brought nothing new. Both ends must be in a trap. */
-  cutting(from: string, to: string): string | undefined {
-    return this.cutPattern(from) === undefined ? undefined : this.cutPattern(to);
+  /**
+   * The pattern that cuts a link without credit, from a page that brought nothing new. Both ends must be in a trap.
+   * `isFiller`: the page is known to be one of endlessly many, as a month is, although its own pattern is not cut yet.
+   */
+  cutting(from: string, to: string, isFiller: boolean): string | undefined {
+    if (this.cutPattern(from) !== undefined) return this.cutPattern(to);
+    return isFiller && this.cutPattern(to, 1) !== undefined ? this.cutPattern(to) : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import type { Content } from '../model.js';
-import { FURNITURE, LONG, listBlocks, shapeAt } from './blocks.js';
+import { blocksMissingFrom, FURNITURE, LONG, listBlocks, shapeAt } from './blocks.js';
 import { join53, mix } from './hash.js';
 import { folderOf, isToken, pairsOf, pathOf, withPairs } from './url.js';
 
@@ -22,7 +22,7 @@ export const foldName = (key: string): string =>
 /** A link that carries a page's own address or parameters along, without them. */
 function withoutEcho(link: string, ownKeys: string[], ownPairs: Set<string>): string {
   const isEcho = (pair: string): boolean => {
-    const value = pair.slice(pair.indexOf('=') + 1).replace(/%(2F|3F|3D|26|3A)/g, decodeURIComponent);
+    const value = pair.slice(pair.indexOf('=') + 1).replace(/%(2F|3F|3D|26|3A|3B|25)/g, decodeURIComponent);
     return ownPairs.has(pair) || (value.includes('/') && ownKeys.some((key) => value.endsWith(key)));
   };
   return withPairs(
@@ -110,4 +110,32 @@ export function isPrintView(bare: Named, full: Named, template: Set<number>): bo
   const numbers = (key: string): string[] => key.match(/\d+/g) ?? [];
   const isSameRecord = numbers(full.key).every((number) => numbers(bare.key).includes(number));
   return hasFewerLinks && isSameRecord && odd.length <= MOST_ODD_BLOCKS;
+}
+
+/**
+ * Whether `sorted` is `plain` in another order. Only the heads of the columns may differ, each by its link to the
+ * opposite order; `ownLinks` counts the links of `sorted` to its own script that `plain` lacks.
+ */
+export function isSortOrder(sorted: Named, plain: Named, ownLinks: number): boolean {
+  const [ones, others] = [listBlocks(sorted.content.blocks), listBlocks(plain.content.blocks)];
+  const hasMoved = ones.some(
+    ({ shape, hash }, i) => shape !== others[i]?.shape || (ownLinks === 0 && hash !== others[i]?.hash),
+  );
+  const pairs = pairsOf(sorted.key);
+  return (
+    hasMoved &&
+    pairs.length > pairsOf(plain.key).length &&
+    pairsOf(plain.key).every((pair) => pairs.includes(pair)) &&
+    blocksMissingFrom(plain.content.blocks, sorted.content.blocks).length <= ownLinks
+  );
+}
+
+/** A hash of a page's shapes that their order does not change. */
+export function unorderedHash(blocks: Int32Array): number {
+  let [low, high] = [0, 0];
+  for (let i = 0; i < blocks.length; i += 2) {
+    low = (low + shapeAt(blocks, i)) | 0;
+    high = (high + mix(shapeAt(blocks, i), 1)) | 0;
+  }
+  return join53(high, low);
 }

@@ -109,7 +109,7 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
     site,
     facts,
     admission: new Admission(facts),
-    sessions: new Sessions(sessions),
+    sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key)),
     pages: new Pages(db, run.id),
     trouble: new Trouble(db),
     startedAt: run.startedAt,

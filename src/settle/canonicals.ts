@@ -2,6 +2,7 @@ import type { Context } from '../crawl/context.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Page } from '../model.js';
 import { publicUrl } from '../rules/scope.js';
+import { foldName } from '../rules/twins.js';
 
 /** So many differing pages that name the homepage are a template's mistake. */
 const TEMPLATE_PAGES = 3;
@@ -43,8 +44,14 @@ export function settleCanonicals(context: Context): void {
   const home = pages.get(urls.idOf(facts.home));
   const declared = (page: Page): string | undefined => page.content?.declared.canonical;
   const homeKeys = new Set([facts.home, site.folder, home && declared(home)]);
-  const isHome = (key: string | undefined): boolean =>
-    key !== undefined && key[0] === '/' && (homeKeys.has(key) || pages.get(urls.find(key) ?? 0)?.target === home?.id);
+  const isHome = (key: string | undefined): boolean => {
+    if (key?.[0] !== '/') return false;
+    if (homeKeys.has(key) || foldName(key) === foldName(site.folder)) return true;
+    const page = pages.get(urls.find(key) ?? 0);
+    return (
+      page !== undefined && (page.target === home?.id || page.content?.textHash === (home?.content?.textHash ?? 0))
+    );
+  };
   const wronglyNamesHome = (page: Page): boolean =>
     page.content?.shapeHash !== home?.content?.shapeHash && isHome(declared(page));
 

@@ -1,21 +1,30 @@
 import type { Context } from '../crawl/context.js';
+import type { Fetcher } from '../crawl/fetcher.js';
 import type { Content } from '../model.js';
+import { differingPlaces, hasBlocks } from '../rules/error-page.js';
+import { narrowPattern } from '../rules/families.js';
 import {
   articleHash,
   foldName,
   haveSameLinks,
   isPrintView,
+  isSortOrder,
   type Named,
   templateBlocks,
   templateOf,
+  unorderedHash,
 } from '../rules/twins.js';
-import { pathOf } from '../rules/url.js';
+import { pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Comparisons } from '../store/comparisons.js';
 import type { Graph } from '../store/graph.js';
 
 const TEMPLATE_SAMPLE = 300;
 /** Bounds on memory, for sites whose pages all have one text, or that are half print views. */
 const MOST_KEPT = 200_000;
+/** Pages that are asked for a second time, to see their counters move. */
+const MOST_REREAD = 200;
+/** A counter, a clock and the time that the page took. */
+const MOST_COUNTERS = 3;
 
 function named({ pages }: Context, id: number): Named {
   const { key, content } = pages.get(id) as { key: string; content: Content };
@@ -63,6 +72,30 @@ function settleSpellings(context: Context, comparisons: Comparisons, home: numbe
   }
 }
 
+/** The same blocks in another order, under the same address with one or two more parameters at its end. */
+function settleSortOrders(context: Context, comparisons: Comparisons): void {
+  const { pages, urls } = context;
+  // The same address is often the plain form of many, as /item is for /item?id=1 and /item?id=2.
+  let last: { key: string; page: Named | undefined; hash: number } | undefined;
+  for (const [id, key] of comparisons.withQuery()) {
+    const [path, pairs] = [pathOf(key), pairsOf(key)];
+    for (const plainKey of new Set([-1, -2].map((end) => withPairs(path, pairs.slice(0, end))))) {
+      if (last?.key !== plainKey) {
+        const { id: plainId = 0, reason, content } = pages.get(urls.find(plainKey) ?? 0) ?? {};
+        const page = reason === null && content?.kind === 'page' ? { id: plainId, key: plainKey, content } : undefined;
+        last = { key: plainKey, page, hash: page ? unorderedHash(page.content.blocks) : 0 };
+      }
+      const plain = last.page;
+      const sorted = plain && named(context, id);
+      if (!plain || !sorted || unorderedHash(sorted.content.blocks) !== last.hash) continue;
+      const known = new Set(plain.content.links);
+      const others = sorted.content.links.filter((link) => !known.has(link));
+      if (others.every((link) => pathOf(urls.keyOf(link)) === path) && isSortOrder(sorted, plain, others.length))
+        leaveOut(context, sorted, 'the same entries in another order', plain.id);
+    }
+  }
+}
+
 /** A page's own text without the site's template around it. */
 function settlePrintViews(context: Context, graph: Graph): void {
   const sample = [...graph.blocks(TEMPLATE_SAMPLE)].map(([, blocks]) => blocks);
@@ -95,5 +128,40 @@ export function settleDuplicates(context: Context, comparisons: Comparisons, gra
   const home = context.urls.idOf(context.facts.home);
   settleCopies(context, comparisons, home);
   settleSpellings(context, comparisons, home);
+  settleSortOrders(context, comparisons);
   settlePrintViews(context, graph);
+}
+
+/** Leaves out the copies of a page that differ from it only where it differs from itself when it is asked for again. */
+export async function settleCounters(context: Context, comparisons: Comparisons, fetcher: Fetcher): Promise<void> {
+  const { urls, facts, before, budget } = context;
+  const isAsListed = ({ id, content }: Named): boolean => {
+    const old = before?.get(id);
+    return old?.reason === null && old.content?.id === content.id;
+  };
+  let rereadings = 0;
+  let first: { group: unknown; page: Named; counters?: Set<number> } | undefined;
+  for (const [id, group] of comparisons.lookalikes(urls.idOf(facts.home))) {
+    if (first?.group !== group) {
+      first = { group, page: named(context, id) };
+      continue;
+    }
+    const { key, content } = first.page;
+    // A record's number may stand in the very line of the counter.
+    const [own, pattern] = [urls.keyOf(id), narrowPattern(key)];
+    if (
+      narrowPattern(own) === pattern &&
+      pairsOf(own).sort().join() + pathOf(own) !== pairsOf(key).sort().join() + pathOf(key)
+    )
+      continue;
+    const page = named(context, id);
+    if (isAsListed(page) || differingPlaces(content.blocks, page.content.blocks).size > MOST_COUNTERS) continue;
+    if (!first.counters) {
+      const again = rereadings++ < MOST_REREAD && !budget?.aborted ? await fetcher.peek(key) : undefined;
+      first.counters =
+        again?.shapeHash === content.shapeHash ? differingPlaces(content.blocks, again.blocks) : new Set();
+    }
+    if (page.content.textHash !== content.textHash && hasBlocks(page.content.blocks, content.blocks, first.counters))
+      leaveOut(context, page, 'the same text but for a counter or a clock', first.page.id);
+  }
 }

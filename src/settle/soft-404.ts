@@ -1,7 +1,8 @@
 import type { Context } from '../crawl/context.js';
 import type { ErrorPage, ErrorPages } from '../crawl/error-pages.js';
-import type { Page } from '../model.js';
-import { type Scope, scopesOf } from '../rules/error-page.js';
+import type { Content, Page } from '../model.js';
+import { LONG, listBlocks, shapesOf } from '../rules/blocks.js';
+import { reachOf, type Scope, scopesOf } from '../rules/error-page.js';
 import { isIndexFile } from '../rules/twins.js';
 import { folderOf, pathOf } from '../rules/url.js';
 import type { Comparisons } from '../store/comparisons.js';
@@ -16,9 +17,14 @@ interface Trial {
   scope: Candidate;
   errorPage: ErrorPage;
   matching: number[];
-  hasOthers: boolean;
+  /** How many pages of the scope do not match, and the first of them. */
+  others: number;
+  other?: Content;
 }
 
+const SAMPLES = 8;
+/** Where a script echoes any id and this many times more of its pages match than not, they are a catalogue of numbers. */
+const MOST_ERRORS_FOR_EACH_PAGE = 10;
 const MOST_SCOPES = 20_000;
 /** Made-up addresses cost requests: at most this many, and beyond the first 20 no more than one for ten pages. */
 const MOST_DECOYS = 200;
@@ -36,7 +42,7 @@ function candidates(context: Context, comparisons: Comparisons): Candidate[] {
         candidate = { ...scope, pages: 0, hasNews: false, samples: [] };
         scopes.set(scope.name, candidate);
       }
-      if (candidate.pages++ < 2) candidate.samples.push(key);
+      if (candidate.pages++ < SAMPLES) candidate.samples.push(key);
       candidate.hasNews ||= isNews === 1;
     }
   }
@@ -61,8 +67,19 @@ function isOnlyRedirectedTo({ pages }: Context, page: Page): boolean {
   return true;
 }
 
+/** Whether a page has a long text, or a link out of its script, that another page of the script has not. */
+function hasOwnContent({ urls }: Context, { key, content }: Page, other: Content): boolean {
+  const shapes = shapesOf(other.blocks);
+  const { blocks, links } = content as Content;
+  return (
+    listBlocks(blocks).some(({ shape, flags }) => flags & LONG && !shapes.has(shape)) ||
+    links.some((id) => !other.links.includes(id) && pathOf(urls.keyOf(id)) !== pathOf(key))
+  );
+}
+
 /** The pages of a trial that are errors. */
-function verdict(context: Context, { scope, errorPage, matching, hasOthers }: Trial): Page[] {
+async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): Promise<Page[]> {
+  const { scope, errorPage, matching, others, other } = trial;
   const { pages, before } = context;
   const found = matching.map((id) => pages.get(id) as Page);
   const { redirectsTo } = errorPage;
@@ -71,9 +88,15 @@ function verdict(context: Context, { scope, errorPage, matching, hasOthers }: Tr
   const errors = isLinked ? found.filter((page) => page !== targets[0]) : found;
   if (scope.kind === 'root' || redirectsTo !== undefined) return errors;
   // If every page is alike, the server ignores this part of the address, and they are duplicates.
-  if (!hasOthers) return [];
+  if (!other) return [];
   // A server may show a real record for ids that it does not know.
   if (errors.length === 1 && (scope.kind === 'id' || !errorPage.isEcho)) return [];
+  if (scope.kind === 'id' && errors.length > 0) {
+    if (errorPage.isEcho && errors.length > others * MOST_ERRORS_FOR_EACH_PAGE) return [];
+    // Or its last record for every id past it.
+    errors.sort((one, two) => one.key.length - two.key.length || (one.key < two.key ? -1 : 1));
+    if (hasOwnContent(context, errors[0] as Page, other) && (await errorPages.clampsIds(errorPage))) errors.shift();
+  }
   return errors.filter(({ id, key, content }) => {
     const old = before?.get(id);
     return !(old?.reason === null && old.content?.id === content?.id) && !(scope.kind === 'folder' && isIndexFile(key));
@@ -87,28 +110,39 @@ export async function settleSoft404s(
   errorPages: ErrorPages,
 ): Promise<void> {
   const { pages, urls, facts, admission, site } = context;
-  const trials = new Map<string, Trial>();
+  if (!comparisons.hasNews()) return;
+  const trials = new Map<string, Trial[]>();
   const scopes = candidates(context, comparisons).filter(({ kind }) => kind === 'root' || !context.budget?.aborted);
   const answers = await Promise.all(scopes.map((scope) => errorPages.of(scope, scope.samples)));
   scopes.forEach((scope, i) => {
     const errorPage = answers[i];
-    if (errorPage) trials.set(scope.name, { scope, errorPage, matching: [], hasOthers: false });
+    if (!errorPage) return;
+    const trial = { scope, errorPage, matching: [], others: 0 };
+    // The page that a script sends visitors to lies outside its scope.
+    const reaches = [reachOf(scope), ...(errorPage.redirectsTo ? [`>${pathOf(errorPage.redirectsTo)}`] : [])];
+    for (const reach of reaches) trials.set(reach, [...(trials.get(reach) ?? []), trial]);
   });
   if (trials.size === 0) return;
 
   const homeText = pages.get(urls.idOf(facts.home))?.content?.textHash;
   for (const [id, key] of comparisons.answering()) {
-    const own = scopesOf(key, site.folder).flatMap(({ name }) => trials.get(name) ?? []);
+    const reaches = [...scopesOf(key, site.folder).map(reachOf), `>${pathOf(key)}`];
+    const own = new Set(reaches.flatMap((reach) => trials.get(reach) ?? []));
     const content =
-      own.length > 0 && key !== facts.home && !admission.isAllowed(key) ? pages.get(id)?.content : undefined;
+      own.size > 0 && key !== facts.home && !admission.isAllowed(key) ? pages.get(id)?.content : undefined;
     if (!content) continue;
     for (const trial of own) {
-      if (!(await trial.errorPage.matches(key, content))) trial.hasOthers = true;
-      // A copy of the homepage is its duplicate.
-      else if (content.textHash !== homeText) trial.matching.push(id);
+      if (!(await trial.errorPage.matches(key, content))) {
+        trial.others++;
+        trial.other ??= content;
+      } else if (content.textHash !== homeText) {
+        // A copy of the homepage is its duplicate.
+        trial.matching.push(id);
+      }
     }
   }
-  for (const trial of trials.values()) {
-    for (const { id } of verdict(context, trial)) pages.judge(id, 'soft 404', trial.errorPage.decoy.key);
+  for (const trial of new Set([...trials.values()].flat())) {
+    for (const { id } of await verdict(context, errorPages, trial))
+      pages.judge(id, 'soft 404', trial.errorPage.decoy.key);
   }
 }

@@ -6,12 +6,16 @@ export class Comparisons {
   readonly #run: number;
   /** This run's pages as `p` with content `c`, each beside its last published state as `old`, if it has one. */
   readonly #pages: string;
+  /** The pages that answered with other content than they had, as `p` beside `old`. */
+  readonly #differing: string;
 
   constructor(db: Db, run: number, base: number | undefined) {
     this.#db = db;
     this.#run = run;
     this.#pages = `(SELECT * FROM page WHERE run = ${run}) p CROSS JOIN content c ON c.id = p.content
       LEFT JOIN page old ON old.run = ${base ?? 0} AND old.url = p.url`;
+    this.#differing = `page p LEFT JOIN page old ON old.run = ${base ?? 0} AND old.url = p.url
+      WHERE p.run = ${run} AND p.outcome = 'ok' AND p.content IS NOT old.content`;
   }
 
   /** Stores a query's result, so that the caller may write while it reads it. */
@@ -32,10 +36,16 @@ export class Comparisons {
       WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason = 'soft 404')`);
   }
 
+  /** Whether any page is new or has changed. It reads no content. */
+  hasNews(): boolean {
+    return this.#db.prepare(`SELECT 1 FROM ${this.#differing} LIMIT 1`).get() !== undefined;
+  }
+
   /** Pages whose content is another than it was. */
   changed(): Generator<[id: number]> {
     return this.#rows(
-      `SELECT p.url FROM ${this.#pages} WHERE p.outcome = 'ok' AND p.content != old.content AND c.kind IN ('page', 'document')`,
+      `SELECT p.url FROM ${this.#differing} AND old.content IS NOT NULL
+       AND (SELECT kind FROM content WHERE id = p.content) IN ('page', 'document')`,
     );
   }
 
@@ -58,7 +68,7 @@ export class Comparisons {
     return this.#rows(`
       WITH shared AS MATERIALIZED (
         SELECT c.${column} AS hash, max(p.url = ${home}) AS has_home FROM ${answering}
-          AND p.content != old.content AND c.${column} != was.${column} AND (old.reason IS NULL OR old.reason = 'error page')
+          AND p.url IN (SELECT p.url FROM ${this.#differing} AND old.content IS NOT NULL) AND c.${column} != was.${column} AND (old.reason IS NULL OR old.reason = 'error page')
         GROUP BY 1 HAVING count(DISTINCT was.${column}) >= ${fewest} - max(p.url = ${home})),
       member AS MATERIALIZED (
         SELECT p.url, c.${column} AS hash, coalesce(c.${column} = was.${column} AND old.reason IS NULL, FALSE) AS is_old FROM ${answering}
@@ -71,18 +81,33 @@ export class Comparisons {
    * Each group begins with the page that should stay: the homepage, a canonical, the published one, the shortest.
    */
   twins(home: number, nameOf?: (key: string) => string): Generator<[id: number, group: number | string]> {
-    if (nameOf) this.#db.function('name_of', { deterministic: true }, nameOf as (key: unknown) => string);
-    const column = nameOf ? 'shape_hash' : 'text_hash';
+    if (!nameOf) return this.#groups(home, 'text_hash', 'c.text_hash');
+    this.#db.function('name_of', { deterministic: true }, nameOf as (key: unknown) => string);
+    return this.#groups(home, 'shape_hash', 'c.shape_hash || name_of(u.key)');
+  }
+
+  /** The same for pages that share their shape and their links as written. */
+  lookalikes(home: number): Generator<[id: number, group: number | string]> {
+    return this.#groups(home, 'shape_hash', `c.shape_hash || ' ' || c.link_hash`);
+  }
+
+  #groups(home: number, column: string, group: string): Generator<[id: number, group: number | string]> {
     const listed = `(SELECT * FROM page WHERE run = ${this.#run} AND reason IS NULL)`;
     return this.#rows(`
       WITH shared AS MATERIALIZED (SELECT c.${column} FROM ${listed} p CROSS JOIN content c ON c.id = p.content GROUP BY 1 HAVING count(*) > 1),
       member AS MATERIALIZED (
-        SELECT p.url, u.key, old.url IS NOT NULL AND old.reason IS NULL AS was_listed,
-          ${nameOf ? `c.shape_hash || name_of(u.key)` : 'c.text_hash'} AS twins
+        SELECT p.url, u.key, old.url IS NOT NULL AND old.reason IS NULL AS was_listed, ${group} AS twins
         FROM ${this.#pages} JOIN url u ON u.id = p.url
         WHERE (SELECT count(*) FROM shared) AND p.reason IS NULL AND c.${column} IN shared)
       SELECT url, twins FROM member WHERE twins IN (SELECT twins FROM member GROUP BY 1 HAVING count(*) > 1)
       ORDER BY twins, url != ${home}, url NOT IN (SELECT target FROM page WHERE run = ${this.#run} AND reason = 'canonical'),
         NOT was_listed, length(key), key`);
+  }
+
+  /** The listed HTML pages that have a query. */
+  withQuery(): Generator<[id: number, key: string]> {
+    return this.#rows(`
+      SELECT p.url, u.key FROM page p CROSS JOIN url u ON u.id = p.url
+      WHERE p.run = ${this.#run} AND p.reason IS NULL AND p.content IS NOT NULL AND instr(u.key, '?')`);
   }
 }

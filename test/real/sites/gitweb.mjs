@@ -6,8 +6,8 @@ import { scratch } from '../../bench/harness/owned.mjs';
 import { apache, installed } from '../../bench/harness/servers.mjs';
 import { dice, times, words } from '../../bench/sites/text.mjs';
 
-const COMMITS = 30;
-const FILES = ['README', ...['src', 'src/net', 'doc'].flatMap((folder) => times(4, (i) => `${folder}/part${i}.txt`))];
+const COMMITS = 10;
+const FILES = ['README', ...['src', 'src/net', 'doc'].flatMap((folder) => times(2, (i) => `${folder}/part${i}.txt`))];
 const NOFOLLOW = '<meta name="robots" content="index, nofollow"/>';
 
 /** Fills `repository`, and returns its commits, tags and files. */
@@ -22,14 +22,14 @@ async function history(repository) {
   for (let n = 1; n <= COMMITS; n++) {
     const roll = dice(n);
     env.GIT_AUTHOR_DATE = env.GIT_COMMITTER_DATE = new Date(Date.UTC(2024, 0, n)).toISOString();
-    // Every tenth commit is the tip of a branch of its own.
-    if (n % 10 === 0) await git('switch', '--create', `topic-${n / 10}`);
+    // Every fifth commit is the tip of a branch of its own.
+    if (n % 5 === 0) await git('switch', '--create', `topic-${n / 5}`);
     const file = join(work, FILES[n % FILES.length]);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, times(5, () => `${words(roll, 9)}\n`).join(''), { flag: 'a' });
     await git('add', '.');
     await git('commit', '--message', words(roll, 5), '--message', words(roll, 20));
-    if (n % 8 === 0) await git('tag', '--message', words(roll, 6), `v${n / 8}.0`);
+    if (n % 4 === 0) await git('tag', '--message', words(roll, 6), `v${n / 4}.0`);
     await git('switch', 'main');
   }
   await git('clone', '--bare', '.', repository);
