@@ -113,6 +113,12 @@ withBrowser('--render', () => {
     for (const reason of ['POST', 'robots.txt', 'action', '--exclude']) expect(warnings.join('\n')).toContain(reason);
   });
 
+  test('a homepage that stays empty is reported, without the advice to render it', async () => {
+    const site = await serve({ '/': scripted('home', 'throw new Error()') });
+    const { warnings } = await project().crawl(site, { renderOnly: ['/$'] });
+    expect(warnings).toEqual([expect.stringContaining('still empty after its scripts')]);
+  });
+
   test("a page that is empty without the user's credentials is private", async () => {
     const load = (name) => scripted(name, `fetch('/api?${name}').then((reply) => reply.ok && show())`);
     const site = await serve({

@@ -121,6 +121,12 @@ export class Renderer {
         `Some rendered pages may be incomplete, such as ${this.#context.site.origin}${key}: ${lack}.`,
       );
     }
+    if (isBlank && key === this.#context.facts.home) {
+      this.#gateway.warnOnce(
+        'blank',
+        "The homepage is still empty after its scripts have run. Look for errors in a browser's console, and see docs/rendering.md for what a page may request.",
+      );
+    }
     const body = Buffer.from(html);
     if (body.length > MAX_BODY_BYTES) return TOO_LARGE;
     // These describe the shell and not the page. Without them, the page is never asked for conditionally.
