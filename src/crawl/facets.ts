@@ -12,7 +12,7 @@ export class Facets {
   /** Values of filters, each with its script or folder. The last pages of a search have too few left to show it. */
   readonly #known = new Set<string>();
   /** The referrer that was last looked at, since its links come one after another. */
-  #parent: { id: number; links: Set<number>; options: Set<string> } | undefined;
+  #parent: { id: number; links: Set<number>; options?: Set<string> } | undefined;
 
   constructor(context: Context) {
     this.#context = context;
@@ -40,13 +40,11 @@ export class Facets {
     const { pages, urls } = this.#context;
     const keysOf = (ids: Iterable<number>): string[] => Array.from(ids, (id) => urls.keyOf(id));
     if (content.links.length < MANY_FILTERS * 2) return [];
-    if (this.#parent?.id !== referrer) {
-      const links = new Set(pages.get(referrer)?.content?.links);
-      this.#parent = { id: referrer, links, options: optionsOf(from, keysOf(links)) };
-    }
-    const { links, options } = this.#parent;
-    if (options.size < MANY_FILTERS * 2) return [];
-    const own = optionsOf(key, keysOf(content.links.filter((id) => !links.has(id))));
-    return [...own].filter((option) => options.has(option));
+    if (this.#parent?.id !== referrer) this.#parent = { id: referrer, links: new Set(pages.get(referrer)?.content?.links) };
+    const parent = this.#parent;
+    const unshared = content.links.filter((id) => !parent.links.has(id));
+    if (unshared.length < MANY_FILTERS * 2) return [];
+    parent.options ??= optionsOf(from, keysOf(parent.links));
+    return [...optionsOf(key, keysOf(unshared))].filter((option) => parent.options?.has(option));
   }
 }

@@ -1,4 +1,4 @@
-import type { Content, Fingerprint } from '../model.js';
+import type { Content, Fingerprint, Reading } from '../model.js';
 import { CLOCK, LONG, listBlocks } from '../rules/blocks.js';
 import { grownAgain } from '../rules/families.js';
 import { HashIndex, hash53 } from '../rules/hash.js';
@@ -48,7 +48,7 @@ export class Loops {
 
   /** Whether a page shows nothing that a shorter address does not. */
   async isRepeat({ id, key, referrer }: Entry, from: string, content: Content): Promise<boolean> {
-    const { pages, admission, budget } = this.#context;
+    const { pages, urls, admission, budget } = this.#context;
     let [last, far] = [from, key];
     for (let i = 0; i < STEPS_AHEAD; i++) [last, far] = [far, grownAgain(last, far) as string];
     if (referrer === null || budget?.aborted || admission.refusal(far)) return false;
@@ -70,9 +70,14 @@ export class Loops {
     // A long text that the far page lacks may be real, unless the step before has just brought such a text too.
     const hasPassingText = blocks.some(({ hash, flags }) => flags & LONG && !kept.has(hash));
     if (hasPassingText && !this.#marks.has(referrer, LOOPING)) return false;
-    if (own.every(({ hash }) => inherited.has(hash))) return true;
+    // A list may stand in one block with the links that grow. Breadcrumbs link the start of the address.
+    const linksOf = ({ links }: Content | Reading): string[] =>
+      typeof links === 'string' ? links.split('\n') : Array.from(links, (link) => urls.keyOf(link));
+    const [farLinks, parentLinks] = [new Set(linksOf(deeper)), new Set(linksOf(parent))];
+    const ownLinks = linksOf(content).filter((link) => farLinks.has(link) && !far.startsWith(link));
+    if (own.every(({ hash }) => inherited.has(hash)) && ownLinks.every((link) => parentLinks.has(link))) return true;
 
-    const hash = hash53(own.map((block) => block.hash).join());
+    const hash = hash53([...own.map((block) => block.hash), ...ownLinks].join());
     const shortest = this.#shortest.get(hash);
     if (shortest !== 0 && shortest <= key.length) return true;
     this.#shortest.set(hash, key.length);

@@ -79,6 +79,7 @@ export class Rows {
 
   async #lookAhead({ isDate, isChain, probes }: Row, content: Content): Promise<Horizon | 'ends' | 'open'> {
     const onward: Reading[] = [];
+    let errorShape: number | undefined;
     const patterns = new Set<string>();
     for (const { key, leadsOn, isRepeatedIn } of probes) {
       if (this.#context.admission.refusal(key)) return 'open';
@@ -89,8 +90,10 @@ export class Rows {
       if (reading && linksOf(reading).some(leadsOn)) {
         onward.push(reading);
         for (const link of linksOf(reading).filter(isRepeatedIn)) patterns.add(narrowPattern(link));
-      } else if (!isChain && reading && (isDate || reading.shapeHash === content.shapeHash)) {
-        return 'open';
+      } else if (!isChain && reading) {
+        // An error page is unlike the records, and the same for every number.
+        errorShape ??= reading.shapeHash;
+        if (isDate || reading.shapeHash === content.shapeHash || reading.shapeHash !== errorShape) return 'open';
       } else if (!isDate) {
         break;
       }

@@ -85,11 +85,12 @@ export function rowOf(from: string, to: string, now: number): Row | undefined {
     return { name: `${name} date`, isDate: true, isChain, probes, twin };
   }
   const own = Number(numbers[step]);
-  const isTime = own >= 1e8 && own < 1e10 && isChain && (own - Number(before[step])) % 3600 === 0;
+  const mayBeTime = own >= 1e8 && own < 1e10;
+  const isTime = mayBeTime && isChain && (own - Number(before[step])) % 3600 === 0;
   const way = isTime && own < Number(before[step]) ? -1 : 1;
   const far = !isTime ? own + FAR : own + (way > 0 ? 3_290 : -Math.floor(own / DAY_SECONDS / 1.1)) * DAY_SECONDS;
   if (!Number.isSafeInteger(far)) return undefined;
-  const values = [far, far + ODD * (isTime ? DAY_SECONDS : 1)];
+  const values = [far, far + ODD * (mayBeTime ? DAY_SECONDS : 1)];
   const probes = values.map((value) => probe(to, step, String(value), way, false));
   return { name: `${name} ${step} ${way}`, isDate: false, isChain, probes, twin: probes[0]?.key };
 }

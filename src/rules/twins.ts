@@ -139,3 +139,13 @@ export function unorderedHash(blocks: Int32Array): number {
   }
   return join53(high, low);
 }
+
+/** Whether `bare` has all the long texts of `full`, nothing of its own and no link: a print view on a site without menus. */
+export function isBareText({ content: bare }: Named, { content: full }: Named): boolean {
+  return (
+    bare.links.length === 0 &&
+    listBlocks(bare.blocks).some(({ flags }) => flags & LONG) &&
+    blocksMissingFrom(full.blocks, bare.blocks).length === 0 &&
+    !blocksMissingFrom(bare.blocks, full.blocks).some(({ flags }) => (flags & (LONG | FURNITURE)) === LONG)
+  );
+}

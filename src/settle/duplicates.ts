@@ -7,6 +7,7 @@ import {
   articleHash,
   foldName,
   haveSameLinks,
+  isBareText,
   isPrintView,
   isSortOrder,
   type Named,
@@ -72,8 +73,8 @@ function settleSpellings(context: Context, comparisons: Comparisons, home: numbe
   }
 }
 
-/** The same blocks in another order, under the same address with one or two more parameters at its end. */
-function settleSortOrders(context: Context, comparisons: Comparisons): void {
+/** Sort orders and bare texts, under a page's own address with one or two more parameters at its end. */
+function settleViews(context: Context, comparisons: Comparisons): void {
   const { pages, urls } = context;
   // The same address is often the plain form of many, as /item is for /item?id=1 and /item?id=2.
   let last: { key: string; page: Named | undefined; hash: number } | undefined;
@@ -86,12 +87,14 @@ function settleSortOrders(context: Context, comparisons: Comparisons): void {
         last = { key: plainKey, page, hash: page ? unorderedHash(page.content.blocks) : 0 };
       }
       const plain = last.page;
-      const sorted = plain && named(context, id);
-      if (!plain || !sorted || unorderedHash(sorted.content.blocks) !== last.hash) continue;
+      if (!plain) continue;
+      const view = named(context, id);
+      if (isBareText(view, plain)) leaveOut(context, view, 'the same text without its links', plain.id);
+      if (unorderedHash(view.content.blocks) !== last.hash) continue;
       const known = new Set(plain.content.links);
-      const others = sorted.content.links.filter((link) => !known.has(link));
-      if (others.every((link) => pathOf(urls.keyOf(link)) === path) && isSortOrder(sorted, plain, others.length))
-        leaveOut(context, sorted, 'the same entries in another order', plain.id);
+      const others = view.content.links.filter((link) => !known.has(link));
+      if (others.every((link) => pathOf(urls.keyOf(link)) === path) && isSortOrder(view, plain, others.length))
+        leaveOut(context, view, 'the same entries in another order', plain.id);
     }
   }
 }
@@ -128,7 +131,7 @@ export function settleDuplicates(context: Context, comparisons: Comparisons, gra
   const home = context.urls.idOf(context.facts.home);
   settleCopies(context, comparisons, home);
   settleSpellings(context, comparisons, home);
-  settleSortOrders(context, comparisons);
+  settleViews(context, comparisons);
   settlePrintViews(context, graph);
 }
 

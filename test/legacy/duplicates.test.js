@@ -74,6 +74,17 @@ describe('print views', () => {
   });
 });
 
+test('a print view that is the text alone, and one that passes its parameter on', async () => {
+  const pages = {
+    '/': ['/a', '/b', '/b?druck=1'],
+    '/a': html('a', ['/', '/a?druck=1']),
+    '/a?druck=1': html('a'),
+    '/b': html('b', ['/a']),
+    '/b?druck=1': html('b', ['/a?druck=1']),
+  };
+  (await steady(pages, 40)).lists('/', '/a', '/b');
+});
+
 describe('sort orders', () => {
   const files = times(6, (i) => `/dateien/${'fbdace'[i]}.htm`);
   const ORDERS = {

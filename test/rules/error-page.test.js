@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { decoyFor, hasBlocks, scopesOf } from '../../dist/rules/error-page.js';
+
+test.each([
+  ['/a', ['/*']],
+  ['/a/b/c.PHP', ['/*.php', '/a/*.php', '/a/b/*.php']],
+  ['/show.php?b=1&a=2', ['/*.php', '/show.php?a&b']],
+  ['/vol/3/7', ['/*', '/vol/*', '/vol/#/#']],
+])('the scopes of %s', (key, names) => {
+  expect(scopesOf(key, '/').map(({ name }) => name)).toEqual(names);
+});
+
+test.each([
+  [['/s?id=1', '/s?id=2'], /^\/s\?id=987654321$/],
+  [['/s?id=1&c=1', '/s?id=2&c=2', '/s?id=3&c=1'], /^\/s\?id=987654321&c=1$/],
+  [['/s?page=home', '/s?page=about'], /^\/s\?page=[a-z]{8,}$/],
+  [['/vol/3/7.htm'], /^\/vol\/3\/987654321\.htm$/],
+])('the made-up address among %j', (samples, form) => {
+  expect(decoyFor({ kind: 'id', name: 'any' }, samples).key).toMatch(form);
+});
+
+test.each([
+  ['the same blocks', [1, 8, 2, 16], [], true],
+  ['another number', [1, 8, 3, 16], [], false],
+  ['another number in a counter', [1, 8, 3, 16], [2], true],
+  ['other words in a counter', [1, 8, 3, 24], [2], false],
+  ['a block less', [1, 8], [], false],
+])('a page with %s', (_, blocks, counters, matches) => {
+  expect(hasBlocks(Int32Array.from(blocks), Int32Array.of(1, 8, 2, 16), new Set(counters))).toBe(matches);
+});
