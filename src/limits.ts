@@ -1,4 +1,4 @@
-/** Bounds on what a site can make a crawl do. Each is well above what real sites bring; docs/limits.md lists them. */
+/** Bounds on what a site can make a crawl do. Each is well above what real sites bring; docs/crawling.md lists them. */
 
 /** After decompression. The protocol lets a sitemap have 50 MiB. */
 export const MAX_BODY_BYTES = 64 * 2 ** 20;
@@ -16,3 +16,6 @@ export const MAX_KEY_LENGTH = 4_096;
 
 /** RFC 9309 asks for at least 500 KiB. */
 export const MAX_ROBOTS_BYTES = 4 * 2 ** 20;
+
+/** Longer, and a night would cover fewer than 150 pages. */
+export const MAX_CRAWL_DELAY_SECONDS = 600;

@@ -132,6 +132,7 @@ export type Reason =
   | 'timeout'
   | 'too large'
   | 'too long'
+  | 'too short'
   | 'trap'
   | 'unlisted';
 

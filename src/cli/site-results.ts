@@ -1,6 +1,7 @@
 import type { SiteResult, SitesResult } from '../run/sites.js';
+import { count } from '../wording.js';
 import type { OutputFlags } from './options.js';
-import { count, summaryText } from './summary.js';
+import { summaryText } from './summary.js';
 import { complain, print, printJson } from './terminal.js';
 
 /** What goes to stderr names its site, since many share the stream. */

@@ -7,8 +7,6 @@ import { complain, print, printJson } from './terminal.js';
 const EXAMPLES = 3;
 const LABEL_WIDTH = 11;
 
-export { count };
-
 /** A label, with its lines beside it. */
 const section = (label: string, lines: string[]): string[] =>
   lines.map((line, i) => (i === 0 ? label : '').padEnd(LABEL_WIDTH) + line);

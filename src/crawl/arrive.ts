@@ -3,7 +3,7 @@ import { CrawlmapError } from '../errors.js';
 import { readRefresh } from '../extract/head.js';
 import { readHtml } from '../extract/html.js';
 import { pageAsUtf8 } from '../extract/text.js';
-import { MAX_REDIRECTS } from '../limits.js';
+import { MAX_CRAWL_DELAY_SECONDS, MAX_REDIRECTS } from '../limits.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
@@ -67,7 +67,9 @@ async function firstOrigin(start: Start, { client, facts }: ArrivalContext): Pro
     if (!failure || failure.fault === 'tls') failure = robots;
     if (robots.fault === 'certificate' || robots.fault === 'dns') break;
   }
-  throw unreachable(start.url.href, failure as Failure);
+  // A server that can be reached may be failing for this one file.
+  const isReached = ['timeout', 'reset', 'malformed', 'too large'].includes(failure?.fault ?? '');
+  throw unreachable(isReached ? `${start.url.origin}/robots.txt` : start.url.href, failure as Failure);
 }
 
 /** Follows the start URL to the homepage, reading the robots.txt of each origin before anything else on it. */
@@ -86,6 +88,11 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
     if (line !== undefined) {
       throw fail(
         `${url.origin}/robots.txt forbids ${key} (${line}). To let crawlmap in, add the two lines "User-agent: crawlmap" and "Allow: /".`,
+      );
+    }
+    if ((rules.crawlDelaySeconds ?? 0) > MAX_CRAWL_DELAY_SECONDS) {
+      throw fail(
+        `${url.origin}/robots.txt has a Crawl-delay of ${rules.crawlDelaySeconds} seconds, at which no crawl would end. Give "User-agent: crawlmap" a group of its own there.`,
       );
     }
     client.throttle.setCrawlDelay(rules.crawlDelaySeconds);

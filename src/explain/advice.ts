@@ -49,6 +49,7 @@ const ADVICE: Record<NamedReason, string | ((url: Case) => string)> = {
   'soft 404': (url) => overrule(url, 'it is a real page'),
   timeout: 'Make the page faster, or raise --timeout. A lower --concurrency helps a weak server.',
   'too large': 'Make the file smaller.',
+  'too short': `Crawl the site under its full host name, or give that with --public-url.`,
   'too long': `Give the page an address of at most ${URL_LENGTH.max} characters.`,
   trap: (url) => `${overrule(url, 'it is a real page')} or a wider pattern, as long as its pages have an end.`,
   unlisted: ({ evidence }) => `Crawl without --unlisted ${shellWord(evidence ?? '')}`,

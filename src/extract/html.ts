@@ -246,7 +246,8 @@ class PageReader implements TagHandler {
     } else if (rel.some((name) => /^(?:alternate|feed|next|prev|previous|sitemap)$/.test(name))) {
       const language = scanner.attribute(ATTR.hreflang)?.trim().replace('_', '-');
       const type = scanner.attribute(ATTR.type) ?? '';
-      if (type.includes('oembed') || (type.includes('json') && !/feed/i.test(type + href))) return;
+      // WordPress gives every page two or three such twins for programs. Other JSON may be a JSON Feed.
+      if (type.includes('oembed') || /\/wp-json\/|rest_route=/.test(href)) return;
       const isVersion = rel.includes('alternate') && this.#inHead && !/rss|atom/i.test(type);
       if (language && isVersion && isLanguageTag(language)) this.#found.alternates.push([language, href]);
       this.#links.unshown(href);

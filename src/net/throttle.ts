@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
+import { MAX_CRAWL_DELAY_SECONDS } from '../limits.js';
 import { Pace, type Signal } from '../rules/pace.js';
 import { LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
 import { type Failure, header, isFailure, type Reply } from './reply.js';
@@ -27,7 +28,7 @@ export class Throttle {
   }
 
   setCrawlDelay(seconds: number | undefined): void {
-    this.#crawlDelayMs = (seconds ?? 0) * 1000;
+    this.#crawlDelayMs = Math.min(seconds ?? 0, MAX_CRAWL_DELAY_SECONDS) * 1000;
     this.#adjust();
   }
 

@@ -30,8 +30,8 @@ export class Admission {
   /** Why a URL is not to be requested. */
   refusal(key: string): Refusal | undefined {
     const site = this.#site;
-    if (!inScope(site, key)) return [isOnHost(key) ? 'out of scope' : 'off-site', null];
-    if (site.publicBase.length + key.length - site.folder.length > URL_LENGTH.max) return ['too long', null];
+    if (!inScope(site, key) && !this.#mayBeSitemap(key)) return [isOnHost(key) ? 'out of scope' : 'off-site', null];
+    if (this.#lengthOf(key) > URL_LENGTH.max) return ['too long', null];
     const pattern = this.#excluded(key);
     if (pattern !== undefined) return ['excluded', pattern];
     const line = this.robots.blockedBy(key);
@@ -40,8 +40,22 @@ export class Admission {
     return action === undefined || this.isAllowed(key) ? undefined : ['action', action];
   }
 
+  #lengthOf(key: string): number {
+    return this.#site.publicBase.length + key.length - this.#site.folder.length;
+  }
+
+  /** The sitemaps that robots.txt names, and their shards, are read even where they lie outside the site's folder. */
+  #mayBeSitemap(key: string): boolean {
+    const { sitemaps } = this.robots;
+    return (
+      isOnHost(key) && sitemaps.some((address) => address.endsWith(key) || /\.xml(?:\.gz)?$/.test(key)) && key !== '/'
+    );
+  }
+
   /** Why a URL is not to be listed, whatever it answers. */
   unlisted(key: string): Refusal | undefined {
+    if (!inScope(this.#site, key)) return ['out of scope', null];
+    if (this.#lengthOf(key) < URL_LENGTH.min) return ['too short', null];
     const pattern = this.#unlisted(key);
     return pattern === undefined ? undefined : ['unlisted', pattern];
   }

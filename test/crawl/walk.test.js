@@ -48,6 +48,26 @@ test('every URL that is seen has one reason', async () => {
   expect(site.hits(/logout|skip|guest|\/out|in\/robots|xxx/)).toBe(0);
 });
 
+test("a site in a folder finds its pages in the host's sitemap", async () => {
+  const site = await serve({ '/in/': [], '/in/unlinked': [], '/other': [] });
+  Object.assign(site.pages, {
+    '/robots.txt': text(`Sitemap: ${site.url('/map.php')}`),
+    '/map.php': text(`<sitemapindex><sitemap><loc>${site.url('/1.xml')}</loc></sitemap></sitemapindex>`),
+    '/1.xml': text(
+      `<urlset>${['/in/unlinked', '/other'].map((path) => `<url><loc>${site.url(path)}</loc></url>`).join('')}</urlset>`,
+    ),
+  });
+  const { crawl, listed } = project();
+  await crawl(site.url('/in/'));
+  expect([listed(), site.hits(/other/)]).toEqual([['/in/', '/in/unlinked'], 0]);
+});
+
+test('a URL that is too short for the schema is left out', async () => {
+  const { crawl, listed } = project();
+  const { leftOut } = await crawl(await serve({ '/': ['/about'], '/about': [] }), { publicUrl: 'http://hr/' });
+  expect([leftOut, listed()]).toEqual([{ 'too short': 1 }, ['/about']]);
+});
+
 test('a URL is followed if any link to it is', async () => {
   const site = await serve({
     '/': html('home', '<a rel=nofollow href=/b>b</a><a href=/a>a</a>'),
@@ -150,6 +170,11 @@ describe('the way to the homepage', () => {
   test.each([
     [{ '/': moved('/a', 302), '/a': moved('/', 302) }, /loop/],
     [{ '/': { status: 403 } }, /403/],
+    [{ '/': [], '/robots.txt': text('User-agent: *\nCrawl-delay: 86400') }, /Crawl-delay of 86400/],
+    [
+      { '/': [], '/robots.txt': (_, request) => (request.socket.destroy() ? null : null) },
+      /robots\.txt: the connection broke/,
+    ],
     [{ '/': [], '/robots.txt': { status: 429 } }, /robots\.txt answered 429/],
   ])('a start that cannot be read fails with its cause, case %#', async (pages, cause) => {
     const error = await project()

@@ -34,6 +34,10 @@ describe('links', () => {
       ['/dir/a.htm'],
     ],
     ['<select name=s onchange="this.form.submit()"><option value=a.htm>A</select>', []],
+    [
+      '<link rel=alternate type=application/json href=/items><link rel=alternate type=application/json href=/wp-json/1>',
+      ['/items'],
+    ],
     ['<a href="/cut', []],
   ])('%s', async (markup, links) => expect(await linksOf(`<body>${markup}`)).toEqual(links));
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { workerSchema } from '../../config/many.js';
 import type { FleetSite, FleetStatus } from '../../fleet/status.js';
+import { count } from '../../wording.js';
 import { untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { type RedisFlag, redisAddress, redisOption } from '../redis-option.js';
 import { log } from '../site-results.js';
-import { count } from '../summary.js';
 import { print, printJson } from '../terminal.js';
 
 function siteLine({ url, state, worker, last, next }: FleetSite): string {

@@ -1,5 +1,6 @@
 import type { SiteStatus } from '../../explain/status.js';
-import { count, minute, OUTCOMES } from '../../output/report/wording.js';
+import { minute, OUTCOMES } from '../../output/report/wording.js';
+import { count } from '../../wording.js';
 
 const HEADINGS = ['Site', 'Last run', 'Outcome', 'Listed'];
 

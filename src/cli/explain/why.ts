@@ -1,6 +1,7 @@
 import type { Explanation, Stop } from '../../explain/explanation.js';
 import type { Reason } from '../../model.js';
-import { count, LASTMOD_SOURCES, minute, plural } from '../../output/report/wording.js';
+import { LASTMOD_SOURCES, minute } from '../../output/report/wording.js';
+import { count, plural } from '../../wording.js';
 
 const LABEL_WIDTH = 12;
 /** A way through a long archive has thousands of steps. Its two ends say enough. */

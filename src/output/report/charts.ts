@@ -1,10 +1,11 @@
 import type { Reason } from '../../model.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
+import { count, plural } from '../../wording.js';
 import { type Counts, type Folder, sizeOf } from './folders.js';
 import { DEEPEST } from './gather.js';
 import { html, type Markup, type Part } from './markup.js';
 import { card, clip, listedPath, percent, type Tone, table, toneOf, type View } from './view.js';
-import { count, day, meaningOf, minute, OUTCOMES, outcomeOf, plural, readable } from './wording.js';
+import { day, meaningOf, minute, OUTCOMES, outcomeOf, readable } from './wording.js';
 
 /** Charts are plain elements, so they follow the page's width and colours and their numbers can be read out. */
 

@@ -1,7 +1,7 @@
 import type { Changes } from '../../model.js';
+import { count, plural } from '../../wording.js';
 import { html, type Markup, type Part } from './markup.js';
 import { address, card, type Tone, type View } from './view.js';
-import { count, plural } from './wording.js';
 
 /** The first screen: the counts, what changed, and what needs attention. */
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Summary } from '../../model.js';
 import type { Run } from '../../store/runs.js';
 import { VERSION } from '../../version.js';
+import { plural } from '../../wording.js';
 import { depthChart, folderTree, historyChart, OUTCOME_TONES, reasonChart } from './charts.js';
 import { listsOf } from './lists.js';
 import { html, Markup, type Part } from './markup.js';
@@ -10,7 +11,7 @@ import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 import { urlTable } from './url-table.js';
 import type { View } from './view.js';
-import { minute, OUTCOMES, plural, readable } from './wording.js';
+import { minute, OUTCOMES, readable } from './wording.js';
 
 export interface Failure {
   site: string;

@@ -1,8 +1,9 @@
 import type { Reason } from '../../model.js';
 import type { Fate } from '../../store/fates.js';
+import { count } from '../../wording.js';
 import { html, type Markup } from './markup.js';
 import { badge, card, clip, commandLine, link, listedPath, type View } from './view.js';
-import { count, day, meaningOf, readable } from './wording.js';
+import { day, meaningOf, readable } from './wording.js';
 
 /** The rest are hidden until they are asked for, so the browser lays out only these. */
 export const ROWS_AT_ONCE = 25;

@@ -1,8 +1,9 @@
 import type { Reason, Site } from '../../model.js';
 import { inScope, publicUrl } from '../../rules/scope.js';
+import { count } from '../../wording.js';
 import type { Findings } from './gather.js';
 import { html, type Markup, type Part } from './markup.js';
-import { count, isNamed, type NamedReason, readable, shellWord } from './wording.js';
+import { isNamed, type NamedReason, readable, shellWord } from './wording.js';
 
 /** The small pieces that the report's sections are made of. */
 
@@ -24,6 +25,7 @@ const TONES: Partial<Record<NamedReason, Tone>> = {
   'not reached': 'warn',
   'too large': 'warn',
   'too long': 'warn',
+  'too short': 'warn',
 };
 
 export function toneOf(reason: Reason | null): Tone {

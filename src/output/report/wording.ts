@@ -3,11 +3,6 @@ import type { Run, RunOutcome } from '../../store/runs.js';
 
 /** The words that the report and the explaining commands share. */
 
-// Without toLocaleString, whose first call takes longer than writing a small report.
-export const count = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ',');
-
-export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
-
 export const day = (time: number | string): string => new Date(time).toISOString().slice(0, 10);
 
 export const minute = (time: number | string): string =>
@@ -42,6 +37,7 @@ export const MEANINGS: Record<NamedReason, string> = {
   'soft 404': 'It answered 200, but looks like what the server answers for a made-up address.',
   timeout: 'The server did not answer in time.',
   'too large': 'The reply is larger than crawlmap reads.',
+  'too short': 'The address is shorter than a sitemap allows.',
   'too long': 'The address is longer than a sitemap allows.',
   trap: 'It belongs to a pattern of URLs that has stopped bringing new content or new links.',
   unlisted: 'It matches an --unlisted pattern, so it is followed but left out.',
