@@ -146,6 +146,8 @@ export interface Served {
   robots?: string;
   /** The page differs without the user's credentials. */
   private?: true;
+  /** For a page that is failing by a shared error text: that text's shape hash. */
+  errorShape?: number;
 }
 
 /** The result of asking for a URL, or of deciding not to. */

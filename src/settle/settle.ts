@@ -6,7 +6,7 @@ import { Graph } from '../store/graph.js';
 import { countUnreached } from '../store/tally.js';
 import { settleCanonicals } from './canonicals.js';
 import { settleDates } from './dates.js';
-import { settleDuplicates } from './duplicates.js';
+import { settleCounters, settleDuplicates } from './duplicates.js';
 import { settlePlaces } from './places.js';
 import { settleSharedErrors } from './shared-errors.js';
 import { settleSoft404s } from './soft-404.js';
@@ -31,6 +31,7 @@ export async function settle(context: Context, { fetcher, errorPages, roots }: W
     if (context.hasPublished) settleSharedErrors(context, comparisons);
     settleCanonicals(context);
     settleDuplicates(context, comparisons, graph);
+    await settleCounters(context, comparisons, fetcher);
     await settleDates(context, comparisons, fetcher);
     settlePlaces(context, graph, roots);
     addHints(context);
