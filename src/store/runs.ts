@@ -109,8 +109,15 @@ export class Runs {
         )
         .pluck()
         .all();
-      db.exec(`DELETE FROM run WHERE id NOT IN (${kept}) AND (kind = 'import' OR id <= (SELECT max(id) FROM run) - ${RUNS_KEPT});
-               UPDATE run SET facts = NULL, summary = NULL WHERE id NOT IN (${kept}) AND facts IS NOT NULL`);
+      db.exec(
+        `DELETE FROM run WHERE id NOT IN (${kept}) AND (kind = 'import' OR id <= (SELECT max(id) FROM run) - ${RUNS_KEPT})`,
+      );
+      // Deleted and entered again, since SQLite leaves a row that only shrinks alone in its block.
+      db.exec(`CREATE TEMP TABLE brief AS SELECT * FROM run WHERE id NOT IN (${kept}) AND facts IS NOT NULL;
+               UPDATE brief SET facts = NULL, summary = NULL;
+               DELETE FROM run WHERE id IN (SELECT id FROM brief);
+               INSERT INTO run SELECT * FROM brief;
+               DROP TABLE brief`);
       if (others.length === 0) return;
       db.exec(`DELETE FROM page WHERE run IN (${others.join(', ')});
                DELETE FROM content WHERE id NOT IN (SELECT content FROM page WHERE content IS NOT NULL)`);

@@ -61,6 +61,7 @@ test.each(CASES)(
     if (NIGHTS < 200) return;
     // By then the first dead URLs are forgotten. The ledger of runs goes on growing, to 400 short rows.
     const [early, late] = [Math.max(...sizes.slice(45, 90)), Math.max(...sizes.slice(-45))];
+    console.info(`Storage held ${early} bytes by night 90, and ${late} by the end.`);
     expect(late, 'bytes in storage').toBeLessThan(early * 1.3);
   },
   120_000 + NIGHTS * 2_000,

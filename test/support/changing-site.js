@@ -83,10 +83,9 @@ export class ChangingSite {
     return [text, price, ...this.#linksOf(path)].join();
   }
 
-  /** The paths that must be listed: every page that was ever found, and is not failing for the third time. */
+  /** The paths that must be listed: every page that answers, and those listed that have failed once or twice. */
   listable(known) {
-    const isListable = ([path, { hub, failedRuns }]) =>
-      failedRuns > 0 ? failedRuns < 3 && known.get(path)?.isListed : path === '/' || hub || known.has(path);
+    const isListable = ([path, { failedRuns }]) => failedRuns === 0 || (failedRuns < 3 && known.get(path)?.isListed);
     return [...this.pages]
       .filter(isListable)
       .map(([path]) => path)
@@ -110,7 +109,7 @@ export class ChangingSite {
       () => edit({ price: this.#draws }),
       () => (this.pages.size > SIZE ? this.#remove(leaf()) : this.#addLeaf()),
       () => (this.pages.size > SIZE + 8 ? this.#remove(leaf()) : this.#addLeaf()),
-      () => this.#unlink(leaf()),
+      (path = leaf()) => this.pages.get(path).wasRead && this.#unlink(path),
       (path = leaf()) => {
         this.#moved.set(path, this.#addLeaf(this.pages.get(path).text));
         this.#remove(path);
@@ -134,6 +133,7 @@ export class ChangingSite {
     if (this.#moved.has(path)) return redirect(this.#moved.get(path));
     const page = this.pages.get(path);
     if (!page || page.failedRuns > 0) return page?.failure;
+    page.wasRead = true;
 
     const dynamic = `<div>${new Date().toDateString()}</div><div>Visitor ${this.#hits++}</div><input type=hidden value=${Math.random()}>`;
     const body = html(
