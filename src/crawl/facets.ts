@@ -40,7 +40,8 @@ export class Facets {
     const { pages, urls } = this.#context;
     const keysOf = (ids: Iterable<number>): string[] => Array.from(ids, (id) => urls.keyOf(id));
     if (content.links.length < MANY_FILTERS * 2) return [];
-    if (this.#parent?.id !== referrer) this.#parent = { id: referrer, links: new Set(pages.get(referrer)?.content?.links) };
+    if (this.#parent?.id !== referrer)
+      this.#parent = { id: referrer, links: new Set(pages.get(referrer)?.content?.links) };
     const parent = this.#parent;
     const unshared = content.links.filter((id) => !parent.links.has(id));
     if (unshared.length < MANY_FILTERS * 2) return [];

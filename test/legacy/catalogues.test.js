@@ -1,7 +1,6 @@
-import { describe, expect, test } from 'vitest';
-import { crawled, dice, framed, leaves, link, list, nights, steady } from '../support/legacy.js';
-import { anchors, html, times, words } from '../support/server.js';
-import { bottomless, calendar, pagination, SHEETS, shop, siteOf } from '../support/traps.js';
+import { describe, test } from 'vitest';
+import { crawled, dice, framed, leaves, steady } from '../support/legacy.js';
+import { anchors, times, words } from '../support/server.js';
 
 describe('what is long but real is listed whole', () => {
   const record = (name, links = []) =>

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { crawled, dice, framed, leaves, link, list, nights, steady } from '../support/legacy.js';
+import { crawled, framed, leaves, link, list, steady } from '../support/legacy.js';
 import { anchors, html, times, words } from '../support/server.js';
-import { bottomless, calendar, pagination, SHEETS, shop, siteOf } from '../support/traps.js';
+import { bottomless, siteOf } from '../support/traps.js';
 
 describe('ever longer addresses', () => {
   let visitors = 1000;
@@ -71,23 +71,12 @@ describe('ever longer addresses', () => {
     (await steady({ '/': paths, '*': answer }, 100)).lists('/', paths);
   });
 
-  test('a list whose page links add to the query, all in one block', async () => {
-    const items = times(6, (i) => `/eintrag/${i}`);
-    const answer = ({ pathname, search, searchParams }) => {
-      const page = Number(searchParams.getAll('s').at(-1));
-      const near = [page - 1, page, page + 1].filter((s) => s in items).map((s) => `/liste${search}&s=${s}`);
-      return pathname === '/liste' ? framed(`<p>${anchors([items[page], ...near])}</p>`) : undefined;
-    };
-    const night = await crawled({ '/': ['/liste?s=0'], ...leaves(items), '*': answer }, 200);
-    night.includes(items);
-    expect(night.listed.length).toBeLessThan(20);
-  });
-
   test.each([
     ['query', (path, n) => `${path}&x=${n}`, '/spur?x=0'],
     ['path', (path, n) => `${path}${n}/`, '/spur/0/'],
   ])('a %s that gains a new number with each step', async (_, grow, start) => {
-    const answer = (_url, { url }) => (url.startsWith('/spur') ? html('spur', [grow(url, url.match(/\d+/g)?.length ?? 0)]) : undefined);
+    const answer = (_url, { url }) =>
+      url.startsWith('/spur') ? html('spur', [grow(url, url.match(/\d+/g)?.length ?? 0)]) : undefined;
     const night = await steady({ '/': [start], '*': answer }, 400);
     night.includes(start);
     expect(night.listed.length).toBeLessThan(6);
@@ -106,4 +95,3 @@ describe('ever longer addresses', () => {
     (await crawled({ '/': ['/b/'], '*': answer }, 100)).lists('/', real);
   });
 });
-

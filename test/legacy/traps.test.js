@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { crawled, dice, framed, leaves, link, list, nights, steady } from '../support/legacy.js';
+import { crawled, framed, link, nights, steady } from '../support/legacy.js';
 import { anchors, html, times, words } from '../support/server.js';
-import { bottomless, calendar, pagination, SHEETS, shop, siteOf } from '../support/traps.js';
+import { calendar, pagination, SHEETS, shop, siteOf } from '../support/traps.js';
 
 describe('calendars', () => {
   test.each(Object.keys(SHEETS))('%s', async (kind) => {
@@ -45,7 +45,9 @@ describe('calendars', () => {
   });
 
   test('a form for a new event that is addressed by a timestamp and names its month', async () => {
-    const part = calendar('/kalender', 'month in the query', { extra: (n) => link(`/neu?t=${18e8 + n * 2_628_000}`, 'Eintragen') });
+    const part = calendar('/kalender', 'month in the query', {
+      extra: (n) => link(`/neu?t=${18e8 + n * 2_628_000}`, 'Eintragen'),
+    });
     const month = (path) => new Date(Number(path.slice(7)) * 1000).toUTCString().slice(8, 16);
     const answer = (path) => (path.startsWith('/neu?') ? framed(`<h1>Termin im ${month(path)}</h1>`) : undefined);
     (await crawled(siteOf(part, { start: '/', answer }), 500)).includes(part.real);
@@ -145,4 +147,3 @@ describe('facets', () => {
     (await steady(siteOf(part), 2000, { etags: true })).includes(part.real);
   });
 });
-

@@ -1,5 +1,13 @@
 import { expect, test } from 'vitest';
-import { combination, countFilters, grownAgain, isVariation, narrowPattern, optionsOf, widePattern } from '../../dist/rules/families.js';
+import {
+  combination,
+  countFilters,
+  grownAgain,
+  isVariation,
+  narrowPattern,
+  optionsOf,
+  widePattern,
+} from '../../dist/rules/families.js';
 import { rowOf } from '../../dist/rules/rows.js';
 import { creditThrough, TRAP_LIMITS, Traps } from '../../dist/rules/traps.js';
 

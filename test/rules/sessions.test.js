@@ -22,17 +22,48 @@ test.each([
 const keyFor = (path) => `${path}?k=${TOKEN}`;
 function after(...confirmations) {
   const sessions = new Sessions([]);
-  for (const [path, shape, isHandedOut] of confirmations) sessions.confirm(sessions.suspects(keyFor(path))[0], shape, isHandedOut);
+  for (const [path, shape, isHandedOut] of confirmations)
+    sessions.confirm(sessions.suspects(keyFor(path))[0], shape, isHandedOut);
   return sessions;
 }
 
 test.each([
   ['one page', [['/a', 1]], false],
-  ['the same page twice', [['/a', 1], ['/a', 1]], false],
-  ['two different pages', [['/a', 1], ['/a', 2]], true],
+  [
+    'the same page twice',
+    [
+      ['/a', 1],
+      ['/a', 1],
+    ],
+    false,
+  ],
+  [
+    'two different pages',
+    [
+      ['/a', 1],
+      ['/a', 2],
+    ],
+    true,
+  ],
   ['one page that hands out tokens', [['/a', 1, true]], true],
-  ['one page, after two on other scripts', [['/b', 1], ['/c', 2], ['/a', 3]], true],
-  ['only other scripts', [['/b', 1], ['/c', 2], ['/d', 3]], false],
+  [
+    'one page, after two on other scripts',
+    [
+      ['/b', 1],
+      ['/c', 2],
+      ['/a', 3],
+    ],
+    true,
+  ],
+  [
+    'only other scripts',
+    [
+      ['/b', 1],
+      ['/c', 2],
+      ['/d', 3],
+    ],
+    false,
+  ],
   ['fifty other scripts', Array.from({ length: 50 }, (_, i) => [`/s${i}`, i]), true],
 ])('after %s, a script loses its token untried: %j', (_, confirmations, isStripped) => {
   const sessions = new Sessions(after(...confirmations).findings);

@@ -27,6 +27,9 @@ test.each([
   ['/a?skin=2', ['/b', '/c'], ['/b'], false],
 ])('%s with %j has the links of /a with %j: %s', (key, links, plainLinks, isSame) => {
   const keys = [...new Set([...links, ...plainLinks])];
-  const page = (own, hrefs, linkHash) => ({ key: own, content: { linkHash, links: hrefs.map((href) => keys.indexOf(href)) } });
+  const page = (own, hrefs, linkHash) => ({
+    key: own,
+    content: { linkHash, links: hrefs.map((href) => keys.indexOf(href)) },
+  });
   expect(haveSameLinks(page(key, links, 1), page('/a', plainLinks, 2), (id) => keys[id])).toBe(isSame);
 });
