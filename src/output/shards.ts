@@ -2,8 +2,9 @@ import type { WriterOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { compilePatterns } from '../rules/robots.js';
 import type { PublishedFile } from '../store/publications.js';
+import { Sheet } from './sheet.js';
 import type { Staging } from './staging.js';
-import { type Extension, escapeXml, w3cTime, xmlFile } from './xml.js';
+import { type Extension, escapeUrl, w3cTime, xmlFile } from './xml.js';
 
 export interface ShardEntry {
   /** Handed back in `placed`. */
@@ -32,6 +33,18 @@ interface Rendered {
   hasExtensions: boolean;
 }
 
+/** Where an entry stands among a shard's bytes. */
+interface Span {
+  url: string;
+  start: number;
+  end: number;
+}
+
+const inOrder = (body: Buffer, spans: Span[]): Buffer =>
+  Buffer.concat(
+    spans.sort((one, other) => (one.url < other.url ? -1 : 1)).map(({ start, end }) => body.subarray(start, end)),
+  );
+
 const EXTENSIONS: Extension[] = ['image', 'video', 'xhtml'];
 
 /** An older shard takes new URLs only when it has this much room, so that a night's additions rewrite few files. */
@@ -52,7 +65,7 @@ function byPattern(tag: string, rules: string[]): (url: string) => string {
 function renderer(options: WriterOptions, room: number): (entry: ShardEntry) => Rendered {
   const [changefreq, priority] = [byPattern('changefreq', options.changefreq), byPattern('priority', options.priority)];
   return ({ id, url, lastmod, extensions }) => {
-    let xml = `<url><loc>${escapeXml(url)}</loc>${lastmod === null ? '' : `<lastmod>${w3cTime(lastmod)}</lastmod>`}${changefreq(url)}${priority(url)}`;
+    let xml = `<url><loc>${escapeUrl(url)}</loc>${lastmod === null ? '' : `<lastmod>${w3cTime(lastmod)}</lastmod>`}${changefreq(url)}${priority(url)}`;
     let bytes = xml.length + '</url>\n'.length;
     if (bytes > room)
       throw new CrawlmapError(
@@ -89,15 +102,20 @@ export async function writeShards(
     return done ? waiting.pop() : render(value as ShardEntry);
   };
 
+  const sheet = new Sheet();
   const files: PublishedFile[] = [];
   for (let shard = 1; shard <= source.lastShard || waiting.length > 0 || shard === 1; shard++) {
-    const entries: Rendered[] = [];
+    const ids: number[] = [];
+    // Only a shard that has entries from an earlier run can come out of order.
+    const spans: Span[] | undefined = source.lastShard > 0 ? [] : undefined;
     let bytes = 0;
     let limit = room;
     const take = (entry: Rendered): boolean => {
       const own = entry.hasExtensions ? roomWithExtensions : limit;
-      if (entries.length === options.maxUrls || bytes + entry.bytes > own) return false;
-      entries.push(entry);
+      if (ids.length === options.maxUrls || bytes + entry.bytes > own) return false;
+      sheet.append(entry.xml);
+      ids.push(entry.id);
+      spans?.push({ url: entry.url, start: bytes, end: bytes + entry.bytes });
       bytes += entry.bytes;
       limit = own;
       return true;
@@ -108,24 +126,21 @@ export async function writeShards(
       const rendered = render(entry);
       if (!take(rendered)) evicted.push(rendered);
     }
-    const kept = entries.length;
+    const kept = ids.length;
     if (shard >= source.lastShard || (kept < options.maxUrls * TOP_UP_BELOW && bytes < room * TOP_UP_BELOW)) {
       let entry = nextWaiting();
       while (entry && take(entry)) entry = nextWaiting();
       if (entry) waiting.push(entry);
-      source.placed?.(
-        entries.slice(kept).map(({ id }) => id),
-        shard,
-      );
+      source.placed?.(ids.slice(kept), shard);
     }
     if (evicted.length > 0) waiting = evicted.reverse().concat(waiting);
-    if (entries.length === 0) continue;
+    if (ids.length === 0) continue;
 
-    if (source.lastShard > 0) entries.sort((one, other) => (one.url < other.url ? -1 : 1));
-    const body = entries.map(({ xml }) => xml).join('');
+    const body = spans && ids.length > kept ? inOrder(sheet.take(), spans) : sheet.take();
     const used = limit === room ? [] : EXTENSIONS.filter((name) => body.includes(`<${name}:`));
+    const [head = '', tail = ''] = xmlFile('urlset', '\0', options.stylesheet, used).split('\0');
     files.push(
-      staging.add(`sitemap-${shard}.xml`, 'shard', xmlFile('urlset', body, options.stylesheet, used), options.gzip),
+      staging.add(`sitemap-${shard}.xml`, 'shard', [Buffer.from(head), body, Buffer.from(tail)], options.gzip),
     );
     await new Promise(setImmediate);
     signal?.throwIfAborted();

@@ -77,9 +77,10 @@ export class Staging {
     };
   }
 
-  add(name: string, role: PublishedFile['role'], text: string, gzip = false): PublishedFile {
+  add(name: string, role: PublishedFile['role'], content: string | Buffer[], gzip = false): PublishedFile {
     const draft = this.draft(gzip ? `${name}.gz` : name, role);
-    draft.write(gzip ? gzipSync(text) : Buffer.from(text));
+    const pieces = typeof content === 'string' ? [Buffer.from(content)] : content;
+    for (const piece of gzip ? [gzipSync(Buffer.concat(pieces))] : pieces) draft.write(piece);
     return draft.finish();
   }
 

@@ -1,5 +1,6 @@
 import type { WriterOptions } from '../config/schema.js';
 import type { PublishedFile } from '../store/publications.js';
+import { Sheet } from './sheet.js';
 import type { Draft, Staging } from './staging.js';
 
 /** Writes urllist.txt, and its parts if it is over the limits of one text sitemap. */
@@ -8,7 +9,8 @@ export class UrlList {
   readonly #staging: Staging;
   readonly #whole: Draft;
   readonly #parts: PublishedFile[] = [];
-  #lines: string[] = [];
+  readonly #sheet = new Sheet();
+  #lines = 0;
   #bytes = 0;
 
   constructor(options: WriterOptions, staging: Staging) {
@@ -19,18 +21,18 @@ export class UrlList {
 
   /** In sorted order. */
   add(url: string): void {
-    if (this.#lines.length === this.#options.maxUrls || this.#bytes + url.length + 1 > this.#options.maxBytes)
+    if (this.#lines === this.#options.maxUrls || this.#bytes + url.length + 1 > this.#options.maxBytes)
       this.#flush(true);
-    this.#lines.push(url);
+    this.#sheet.append(`${url}\n`);
+    this.#lines++;
     this.#bytes += url.length + 1;
   }
 
   #flush(isPart: boolean): void {
-    const text = `${this.#lines.join('\n')}\n`;
-    this.#whole.write(Buffer.from(text));
-    if (isPart) this.#parts.push(this.#staging.add(`urllist-${this.#parts.length + 1}.txt`, 'list', text));
-    this.#lines = [];
-    this.#bytes = 0;
+    const bytes = this.#sheet.take();
+    this.#whole.write(bytes);
+    if (isPart) this.#parts.push(this.#staging.add(`urllist-${this.#parts.length + 1}.txt`, 'list', [bytes]));
+    this.#lines = this.#bytes = 0;
   }
 
   async finish(): Promise<PublishedFile[]> {

@@ -9,6 +9,9 @@ export const escapeXml = (text: string): string => text.replace(NEEDS_ESCAPE, (s
 
 export const element = (name: string, text: string): string => `<${name}>${escapeXml(text)}</${name}>`;
 
+/** The same for a normalised URL, in which only two characters can need it. */
+export const escapeUrl = (url: string): string => (url.includes('&') || url.includes("'") ? escapeXml(url) : url);
+
 /** A W3C date and time, to the second. */
 export const w3cTime = (time: number): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
 

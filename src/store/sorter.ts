@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 
-const LINES_PER_INSERT = 10_000;
+const LINES_PER_INSERT = 1_000;
 
 /** Sorts more lines than memory should hold, in a temporary database. */
 export class Sorter {
