@@ -11,7 +11,7 @@ const EXTRAS = {
   'a link to itself': (url) => `<p>${link(`${url}#oben`, 'Nach oben')}</p>`,
 };
 
-describe.each(['nothing', 'hidden state', 'a link to itself'])('one page under many names, with %s', (extra) => {
+describe.each(Object.keys(EXTRAS))('one page under many names, with %s', (extra) => {
   test.each([
     ['index files', ['/a/', '/a/index.php', '/a/default.asp', '/a/accueil.htm']],
     ['case', ['/Info.asp', '/info.ASP', '/info.asp']],

@@ -71,6 +71,18 @@ describe('ever longer addresses', () => {
     (await steady({ '/': paths, '*': answer }, 100)).lists('/', paths);
   });
 
+  test('a list whose page links add to the query, all in one block', async () => {
+    const items = times(6, (i) => `/eintrag/${i}`);
+    const answer = ({ pathname, search, searchParams }) => {
+      const page = Number(searchParams.getAll('s').at(-1));
+      const near = [page - 1, page, page + 1].filter((s) => s in items).map((s) => `/liste${search}&s=${s}`);
+      return pathname === '/liste' && page in items ? framed(`<p>${anchors([items[page], ...near])}</p>`) : undefined;
+    };
+    const night = await crawled({ '/': ['/liste?s=0'], ...leaves(items), '*': answer }, 200);
+    night.includes(items);
+    expect(night.listed.length).toBeLessThan(20);
+  });
+
   test.each([
     ['query', (path, n) => `${path}&x=${n}`, '/spur?x=0'],
     ['path', (path, n) => `${path}${n}/`, '/spur/0/'],
