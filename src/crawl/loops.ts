@@ -46,14 +46,20 @@ export class Loops {
     return id !== undefined && links.includes(id);
   }
 
+  #linksOf({ links }: Content | Reading): string[] {
+    const { urls, sessions } = this.#context;
+    const keys = typeof links === 'string' ? links.split('\n') : Array.from(links, (id) => urls.keyOf(id));
+    return keys.map(sessions.strip);
+  }
+
   /** Whether a page shows nothing that a shorter address does not. */
   async isRepeat({ id, key, referrer }: Entry, from: string, content: Content): Promise<boolean> {
-    const { pages, urls, admission, budget } = this.#context;
+    const { pages, admission, budget } = this.#context;
     let [last, far] = [from, key];
     for (let i = 0; i < STEPS_AHEAD; i++) [last, far] = [far, grownAgain(last, far) as string];
     if (referrer === null || budget?.aborted || admission.refusal(far)) return false;
     const deeper = await this.#fetcher.peek(far);
-    if (!deeper?.links.split('\n').includes(grownAgain(last, far) as string)) return false;
+    if (!deeper || !this.#linksOf(deeper).includes(grownAgain(last, far) as string)) return false;
     // An error page with relative links leads on for ever too, even from a real page.
     if (await this.#isError(key, content)) return true;
     if (await this.#isError(far, deeper)) return false;
@@ -71,10 +77,8 @@ export class Loops {
     const hasPassingText = blocks.some(({ hash, flags }) => flags & LONG && !kept.has(hash));
     if (hasPassingText && !this.#marks.has(referrer, LOOPING)) return false;
     // A list may stand in one block with the links that grow. Breadcrumbs link the start of the address.
-    const linksOf = ({ links }: Content | Reading): string[] =>
-      typeof links === 'string' ? links.split('\n') : Array.from(links, (link) => urls.keyOf(link));
-    const [farLinks, parentLinks] = [new Set(linksOf(deeper)), new Set(linksOf(parent))];
-    const ownLinks = linksOf(content).filter((link) => farLinks.has(link) && !far.startsWith(link));
+    const [farLinks, parentLinks] = [new Set(this.#linksOf(deeper)), new Set(this.#linksOf(parent))];
+    const ownLinks = this.#linksOf(content).filter((link) => farLinks.has(link) && !far.startsWith(link));
     if (own.every(({ hash }) => inherited.has(hash)) && ownLinks.every((link) => parentLinks.has(link))) return true;
 
     const hash = hash53([...own.map((block) => block.hash), ...ownLinks].join());

@@ -1,6 +1,7 @@
 import type { Content, Reading } from '../model.js';
 import { shapesOf } from '../rules/blocks.js';
 import { narrowPattern } from '../rules/families.js';
+import { HashIndex } from '../rules/hash.js';
 import { type Row, rowOf } from '../rules/rows.js';
 import type { SeenShapes } from '../rules/traps.js';
 import type { Context } from './context.js';
@@ -19,6 +20,8 @@ interface Horizon {
   /** Twins that may still be asked for in vain. */
   tries: number;
   records: number;
+  /** The one page that is shown for every far number, as the last record may be, and the texts met before it. */
+  last: { textHash: number; shapeHash: number; texts: HashIndex } | undefined;
 }
 
 /**
@@ -31,8 +34,6 @@ const MOST_ROWS = 2_000;
 const MOST_TRIES = 6;
 /** What passed for a record may be a tip of the day, so the proof is renewed. */
 const RECORDS_FOR_EACH_PROOF = 25;
-
-const linksOf = ({ links }: Reading): string[] => links.split('\n');
 
 /** Tells a catalogue, whose pages differ only in numbers, from a trap, by asking for pages far along their row. */
 export class Rows {
@@ -87,9 +88,10 @@ export class Rows {
       // A server that is only busy has not said that the row ends.
       const isBusy = 'fault' in answer || [429, 502, 503, 504].includes(answer.reply.status);
       const reading = isBusy ? await this.#fetcher.peek(key, { isRetry: true }) : answer.reading;
-      if (reading && linksOf(reading).some(leadsOn)) {
+      const links = reading?.links.split('\n').map(this.#context.sessions.strip) ?? [];
+      if (reading && links.some(leadsOn)) {
         onward.push(reading);
-        for (const link of linksOf(reading).filter(isRepeatedIn)) patterns.add(narrowPattern(link));
+        for (const link of links.filter(isRepeatedIn)) patterns.add(narrowPattern(link));
       } else if (!isChain && reading) {
         // An error page is unlike the records, and the same for every number.
         errorShape ??= reading.shapeHash;
@@ -104,6 +106,9 @@ export class Rows {
     const madeUp = [...other].filter((shape) => !one.has(shape) && !this.#shapes.has(shape)).length;
     for (const pattern of patterns) this.#endless.set(pattern, madeUp);
     // Where names come and go with the number, as those of months do, only a date has a twin with the same ones.
+    const { textHash, shapeHash } = onward[0] as Reading;
+    const last =
+      !isDate && textHash === onward[1]?.textHash ? { textHash, shapeHash, texts: new HashIndex() } : undefined;
     const tries = isDate || constant.length === one.size ? MOST_TRIES : 0;
     return {
       empty: new Set([...one, ...other]),
@@ -112,10 +117,24 @@ export class Rows {
       proven: new Set(),
       tries,
       records: 0,
+      last,
     };
   }
 
-  async #hasRecords({ twin }: Row, horizon: Horizon, { blocks }: Content): Promise<boolean> {
+  /** Whether a page is like the last record but for its numbers. They may be a clock's, so the proof is renewed. */
+  async #precedesLast(twin: string, horizon: Horizon, { textHash, shapeHash }: Content): Promise<boolean> {
+    const { last } = horizon;
+    if (last?.shapeHash !== shapeHash || last.textHash === textHash || last.texts.get(textHash) !== 0) return false;
+    last.texts.set(textHash, 1);
+    if (++horizon.records % RECORDS_FOR_EACH_PROOF !== 0 || this.#context.admission.refusal(twin)) return true;
+    const far = await this.#fetcher.peek(twin);
+    if (far && far.textHash !== last.textHash) horizon.last = undefined;
+    return horizon.last !== undefined;
+  }
+
+  async #hasRecords({ twin }: Row, horizon: Horizon, content: Content): Promise<boolean> {
+    const { blocks } = content;
+    if (twin !== undefined && (await this.#precedesLast(twin, horizon, content))) return true;
     const { empty, proven, madeUp } = horizon;
     const own = (): number[] => [...shapesOf(blocks)].filter((shape) => !empty.has(shape));
     if (twin === undefined || own().length <= madeUp) return false;

@@ -82,7 +82,7 @@ export class Stepper {
 
     const content = visit.outcome === 'ok' ? visit.content : null;
     const from = content ? this.#keyOfReferrer(entry) : '';
-    const isCopy = content?.kind === 'page' && (await this.#isCopy(entry, content));
+    const isCopy = content?.kind === 'page' && (await this.#isCopy(entry, content, previous));
     const mayLoop = content?.kind === 'page' && isCopy !== 'twin' && this.#loops.isOffered(from, entry.key, content);
     const isRepeat = mayLoop && (await this.#isRepeat(entry, from, content, previous));
     const isDuplicate = isCopy !== false || isRepeat;
@@ -185,8 +185,11 @@ export class Stepper {
   }
 
   /** Whether a page repeats one that was met before, or the site's error page, so that its links may lead in circles. */
-  async #isCopy({ id, key }: Entry, content: Content): Promise<'twin' | 'error' | false> {
+  async #isCopy({ id, key }: Entry, content: Content, previous: Page | undefined): Promise<'twin' | 'error' | false> {
     const { admission, pages, urls, facts, site } = this.#context;
+    // On a night when the homepage is unchanged, nobody has asked for the error page yet.
+    const wasError = previous?.reason === 'soft 404' && previous.content?.shapeHash === content.shapeHash;
+    if (wasError && !admission.isAllowed(key)) return 'error';
     const firstId = this.#texts.get(content.textHash);
     const own = this.#folderErrors.size > 0 && this.#folderErrors.get(`${topFolder(key, site.folder)}*`);
     const errorPage = own || this.#crew.errorPage;

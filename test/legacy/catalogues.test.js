@@ -1,4 +1,4 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { crawled, dice, framed, leaves, steady } from '../support/legacy.js';
 import { anchors, times, words } from '../support/server.js';
 
@@ -20,6 +20,32 @@ describe('what is long but real is listed whole', () => {
   ])('a chain of %s', async (_, at) => {
     const paths = times(400, at);
     (await crawled(table(chain(paths)), 450)).lists('/', paths);
+  });
+
+  test('a chain that shows its last record for ever', async () => {
+    const answer = ({ pathname, searchParams }) => {
+      const number = Number(searchParams.get('nr'));
+      return pathname === '/teil' ? record(String(Math.min(number, 300)), [`/teil?nr=${number + 1}`]) : undefined;
+    };
+    const night = await steady({ '/': ['/teil?nr=1'], '*': answer }, 450);
+    night.includes(times(300, (i) => `/teil?nr=${i + 1}`));
+    expect(night.listed.length).toBeLessThan(305);
+  });
+
+  test('a paged list of numbers, on a server that has an error page for every other address', async () => {
+    const [lists, items] = [times(120, (i) => `/liste-${i}.htm`), times(360, (i) => `/t${i}.htm`)];
+    const entries = [
+      ...lists.map((path, i) => [
+        path,
+        record(`${i}.0`, [...items.slice(i * 3, i * 3 + 3), ...lists.slice(i + 1, i + 2)]),
+      ]),
+      ...items.map((path, i) => [path, record(String(i))]),
+    ];
+    (await steady({ ...table(entries), '*': (url) => framed(`<h1>${url.pathname} fehlt</h1>`) }, 520)).lists(
+      '/',
+      lists,
+      items,
+    );
   });
 
   test('days with readings, on a server that shows any day', async () => {

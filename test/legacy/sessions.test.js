@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { crawled, dice, framed, nights, redirect, steady } from '../support/legacy.js';
 import { anchors, html, times, words } from '../support/server.js';
+import { calendar } from '../support/traps.js';
 
 let issued = 0;
 const digest = (seed, encoding = 'hex') => createHash('md5').update(String(seed)).digest(encoding);
@@ -80,6 +81,33 @@ describe.each([true, false])('an unknown name, sticky: %s', (sticky) => {
   });
 });
 
+test.each([
+  ['only until the cookie comes back', false],
+  ['in every link, although it is in a cookie too', true],
+])('a token that is given %s', async (_, isAlways) => {
+  const answer = (_url, { url, headers }) => {
+    const [path, own] = [url.replace(PLACES.query[1], ''), headers.cookie?.slice(2) ?? TOKENS.hex()];
+    const links = PATHS.map((to) => (isAlways || !headers.cookie ? PLACES.query[0](to, own) : to));
+    return PATHS.includes(path) ? { headers: { 'set-cookie': `k=${own}` }, body: html(path, links) } : undefined;
+  };
+  (await steady({ '*': answer }, 120)).lists(PATHS);
+});
+
+test('a calendar with a token in every link', async () => {
+  const { start, real, answer } = calendar('/kalender', 'month in the query');
+  const tagged = (page) => page.replace(/(?<=href=")[^"]*/g, (href) => PLACES.query[0](href, TOKENS.hex()));
+  const pages = {
+    '*': (_, { url }) => {
+      const path = url.replace(PLACES.query[1], '');
+      const page = path === '/' ? [start] : answer(path);
+      return page && tagged(Array.isArray(page) ? html(path, page) : page);
+    },
+  };
+  const night = await steady(pages, 500);
+  night.includes(real);
+  expect(night.listed.join()).not.toContain('kennung');
+});
+
 test('a large site costs little more than a request a page', async () => {
   const paths = times(400, (i) => `/text/${words(i).slice(0, 4)}${i}`);
   const answer = ({ pathname }) => {
@@ -112,6 +140,13 @@ describe('ids are no sessions', () => {
       '*': answer,
     };
     (await crawled(pages, 100)).includes(real);
+  });
+
+  test('although a script shows its first record for any id that it does not know', async () => {
+    const real = times(10, (i) => `/akte?nr=${100_001 + i}`);
+    const answer = ({ pathname }, { url }) =>
+      pathname === '/akte' ? html(real.includes(url) ? url : real[0]) : undefined;
+    (await steady({ '/': real, '*': answer }, 40)).lists('/', real);
   });
 
   test('although the records differ only in numbers, beside a counter', async () => {

@@ -24,7 +24,7 @@ describe.each(['/', '/archiv/'])('an error page below %s', (folder) => {
     const real = ['/melden.htm', ...['eins', 'zwei.htm', 'tief/drei.htm'].map((path) => folder + path)];
     const dead = ['weg', 'alte-seite.htm', 'tief/gr%C3%BCn.htm', 'alt.php'].map((path) => folder + path);
     const answer = (url) => (url.pathname.startsWith(folder) ? ERRORS[name](url) : undefined);
-    (await steady({ '/': [...real, ...dead], ...leaves(real), '*': answer }, 120)).lists('/', real);
+    (await steady({ '/': [...real, ...dead], ...leaves(real), '*': answer }, 120, { etags: true })).lists('/', real);
   });
 });
 
