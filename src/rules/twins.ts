@@ -113,8 +113,8 @@ export function isPrintView(bare: Named, full: Named, template: Set<number>): bo
 }
 
 /**
- * Whether `sorted` is `plain` in another order. Only the heads of the columns may differ, each by its link to the
- * opposite order; `ownLinks` counts the links of `sorted` to its own script that `plain` lacks.
+ * Whether `sorted` is `plain` in another order, or in an order that comes to the same. Only the heads of the columns
+ * may differ, by their links; `ownLinks` counts the links of `sorted` to its own script that `plain` lacks.
  */
 export function isSortOrder(sorted: Named, plain: Named, ownLinks: number): boolean {
   const [ones, others] = [listBlocks(sorted.content.blocks), listBlocks(plain.content.blocks)];
@@ -123,10 +123,10 @@ export function isSortOrder(sorted: Named, plain: Named, ownLinks: number): bool
   );
   const pairs = pairsOf(sorted.key);
   return (
-    hasMoved &&
     pairs.length > pairsOf(plain.key).length &&
     pairsOf(plain.key).every((pair) => pairs.includes(pair)) &&
-    blocksMissingFrom(plain.content.blocks, sorted.content.blocks).length <= ownLinks
+    (sorted.content.textHash === plain.content.textHash ||
+      (hasMoved && blocksMissingFrom(plain.content.blocks, sorted.content.blocks).length <= ownLinks))
   );
 }
 

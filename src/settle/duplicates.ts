@@ -15,7 +15,7 @@ import {
   templateOf,
   unorderedHash,
 } from '../rules/twins.js';
-import { pairsOf, pathOf, withPairs } from '../rules/url.js';
+import { nameOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Comparisons } from '../store/comparisons.js';
 import type { Graph } from '../store/graph.js';
 
@@ -73,6 +73,11 @@ function settleSpellings(context: Context, comparisons: Comparisons, home: numbe
   }
 }
 
+function linksMissingFrom(other: Named, page: Named): Int32Array {
+  const known = new Set(other.content.links);
+  return page.content.links.filter((link) => !known.has(link));
+}
+
 /** Sort orders and bare texts, under a page's own address with one or two more parameters at its end. */
 function settleViews(context: Context, comparisons: Comparisons): void {
   const { pages, urls } = context;
@@ -91,9 +96,13 @@ function settleViews(context: Context, comparisons: Comparisons): void {
       const view = named(context, id);
       if (isBareText(view, plain)) leaveOut(context, view, 'the same text without its links', plain.id);
       if (unorderedHash(view.content.blocks) !== last.hash) continue;
-      const known = new Set(plain.content.links);
-      const others = view.content.links.filter((link) => !known.has(link));
-      if (others.every((link) => pathOf(urls.keyOf(link)) === path) && isSortOrder(view, plain, others.length))
+      const own = linksMissingFrom(plain, view);
+      const odd = [...own, ...linksMissingFrom(view, plain)].map((link) => urls.keyOf(link));
+      // Links to other records of the script are content. Those to other orders set the parameter that this one has.
+      const names = pairs.slice(pairsOf(plainKey).length).map(nameOf);
+      const isOrder = (link: string): boolean =>
+        link === plainKey || (pathOf(link) === path && pairsOf(link).some((pair) => names.includes(nameOf(pair))));
+      if (odd.every(isOrder) && isSortOrder(view, plain, own.length))
         leaveOut(context, view, 'the same entries in another order', plain.id);
     }
   }

@@ -106,11 +106,22 @@ describe('sort orders', () => {
     (await steady({ '/': ['/dateien/'], ...leaves(files), '*': answer }, 40)).lists('/', '/dateien/', files);
   });
 
+  test('of a table with one row, where the chosen column is no link', async () => {
+    const columns = ['name', 'alter', 'ort'];
+    const answer = ({ pathname, searchParams }) => {
+      const heads = columns.map((name) =>
+        name === (searchParams.get('o') ?? 'name') ? name : link(`/t?o=${name}`, name),
+      );
+      return pathname === '/t' ? framed(list([...heads, 'Eine Zeile'])) : undefined;
+    };
+    (await steady({ '/': ['/t'], '*': answer }, 40)).lists('/', '/t');
+  });
+
   test('rankings of different years are no sort orders', async () => {
     const paths = ['/tabelle', '/tabelle?jahr=2001', '/tabelle?jahr=2002'];
     const pages = Object.values(ORDERS).map((order, i) => [
       paths[i],
-      framed(`<h1>${2000 + i}</h1>${list(order(files))}${anchors(paths)}`),
+      framed(`<h1>${2000 + i}</h1>${list(order(files))}${anchors(paths.toSpliced(i, 1))}`),
     ]);
     (await crawled({ '/': paths, ...Object.fromEntries(pages) }, 40)).lists('/', paths);
   });
