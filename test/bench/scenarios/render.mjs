@@ -15,29 +15,37 @@ const TABS = 8;
 
 export const serve = async ({ sized }) => ({ shop: await shop(sized(1000)) });
 
-/** The proportional set sizes of a process's descendants, which count the memory that they share once. */
-function megabytesBelow(pid) {
+/** Processes and threads come and go while they are being read. */
+function unlessGone(read, fallback) {
   try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
-    );
-    const own = (child) =>
-      (/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${child}/smaps_rollup`, 'utf8'))?.[1] ?? 0) * 1024;
-    return children.reduce((sum, child) => sum + own(child) / 1e6 + megabytesBelow(child), 0);
+    return read();
   } catch (error) {
-    // A process ended while it was being read.
-    if (error.code === 'ENOENT' || error.code === 'ESRCH') return 0;
+    if (error.code === 'ENOENT' || error.code === 'ESRCH') return fallback;
     throw error;
   }
 }
 
-/** Runs a crawler, and gives the peak memory of it and its browser, in all and in each half of the run. */
-async function watched(command, options) {
+const procFile = (path) => unlessGone(() => readFileSync(`/proc/${path}`, 'utf8'), '');
+
+/** The proportional set sizes of a process's descendants, which count the memory that they share once. */
+function megabytesBelow(pid) {
+  const tasks = unlessGone(() => readdirSync(`/proc/${pid}/task`), []);
+  const children = tasks.flatMap((task) => procFile(`${pid}/task/${task}/children`).match(/\d+/g) ?? []);
+  const own = (child) => ((/^Pss:\s+(\d+)/m.exec(procFile(`${child}/smaps_rollup`))?.[1] ?? 0) * 1024) / 1e6;
+  return children.reduce((sum, child) => sum + own(child) + megabytesBelow(child), 0);
+}
+
+/** Runs a crawler, and gives the peak memory of it and its browser, in all and in each half of the site's requests. */
+async function watched({ log }, command, options) {
   const samples = [];
-  const timer = setInterval(() => samples.push(megabytesBelow(process.pid)), 2000);
+  log.length = 0;
+  const timer = setInterval(() => samples.push([log.length, megabytesBelow(process.pid)]), 2000);
   const result = await execute(command, options).finally(() => clearInterval(timer));
-  const half = samples.length >> 1;
-  const halves = [samples.slice(0, half), samples.slice(half)].map((part) => Math.max(0, ...part));
+  const halves = [0, 0];
+  for (const [requests, megabytes] of samples) {
+    const half = Number(requests > log.length / 2);
+    halves[half] = Math.max(halves[half], megabytes);
+  }
   return { ...result, halves, megabytes: Math.max(...halves) };
 }
 
@@ -47,14 +55,14 @@ export async function run(options) {
   const growths = [];
   const crawlee = async (cwd) => {
     await installPeers();
-    const result = await watched([...peerScript('crawlee-playwright.mjs'), site.url, TABS, browser], { cwd });
+    const result = await watched(site, [...peerScript('crawlee-playwright.mjs'), site.url, TABS, browser], { cwd });
     // It has no notion of a soft 404, a redirect by script or noindex.
     assertSameUrls(result.stdout.trimEnd().split('\n'), [...site.urls, ...site.others]);
     return result;
   };
   const crawlmap = async (folder) => {
     const command = doors.command.crawl(site.url, { ...foldersIn(folder), concurrency: TABS, browser });
-    const result = await watched([...command, '--render']);
+    const result = await watched(site, [...command, '--render']);
     assertSameUrls(publishedUrls(foldersIn(folder).out), site.urls);
     growths.push(result.halves[1] / result.halves[0]);
     return result;
@@ -67,6 +75,9 @@ export async function run(options) {
   return [
     ...timings(work, results),
     ...speedUp(work, results, 'Crawlee', 2),
-    atMost(`${work}: peak memory of the second half against the first`, Math.max(...growths), 1.15, 'times'),
+    // A tab grows until it is replaced, so each half has to hold a whole life of the tabs.
+    ...(site.urls.length >= 1000
+      ? [atMost(`${work}: peak memory of the second half against the first`, Math.max(...growths), 1.15, 'times')]
+      : []),
   ];
 }
