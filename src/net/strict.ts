@@ -1,4 +1,7 @@
-import { type Dispatcher, Pool, ProxyAgent } from 'undici';
+import { createRequire } from 'node:module';
+import type { Dispatcher } from 'undici';
+// The pool alone loads in a quarter of the time that all of undici takes.
+import Pool from 'undici/lib/dispatcher/pool.js';
 import { basicAuth, MAX_HEADER_BYTES, type Route, type Transport } from './transport.js';
 
 function dispatcherFor(origin: string, { proxy, tls, connections, timeoutMs }: Route): Dispatcher {
@@ -6,6 +9,7 @@ function dispatcherFor(origin: string, { proxy, tls, connections, timeoutMs }: R
   const options = { connections, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
   const connect = { ...tls, timeout: timeoutMs } as Record<string, unknown>;
   if (!proxy) return new Pool(origin, { ...options, connect });
+  const { ProxyAgent } = createRequire(import.meta.url)('undici') as typeof import('undici');
   const token = basicAuth(proxy);
   return new ProxyAgent({
     ...options,

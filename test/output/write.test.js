@@ -56,7 +56,9 @@ test('from run to run a URL leaves its shard only if that has outgrown a limit',
         inShard: (shard) => list.flatMap((url, id) => (before[id] === shard ? [{ id, url, lastmod: null }] : [])),
         placed: (ids, shard) => ids.map((id) => places.set(list[id], shard)),
       };
-      const texts = await writeShards(source, writeSchema.parse(limit), { add: (name, _, text) => [name, text] });
+      const texts = await writeShards(source, writeSchema.parse(limit), {
+        add: (name, _, pieces) => [name, pieces.join('')],
+      });
       const element = (url) => `<url><loc>${url.replaceAll('&', '&amp;').replaceAll("'", '&apos;')}</loc></url>\n`;
       const bodyOf = (shard, shards) => list.filter((_, id) => shards[id] === shard).map(element);
       const after = [...places.values()];
