@@ -154,7 +154,7 @@ export async function settleDates(context: Context, comparisons: Comparisons, fe
     const isFirstSight = page?.outcome === 'ok' && !previous?.content && page.lastmodSource !== 'sitemap';
     if (isFirstSight && page.lastmodSource !== 'page') pages.put({ ...page, lastmod, lastmodSource: 'feed' });
   }
-  if (!before || !context.hasPublished) return;
+  if (!before || !context.hasPublished || !comparisons.hasNews()) return;
 
   const fromOldFeeds = feedDates(context, before);
   const { templateTestFor, reloadsFor } = takeCensus(context, comparisons);

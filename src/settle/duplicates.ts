@@ -32,8 +32,16 @@ function named({ pages }: Context, id: number): Named {
   return { id, key, content };
 }
 
-function leaveOut({ pages, admission, facts }: Context, { id, key }: Named, evidence: string, twin: number): void {
-  if (key !== facts.home && !admission.isAllowed(key)) pages.judge(id, 'duplicate', evidence, twin);
+/** The site says that both are versions of one page for different languages or regions, as en-GB and en-US are. */
+function areVersions({ urls }: Context, { key, content }: Named, twin: number): boolean {
+  const keys = content.declared.alternates?.map(([language, to]) => (language === 'x-default' ? '' : to)) ?? [];
+  return keys.includes(key) && keys.includes(urls.keyOf(twin));
+}
+
+function leaveOut(context: Context, page: Named, evidence: string, twin: number): void {
+  const { pages, admission, facts } = context;
+  const stays = page.key === facts.home || admission.isAllowed(page.key) || areVersions(context, page, twin);
+  if (!stays) pages.judge(page.id, 'duplicate', evidence, twin);
 }
 
 /** The same text, media and links. */

@@ -28,7 +28,7 @@ export async function settle(context: Context, { fetcher, errorPages, roots }: W
   const batch = new Batch(db);
   try {
     await settleSoft404s(context, comparisons, errorPages);
-    if (context.hasPublished) settleSharedErrors(context, comparisons);
+    if (context.hasPublished && comparisons.hasNews()) settleSharedErrors(context, comparisons);
     settleCanonicals(context);
     settleDuplicates(context, comparisons, graph);
     await settleCounters(context, comparisons, fetcher);

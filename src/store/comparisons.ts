@@ -8,6 +8,9 @@ export class Comparisons {
   readonly #pages: string;
   /** The pages that answered with other content than they had, as `p` beside `old`. */
   readonly #differing: string;
+  // The decisions add no content and list no page, so an answer of no holds to their end.
+  #hasNews: boolean | undefined;
+  #hasSharedShapes: boolean | undefined;
 
   constructor(db: Db, run: number, base: number | undefined) {
     this.#db = db;
@@ -38,7 +41,8 @@ export class Comparisons {
 
   /** Whether any page is new or has changed. It reads no content. */
   hasNews(): boolean {
-    return this.#db.prepare(`SELECT 1 FROM ${this.#differing} LIMIT 1`).get() !== undefined;
+    this.#hasNews ??= this.#db.prepare(`SELECT 1 FROM ${this.#differing} LIMIT 1`).get() !== undefined;
+    return this.#hasNews;
   }
 
   /** Pages whose content is another than it was. */
@@ -91,10 +95,15 @@ export class Comparisons {
     return this.#groups(home, 'shape_hash', `c.shape_hash || ' ' || c.link_hash`);
   }
 
-  #groups(home: number, column: string, group: string): Generator<[id: number, group: number | string]> {
+  *#groups(home: number, column: string, group: string): Generator<[id: number, group: number | string]> {
     const listed = `(SELECT * FROM page WHERE run = ${this.#run} AND reason IS NULL)`;
-    return this.#rows(`
-      WITH shared AS MATERIALIZED (SELECT c.${column} FROM ${listed} p CROSS JOIN content c ON c.id = p.content GROUP BY 1 HAVING count(*) > 1),
+    const shared = (hash: string): string =>
+      `SELECT c.${hash} FROM ${listed} p CROSS JOIN content c ON c.id = p.content GROUP BY 1 HAVING count(*) > 1`;
+    // Pages with one text have one shape, so a site without shared shapes is spared every kind of group.
+    this.#hasSharedShapes ??= this.#db.prepare(shared('shape_hash')).get() !== undefined;
+    if (!this.#hasSharedShapes) return;
+    yield* this.#rows<[number, number | string]>(`
+      WITH shared AS MATERIALIZED (${shared(column)}),
       member AS MATERIALIZED (
         SELECT p.url, u.key, old.url IS NOT NULL AND old.reason IS NULL AS was_listed, ${group} AS twins
         FROM ${this.#pages} JOIN url u ON u.id = p.url

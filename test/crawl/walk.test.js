@@ -68,6 +68,23 @@ test('a URL that is too short for the schema is left out', async () => {
   expect([leftOut, listed()]).toEqual([{ 'too short': 1 }, ['/about']]);
 });
 
+test('regional versions with one text are no duplicates', async () => {
+  const page = html(
+    'same',
+    '',
+    ['en-gb', 'en-us'].map((code) => `<link rel=alternate hreflang=${code} href=/${code}/>`).join(''),
+  );
+  const site = await serve({
+    '/': ['/en-gb/', '/en-gb/index.html'],
+    '/en-gb/': page,
+    '/en-us/': page,
+    '/en-gb/index.html': page,
+  });
+  const { crawl, listed } = project();
+  await crawl(site);
+  expect(listed()).toEqual(['/', '/en-gb/', '/en-us/']);
+});
+
 test('a URL is followed if any link to it is', async () => {
   const site = await serve({
     '/': html('home', '<a rel=nofollow href=/b>b</a><a href=/a>a</a>'),
