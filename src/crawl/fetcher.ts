@@ -40,11 +40,19 @@ export class Fetcher {
   /** `given` is a reply to this request that has already come. */
   async fetch(key: string, options: GetOptions = {}, given?: Reply): Promise<Answer | Failure> {
     const { origin } = this.#site;
-    const wanted: GetOptions['wanted'] = (status, headers, first) =>
-      wantedBytes(key, status, header({ headers }, 'content-type'), first, headers['content-encoding'] !== undefined);
+    const wanted: GetOptions['wanted'] = (status, sent, first) =>
+      wantedBytes(
+        key,
+        status,
+        header({ headers: sent }, 'content-type'),
+        first,
+        sent['content-encoding'] !== undefined,
+      );
+    const { as, isRetry, signal, headers } = options;
     let path = key;
     for (let bounces = 0; ; bounces++) {
-      const reply = (bounces === 0 && given) || (await this.#client.get(origin, path, { ...options, wanted }));
+      const reply =
+        (bounces === 0 && given) || (await this.#client.get(origin, path, { as, isRetry, signal, headers, wanted }));
       if (isFailure(reply)) return reply;
       if (reply.status === 200 || reply.status === 203) {
         return this.#renderer?.wants(key, reply)

@@ -28,7 +28,7 @@ export class Menus {
       const script = this.#scripts.get(file) ?? { folders: new Set(), resolved: 0 };
       this.#scripts.set(file, script);
       const base = declared.base ?? key;
-      if (script.folders.size < MOST_FOLDERS && base[0] === '/') script.folders.add(structuredClone(folderOf(base)));
+      if (script.folders.size < MOST_FOLDERS && base[0] === '/') script.folders.add(folderOf(base));
     }
   }
 

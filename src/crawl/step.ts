@@ -46,8 +46,8 @@ const MOST_GIVEN = 100;
 export class Stepper {
   readonly #context: Context;
   readonly #crew: Crew;
-  /** The first page that was met with each text. */
-  readonly #texts = new HashIndex();
+  /** The first page that was met with each text, as far back as 6 MB hold. Duplicates are settled after the walk. */
+  readonly #texts = new HashIndex(1 << 19);
   readonly #trials: SessionTrials;
   readonly #loops: Loops;
   readonly #errorPages: ErrorPages;

@@ -51,9 +51,10 @@ export class Visitor {
   async visit(key: string, previous: Page | undefined, isRetry: boolean, given?: Reply): Promise<Tried> {
     const request: GetOptions = { isRetry, signal: this.#signal };
     const headers = validators(previous, this.#stamp);
-    let answer = await this.#fetcher.fetch(key, { ...request, headers }, given);
+    const conditional: GetOptions = { isRetry, signal: this.#signal, headers };
+    let answer = await this.#fetcher.fetch(key, conditional, given);
     if (!('fault' in answer) && answer.reply.status === 304 && previous?.content && headers) {
-      if (await this.#stillHolds(key, previous, answer.reply, { ...request, headers }))
+      if (await this.#stillHolds(key, previous, answer.reply, conditional))
         return this.#unchanged(previous, previous.content);
       answer = await this.#fetcher.fetch(key, request);
     }

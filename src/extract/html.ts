@@ -128,7 +128,7 @@ class PageReader implements TagHandler {
     const isBare = this.#print.linkCount + this.#print.mediaCount === 0;
     const isShell = this.#hasScript && this.#bodyLetters <= SHELL_LETTERS && this.#print.linkCount === 0;
     const empty = isShell ? 'shell' : isBare && this.#bodyLetters === 0 ? 'blank' : undefined;
-    return { ...this.#print.finish(), ...this.#found, followed, nofollow, empty };
+    return Object.assign(this.#found, this.#print.finish(), { followed, nofollow, empty } as const);
   }
 
   open(tag: number): void {
@@ -185,10 +185,15 @@ class PageReader implements TagHandler {
   }
 
   #anchor(): void {
-    const href = this.#scanner.attribute(ATTR.href);
-    if (href === undefined) return;
     const rel = this.#scanner.attribute(ATTR.rel);
     const isNofollow = rel !== undefined && /\bnofollow\b/i.test(rel);
+    const path = this.#scanner.plainPath(ATTR.href);
+    if (path) {
+      this.#links.shownPath(path, this.#scanner.pathHash, isNofollow);
+      return;
+    }
+    const href = this.#scanner.attribute(ATTR.href);
+    if (href === undefined) return;
     if (href[0] !== '/' && /^\s*javascript:/i.test(href)) {
       const code = href.slice(href.indexOf(':') + 1).replace(/%2[027]/g, decodeURIComponent);
       for (const link of scriptLinks(code)) this.#links.shown(link, isNofollow);

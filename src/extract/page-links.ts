@@ -35,6 +35,12 @@ export class PageLinks {
     this.#print.link(hash, steady === clean ? hash : hash32(steady));
   }
 
+  /** The same for a path that has nothing to clean, and whose `hash32` is at hand. */
+  shownPath(path: string, hash: number, isNofollow: boolean): void {
+    this.unshown(path, isNofollow);
+    this.#print.link(hash, hash);
+  }
+
   /** A link that is no part of the content, such as a canonical or a feed. */
   unshown(href: string, isNofollow = false): void {
     if (this.followed.length + this.nofollow.length < MAX_LINKS_PER_PAGE)

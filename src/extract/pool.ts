@@ -18,6 +18,8 @@ interface Task {
 interface Thread {
   worker: Worker;
   isReady: boolean;
+  /** The bytes of its tasks. */
+  backlog: number;
   /** Sent and not yet answered, oldest first; then those that wait for the end of this turn of the event loop. */
   sent: Task[];
   waiting: Task[];
@@ -26,11 +28,11 @@ interface Thread {
 /** Sending a smaller body costs about as much as reading it. */
 const SMALLEST_BYTES = 4_096;
 /** A thread takes a tenth of a second to start, so it is called in only once reading has taken this long, and this share of the time. */
-const BUSY = { ms: 40, share: 0.25 };
+const BUSY = { ms: 15, share: 0.25 };
 /** The main thread, which fetches and stores, cannot feed more. */
 const MOST_THREADS = 2;
-/** With so many in a thread's hands, the main thread reads the next itself. */
-const MOST_TASKS = 24;
+/** With so much in a thread's hands, the main thread reads the next itself. Below that it is better off fetching. */
+const BACKLOG_BYTES = 1024 * 1024;
 
 /** A reader that takes threads to help it when a crawl is bound by the processor. */
 export class PooledReader extends Reader {
@@ -46,10 +48,12 @@ export class PooledReader extends Reader {
 
   override read(source: Source): Promise<Result> {
     if (source.body.length < SMALLEST_BYTES) return super.read(source);
-    const thread = this.#threads?.find(
-      ({ isReady, sent, waiting }) => isReady && sent.length + waiting.length < MOST_TASKS,
+    const thread = this.#threads?.reduce<Thread | undefined>(
+      (best, one) => (one.isReady && one.backlog < (best?.backlog ?? BACKLOG_BYTES) ? one : best),
+      undefined,
     );
     if (!thread) return this.#threads ? super.read(source) : this.#readTimed(source);
+    thread.backlog += source.body.length;
     return new Promise((resolve) => {
       if (thread.waiting.push({ source, resolve }) === 1) setImmediate(send, thread);
     });
@@ -70,10 +74,14 @@ export class PooledReader extends Reader {
 
   #start(): Thread {
     const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: this.#settings, execArgv: [] });
-    const thread: Thread = { worker, isReady: false, sent: [], waiting: [] };
+    const thread: Thread = { worker, isReady: false, backlog: 0, sent: [], waiting: [] };
     worker.on('message', (results: Result[]) => {
       thread.isReady = true;
-      for (const result of results) thread.sent.shift()?.resolve(result);
+      for (const result of results) {
+        const { source, resolve } = thread.sent.shift() as Task;
+        thread.backlog -= source.body.length;
+        resolve(result);
+      }
     });
     // Whatever ended the thread, its work is done here instead, where a fault of ours throws as it would without threads.
     worker.on('error', () => {});
@@ -100,7 +108,7 @@ function send({ worker, sent, waiting }: Thread): void {
   for (const { source } of tasks) at += source.body.copy(all, at);
   const parcel: Parcel = {
     bytes: all.buffer,
-    sources: tasks.map(({ source }) => ({ ...source, body: source.body.length })),
+    sources: tasks.map(({ source }) => Object.assign({}, source, { body: source.body.length })),
   };
   sent.push(...tasks);
   worker.postMessage(parcel, [all.buffer]);

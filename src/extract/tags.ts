@@ -1,5 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { type QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { hashBytes } from '../rules/hash.js';
 
 /** A tag or attribute name as a small integer, whatever its case: no string is made for the thousands in a page. */
 function codeAt(bytes: Uint8Array, start: number, end: number): number {
@@ -22,6 +23,8 @@ export interface TagHandler {
   text(start: number, end: number): void;
 }
 
+const [NUMBER_SIGN, SLASH] = Buffer.from('#/');
+const IN_PLAIN_PATH = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.~/-]/.test(String.fromCharCode(byte))));
 const NEEDS_DECODING = /[&\x80-\xff]/;
 
 interface TokenizerInside {
@@ -46,6 +49,7 @@ const FOREIGN = nameCodes('svg', 'math');
 export class TagScanner implements TokenizerCallbacks {
   /** The tag has an attribute whose name begins with "on". */
   hasHandler = false;
+  pathHash = 0;
   readonly #page: Buffer;
   /** The same bytes, one character for each. Markup is ASCII, so decoding the page would only cost time. */
   readonly #source: string;
@@ -72,16 +76,37 @@ export class TagScanner implements TokenizerCallbacks {
     tokenizer.end();
   }
 
+  #placeOf(name: number): number {
+    for (let i = 0; i < this.#count; i += 3) if (this.#attributes[i] === name) return i;
+    return -1;
+  }
+
   /** The value of the open tag's first attribute of this name. */
   attribute(name: number): string | undefined {
-    const attributes = this.#attributes;
-    for (let i = 0; i < this.#count; i += 3) {
-      if (attributes[i] !== name) continue;
-      const [start, end] = [attributes[i + 1] as number, attributes[i + 2] as number];
-      const value = this.#source.slice(start, end);
-      return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(this.slice(start, end)) : value;
-    }
-    return undefined;
+    const place = this.#placeOf(name);
+    if (place < 0) return undefined;
+    const start = this.#attributes[place + 1] as number;
+    const end = this.#attributes[place + 2] as number;
+    const value = this.#source.slice(start, end);
+    return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(this.slice(start, end)) : value;
+  }
+
+  /**
+   * The same up to its fragment, if that is a bare path, as most links are. One look at each byte then stands in for
+   * all the tests that other links need, and leaves the path's `hash32` in `pathHash`.
+   */
+  plainPath(name: number): string | undefined {
+    const place = this.#placeOf(name);
+    if (place < 0) return undefined;
+    const page = this.#page;
+    const start = this.#attributes[place + 1] as number;
+    const last = this.#attributes[place + 2] as number;
+    let end = start;
+    while (end < last && IN_PLAIN_PATH[page[end] as number]) end++;
+    if ((end < last && page[end] !== NUMBER_SIGN) || (page[start] === SLASH && page[start + 1] === SLASH))
+      return undefined;
+    this.pathHash = hashBytes(page, start, end);
+    return this.#source.slice(start, end);
   }
 
   /** The text of a range, with its entities still in it. */

@@ -12,7 +12,7 @@ async function answer({ bytes, sources }: Parcel): Promise<void> {
   const readings = [];
   let at = 0;
   for (const source of sources) {
-    readings.push(await reader.read({ ...source, body: Buffer.from(bytes, at, source.body) }));
+    readings.push(await reader.read(Object.assign({}, source, { body: Buffer.from(bytes, at, source.body) })));
     at += source.body;
   }
   port.postMessage(readings);

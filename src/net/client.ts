@@ -53,7 +53,7 @@ export class Identity {
 export interface GetOptions extends RequestOptions {
   /** Who asks. By default the user, with their credentials. */
   as?: Identity | undefined;
-  isRetry?: boolean;
+  isRetry?: boolean | undefined;
   /** Gives up waiting for a turn. */
   signal?: AbortSignal | undefined;
 }
@@ -98,7 +98,7 @@ export class Client {
     const send = async (): Promise<Reply | Failure> => {
       const result = await this.#http.request(origin, path, {
         wanted,
-        headers: { ...this.headersFor(origin, path, as), ...headers },
+        headers: Object.assign({}, this.headersFor(origin, path, as), headers),
       });
       if (!isFailure(result) && result.headers['set-cookie'] && this.#trusted.has(origin)) {
         await as.accept(headerValues(result, 'set-cookie'), origin + path);

@@ -94,7 +94,8 @@ export class Http {
     this.#options.signal?.throwIfAborted();
     const ways = this.#waysTo(origin);
     const method = body === undefined ? 'GET' : 'POST';
-    const outgoing: Outgoing = { origin, path, method, headers: { ...this.#baseHeaders, ...headers }, body };
+    // Not a spread: one that adds keys makes V8 build a new class of object each time, which shows in a crawl.
+    const outgoing: Outgoing = { origin, path, method, headers: Object.assign({}, this.#baseHeaders, headers), body };
     const transport = ways.lenient ?? ways.transport;
     let result = await this.#exchange(transport, outgoing, wanted);
     if (isFailure(result) && result.fault === 'malformed' && transport === ways.transport && method === 'GET') {

@@ -42,11 +42,12 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
     const version = versionOf(db, migrations);
     // Damage that is left for a query to meet may cost a whole walk, or give wrong rows without an error.
     if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damage('it fails its check');
-    if (version === 0) db.pragma('auto_vacuum = INCREMENTAL');
+    if (version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
-    db.pragma('cache_size = -16000');
-    db.pragma('wal_autocheckpoint = 8000');
+    db.pragma('cache_size = -24000');
+    db.pragma('temp.cache_size = -4000');
+    db.pragma('wal_autocheckpoint = 4000');
     db.pragma('journal_size_limit = 67108864');
     if (version === migrations.length) return;
     db.transaction(() => {

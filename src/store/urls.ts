@@ -1,9 +1,26 @@
-import { HashIndex, hash53 } from '../rules/hash.js';
+import { HashIndex, hashWords } from '../rules/hash.js';
 import type { Db, Statement } from './database.js';
+
+/** Keys are ASCII, and are hashed several times as fast from bytes as from a string. */
+class Scratch {
+  #bytes = Buffer.alloc(0);
+  #view = new DataView(this.#bytes.buffer);
+
+  holding(text: string): DataView {
+    if (text.length + 4 > this.#bytes.length) {
+      this.#bytes = Buffer.alloc(text.length + 16_384);
+      this.#view = new DataView(this.#bytes.buffer);
+    }
+    this.#bytes.write(text, 'latin1');
+    return this.#view;
+  }
+}
 
 /** Gives each key a small integer that lasts from run to run. Links are stored as these. */
 export class Urls {
   #cache = new HashIndex();
+  readonly #oneKey = new Scratch();
+  readonly #manyKeys = new Scratch();
   readonly #insert: Statement;
   readonly #selectId: Statement<number>;
   readonly #selectKey: Statement<string>;
@@ -18,16 +35,17 @@ export class Urls {
 
   /** The key's id, which is made if need be. */
   idOf(key: string): number {
-    const hash = hash53(key);
+    const hash = hashWords(this.#oneKey.holding(key), 0, key.length);
     return this.#cache.get(hash) || this.#enter(key, hash);
   }
 
   /** The ids of keys given one a line. `respell` may replace a key that has not been met yet. */
   idsOf(lines: string, respell: (key: string) => string, ids: number[] = []): number[] {
+    const view = this.#manyKeys.holding(lines);
     for (let start = 0; start < lines.length; ) {
       let end = lines.indexOf('\n', start);
       if (end < 0) end = lines.length;
-      const hash = hash53(lines, start, end);
+      const hash = hashWords(view, start, end);
       let id = this.#cache.get(hash);
       if (id === 0) {
         const written = lines.slice(start, end);

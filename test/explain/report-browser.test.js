@@ -146,7 +146,7 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     const summary = await project().crawl(site);
     expect(statSync(summary.report).size).toBeLessThan(1_500_000);
     const page = await open(summary);
-    expect(await page.locator('#rows tr').count()).toBe(3_000);
+    expect(await page.locator('#rows tr').count()).toBe(1_000);
     expect(await shownUrls(page)).toHaveLength(25);
     await page.press('#more', 'Enter');
     const shown = await shownUrls(page);

@@ -66,10 +66,10 @@ test.each(
     'by zeros': rewrite((bytes) => bytes.fill(0, 4096)),
     'by being cut short': rewrite((bytes) => bytes.subarray(0, bytes.length / 2 + 100)),
     'in the rows of one block': (file) => {
-      const block = within(new Database(file), (db) =>
-        db.prepare(`SELECT pageno FROM dbstat WHERE name = 'content' AND pagetype = 'leaf'`).pluck().get(),
+      const end = within(new Database(file), (db) =>
+        db.prepare(`SELECT pageno * pgsize FROM dbstat WHERE name = 'content' AND pagetype = 'leaf'`).pluck().get(),
       );
-      rewrite((bytes) => bytes.fill('junk', block * 4096 - 1100, block * 4096 - 500))(file);
+      rewrite((bytes) => bytes.fill('junk', end - 1100, end - 500))(file);
     },
     'inside a value': (file) => execute(file, `UPDATE page SET served = '{"et'`),
     'by the loss of its version': (file) => execute(file, 'PRAGMA user_version = 0'),

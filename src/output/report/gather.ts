@@ -6,7 +6,7 @@ import type { Tally } from '../../store/tally.js';
 import { type Folder, FolderTree } from './folders.js';
 
 /** These bound the report's size, whatever the site's. */
-const MOST = { rows: 3_000, broken: 500, carriers: 5, inSection: 100 };
+const MOST = { rows: 1_000, broken: 500, carriers: 5, inSection: 100 };
 
 /** Pages at this depth and beyond share the last bar. */
 export const DEEPEST = 10;
