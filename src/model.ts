@@ -204,6 +204,8 @@ export interface Facts {
   sessions: string[];
   /** Patterns that were cut as traps. */
   cuts: string[];
+  /** The shapes of what made-up addresses have got, and the run that first saw each. */
+  errorPages: { at: number; shapeHash: number }[];
   /** Block shapes that changed all over the site, for pages that were not read on that night. */
   templates: { at: number; shapes: number[] }[];
 }

@@ -17,6 +17,7 @@ export interface ErrorPage {
   matches(key: string, page: Fingerprint): Promise<boolean>;
 }
 
+const MOST_REMEMBERED = 500;
 const MOST_HOPS = 5;
 
 const escaped = (text: string): string => text.replaceAll('&', '&amp;');
@@ -75,7 +76,15 @@ export class ErrorPages {
     return undefined;
   }
 
-  async #describe(decoy: Decoy, key: string, reply: Reply, { blocks, textHash }: Reading): Promise<ErrorPage> {
+  async #describe(
+    decoy: Decoy,
+    key: string,
+    reply: Reply,
+    { blocks, textHash, shapeHash }: Reading,
+  ): Promise<ErrorPage> {
+    const { facts, startedAt } = this.#context;
+    if (!facts.errorPages.some((known) => known.shapeHash === shapeHash))
+      facts.errorPages = [...facts.errorPages, { at: startedAt, shapeHash }].slice(-MOST_REMEMBERED);
     const again = (await this.#fetcher.peek(key))?.blocks;
     const counters = again?.length === blocks.length ? differingPlaces(blocks, again) : new Set<number>();
     const source = reply.body.toString('latin1');

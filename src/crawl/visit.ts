@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { Content, Page, Reading, Reason, Visit } from '../model.js';
+import type { Content, Page, Reading, Reason, Served, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
 import { type Failure, header, type Reply } from '../net/reply.js';
 import { sameNumbers } from '../rules/blocks.js';
@@ -28,6 +28,17 @@ const isUnchanged = (content: Content, before: Content): boolean =>
   sameNumbers(content.links, before.links) &&
   sameNumbers(content.blocks, before.blocks) &&
   JSON.stringify(content.declared) === JSON.stringify(before.declared);
+
+const answered = (content: Content | null, served: Served): Visit => ({
+  outcome: 'ok',
+  status: 200,
+  reason: null,
+  detail: null,
+  target: null,
+  content,
+  served,
+  checkedAt: Date.now(),
+});
 
 /** One visit: asks for a URL, conditionally if it is known, and gives the result in the form in which it is stored. */
 export class Visitor {
@@ -72,16 +83,7 @@ export class Visitor {
     const content = this.#contentOf(key, reading, previous?.content);
     if (isEmptyPage(content, previous?.content, answer.reply.body.length === 0))
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
-    return {
-      outcome: 'ok',
-      status: 200,
-      reason: null,
-      detail: null,
-      target: null,
-      content,
-      served,
-      checkedAt: Date.now(),
-    };
+    return answered(content, served);
   }
 
   /** A 304 speaks for the body alone, and for the user alone. */
@@ -95,16 +97,7 @@ export class Visitor {
 
   #unchanged({ served }: Page, stored: Content): Visit {
     const content = stored.declared.own && this.#context.hasPublished ? withoutLinks(stored) : stored;
-    return {
-      outcome: 'ok',
-      status: 200,
-      reason: null,
-      detail: null,
-      target: null,
-      content,
-      served,
-      checkedAt: Date.now(),
-    };
+    return answered(content, served);
   }
 
   #withoutPage(answer: Answer | Failure, previous: Page | undefined): Tried {

@@ -100,8 +100,17 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   const baseline = await baselineOf(workspace, urls, site, layout.sitemapUrl);
 
   const { exclude, unlisted, allow } = options;
-  const { sessions = [], cuts = [], templates = [] } = known ?? {};
-  const facts: Facts = { site, home, robots, patterns: { exclude, unlisted, allow }, sessions, cuts, templates };
+  const { sessions = [], cuts = [], templates = [], errorPages = [] } = known ?? {};
+  const facts: Facts = {
+    site,
+    home,
+    robots,
+    patterns: { exclude, unlisted, allow },
+    sessions,
+    cuts,
+    templates,
+    errorPages,
+  };
   const context: Context = {
     ...job,
     ...baseline,

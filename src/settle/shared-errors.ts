@@ -8,7 +8,7 @@ const EVIDENCE = 'it shows a text that many pages have taken on';
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
 export function settleSharedErrors(
-  { pages, before, urls, facts, trouble, admission }: Context,
+  { pages, before, urls, facts, trouble, admission, startedAt }: Context,
   comparisons: Comparisons,
 ): void {
   const home = urls.idOf(facts.home);
@@ -16,8 +16,13 @@ export function settleSharedErrors(
     const page = pages.get(id) as Page;
     const previous = before?.get(id);
     const stays = hasGrace(previous, trouble.failures(id));
-    // The site's usual answer for a missing page is a removal. A homepage that stays this way is the new homepage.
-    if ((page.reason === 'soft 404' && !hasHome) || (id === home && !stays) || admission.isAllowed(page.key)) return;
+    // What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed.
+    const isUsual = facts.errorPages.some(
+      ({ at, shapeHash }) => at < startedAt && shapeHash === page.content?.shapeHash,
+    );
+    const isRemoved = page.reason === 'soft 404' && isUsual && !hasHome && previous?.served.errorShape === undefined;
+    // A homepage that stays this way is the new homepage.
+    if (isRemoved || (id === home && !stays) || admission.isAllowed(page.key)) return;
     const visit = failed('error page', 200, EVIDENCE, previous, page.checkedAt as number);
     // An error that has the page's own shape could not be told from its recovery.
     const shape = page.content?.shapeHash;

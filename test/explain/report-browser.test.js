@@ -153,7 +153,7 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     expect([shown.length, await page.textContent(':focus')]).toEqual([100, shown[25]]);
     await page.fill('#search', 'zebra');
     expect(await shownUrls(page)).toEqual(['/zebra']);
-    expect(await page.textContent('#found')).toContain('17,002 more are not in this table');
+    expect(await page.textContent('#found')).toContain('19,002 more are not in this table');
 
     const [, ...words] = (await page.textContent('#urls .lead .command')).split(' ');
     expect((await command(words)).stdout.trimEnd().split('\n')).toHaveLength(1 + 20_002);
