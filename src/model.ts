@@ -146,6 +146,7 @@ export interface Served {
   robots?: string;
   /** The page differs without the user's credentials. */
   private?: true;
+  setsCookie?: true;
   /** For a page that is failing by a shared error text: that text's shape hash. */
   errorShape?: number;
 }

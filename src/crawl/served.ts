@@ -1,4 +1,4 @@
-import { isLanguageTag, readLinkHeader, readRefresh } from '../extract/head.js';
+import { isLanguageTag, leadsToContent, readLinkHeader, readRefresh } from '../extract/head.js';
 import { type Resolver, withoutFragment } from '../extract/links.js';
 import type { Page, Reading, Served } from '../model.js';
 import { header, headerValues, type Reply } from '../net/reply.js';
@@ -16,6 +16,7 @@ export function servedBy(reply: Reply, now: number): Served {
   const [etag, lastModified, robots] = [header(reply, 'etag'), header(reply, 'last-modified'), robotsHeader(reply)];
   if (etag) served.etag = etag;
   if (robots) served.robots = robots;
+  if (reply.headers['set-cookie']) served.setsCookie = true;
   const date = lastModified ? parseDate(lastModified) : undefined;
   if (lastModified && date !== undefined) {
     // The server's own clock shows best whether the date was made for this reply.
@@ -48,23 +49,28 @@ export function validators(previous: Page | undefined, stamp: string): Record<st
 }
 
 /** Adds what X-Robots-Tag, Link and Refresh declare to a reading. */
-export function addHeaders({ declared }: Reading, reply: Reply, key: string, resolver: Resolver): void {
+export function addHeaders(reading: Reading, reply: Reply, key: string, resolver: Resolver): void {
+  const { declared } = reading;
   const { headers } = reply;
   if (!headers['x-robots-tag'] && !headers.link && !headers.refresh) return;
   const resolve = (href: string): string | undefined => resolver.resolve(withoutFragment(href), resolver.baseAt(key));
+  const follow = (to: string | undefined): void => {
+    if (to !== undefined) reading.links += reading.links ? `\n${to}` : to;
+  };
 
   const { noindex, nofollow } = readDirectives(headerValues(reply, 'x-robots-tag'));
   if (noindex) declared.noindex ??= `X-Robots-Tag: ${robotsHeader(reply)?.slice(0, 100)}`;
   if (nofollow) declared.nofollow = true;
 
-  for (const { href, rel, hreflang } of headerValues(reply, 'link').flatMap(readLinkHeader)) {
+  for (const { href, rel, hreflang, type } of headerValues(reply, 'link').flatMap(readLinkHeader)) {
     const to = resolve(href);
     if (rel.includes('canonical')) declared.canonical ??= to ?? href.slice(0, 200);
     else if (rel.includes('alternate') && to !== undefined && hreflang && isLanguageTag(hreflang)) {
       declared.alternates = [...(declared.alternates ?? []), [hreflang, to]];
-    }
+    } else if (leadsToContent(rel, type, href)) follow(to);
   }
   const refresh = readRefresh(header(reply, 'refresh') ?? '');
-  const target = refresh?.seconds === 0 ? resolve(refresh.href) : undefined;
-  if (target !== undefined && target !== key) declared.refresh ??= target;
+  const target = refresh && resolve(refresh.href);
+  if (refresh?.seconds !== 0) follow(target);
+  else if (target !== undefined && target !== key) declared.refresh ??= target;
 }

@@ -18,15 +18,27 @@ export interface HeaderLink {
   href: string;
   rel: string[];
   hreflang: string | undefined;
+  type: string;
 }
 
 export function readLinkHeader(value: string): HeaderLink[] {
   return [...value.matchAll(/<([^<>]*)>((?:[^<"]|"[^"]*")*)/g)].map(([, href = '', parameters = '']) => {
     const parameter = (name: string): string | undefined =>
       new RegExp(`;\\s*${name}\\s*=\\s*(?:"([^"]*)"|([^\\s;,]*))`, 'i').exec(parameters)?.slice(1).join('');
-    return { href, rel: parameter('rel')?.toLowerCase().split(/\s+/) ?? [], hreflang: parameter('hreflang') };
+    return {
+      href,
+      rel: parameter('rel')?.toLowerCase().split(/\s+/) ?? [],
+      hreflang: parameter('hreflang'),
+      type: parameter('type') ?? '',
+    };
   });
 }
+
+/** Whether a link element or header names a page or a feed. WordPress gives every page two or three twins for programs. */
+export const leadsToContent = (rel: string[], type: string, href: string): boolean =>
+  rel.some((name) => /^(?:alternate|feed|next|prev|previous|sitemap)$/.test(name)) &&
+  !type.includes('oembed') &&
+  !/\/wp-json\/|rest_route=/.test(href);
 
 export const isLanguageTag = (text: string): boolean => /^(?:[a-z]{2,3}(?:-[a-z\d]{2,8})*|x-default)$/i.test(text);
 

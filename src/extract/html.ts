@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
 import { parseDate } from '../rules/date.js';
 import { Fingerprinter } from './fingerprint.js';
-import { isLanguageTag, jsonLdModified, namesModifiedDate, readRefresh } from './head.js';
+import { isLanguageTag, jsonLdModified, leadsToContent, namesModifiedDate, readRefresh } from './head.js';
 import { withoutFragment } from './links.js';
 import { PageLinks } from './page-links.js';
 import { looksLikeAddress, navigatesByValue, scriptLinks } from './script.js';
@@ -245,14 +245,12 @@ class PageReader implements TagHandler {
     const scanner = this.#scanner;
     const rel = scanner.attribute(ATTR.rel)?.toLowerCase().split(/\s+/) ?? [];
     const href = withoutFragment(scanner.attribute(ATTR.href) ?? '');
+    const type = scanner.attribute(ATTR.type) ?? '';
     if (href === '' || rel.includes('stylesheet')) return;
     if (rel.includes('canonical')) {
       if (this.#inHead) this.#found.canonical ??= href;
-    } else if (rel.some((name) => /^(?:alternate|feed|next|prev|previous|sitemap)$/.test(name))) {
+    } else if (leadsToContent(rel, type, href)) {
       const language = scanner.attribute(ATTR.hreflang)?.trim().replace('_', '-');
-      const type = scanner.attribute(ATTR.type) ?? '';
-      // WordPress gives every page two or three such twins for programs. Other JSON may be a JSON Feed.
-      if (type.includes('oembed') || /\/wp-json\/|rest_route=/.test(href)) return;
       const isVersion = rel.includes('alternate') && this.#inHead && !/rss|atom/i.test(type);
       if (language && isVersion && isLanguageTag(language)) this.#found.alternates.push([language, href]);
       this.#links.unshown(href);

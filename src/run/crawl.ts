@@ -74,8 +74,9 @@ async function findSite({
   const pages = new Pages(workspace.db, published ?? 0);
   const validatorsFor = (key: string): Record<string, string> | undefined => {
     const page = pages.get(urls.find(key) ?? 0);
-    // Where a refresh leads is in the body.
-    return page?.content?.declared.refresh === undefined ? validators(page, stampOf(options)) : undefined;
+    // A 304 shows neither where a refresh leads, nor always the cookie that the other pages may need back.
+    const needsBody = page?.content?.declared.refresh !== undefined || page?.served.setsCookie;
+    return needsBody ? undefined : validators(page, stampOf(options));
   };
   return { ...(await arrive(start, { client, options, facts: known, validatorsFor })), known };
 }

@@ -85,6 +85,32 @@ test('regional versions with one text are no duplicates', async () => {
   expect(listed()).toEqual(['/', '/en-gb/', '/en-us/']);
 });
 
+test('headers lead to feeds and to the page that comes after a pause', async () => {
+  const site = await serve({
+    '/': {
+      body: html('home'),
+      headers: { link: '</feed>; rel=alternate; type="application/atom+xml"', refresh: '3; url=/b' },
+    },
+    '/feed': text('<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="/a"/></entry></feed>'),
+    '/a': [],
+    '/b': [],
+  });
+  const { crawl, listed } = project();
+  await crawl(site);
+  expect(listed()).toEqual(['/', '/a', '/b']);
+});
+
+test("the homepage's cookie is fetched again each night, though a 304 would lack it", async () => {
+  const home = { body: html('home', ['/a']), headers: { etag: '"1"', 'set-cookie': 'ok=1' } };
+  const site = await serve({
+    '/': (_, { headers }) => (headers['if-none-match'] ? { status: 304 } : home),
+    '/a': (_, { headers }) => (headers.cookie ? [] : { status: 403 }),
+  });
+  const { crawl } = project();
+  await crawl(site);
+  expect(await crawl(site)).toMatchObject({ listed: 2, failing: 0 });
+});
+
 test('a URL is followed if any link to it is', async () => {
   const site = await serve({
     '/': html('home', '<a rel=nofollow href=/b>b</a><a href=/a>a</a>'),
