@@ -1,6 +1,6 @@
 // After tsc, packs the command into a few files. Loading its 300 modules one by one takes a fifth of a second, which
 // is much of a small crawl. The library stays as tsc wrote it.
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 
 // What every crawl loads, with what that needs. All else is loaded on demand from node_modules.
 const PACKED = /^(?:@exodus\/bytes|commander|encoding-sniffer|entities|htmlparser2|p-queue|undici\/lib|zod)(?:\/|$)/;
@@ -27,6 +27,7 @@ export default {
   input: { bin: 'dist/cli/bin.js', worker: 'dist/extract/worker.js' },
   platform: 'node',
   external: (id, importer) => isDependency(id) && !PACKED.test(id) && !importer?.includes('node_modules'),
-  plugins: [licences],
+  // npm makes the command executable only when it links it, and a rebuild replaces the file.
+  plugins: [licences, { name: 'executable', writeBundle: () => chmodSync('dist/cli/bin.js', 0o755) }],
   output: { dir: 'dist/cli', chunkFileNames: 'packed-[name]-[hash].js' },
 };

@@ -1,9 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProgram } from '../../dist/cli/program.js';
 import { printable } from '../../dist/cli/terminal.js';
-import { command, project } from '../support/run.js';
+import { BIN, command, project } from '../support/run.js';
 import { html, serve } from '../support/server.js';
 
 test('the summary goes to stdout, and a good run says nothing else', async () => {
@@ -25,6 +26,10 @@ test('the summary goes to stdout, and a good run says nothing else', async () =>
     outcome: 'published',
     listed: 2,
   });
+});
+
+test.skipIf(process.platform === 'win32')('the built command can be run by its name', () => {
+  expect(execFileSync(BIN, ['--version'], { encoding: 'utf8' })).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 
 test.each([
