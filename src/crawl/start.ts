@@ -3,7 +3,7 @@ import { CrawlmapError } from '../errors.js';
 import type { Site } from '../model.js';
 import { basicAuth } from '../net/transport.js';
 import { inScope, locator } from '../rules/scope.js';
-import { isHttp, keyOf, parseAddress } from '../rules/url.js';
+import { isHttp, keyOf, parseAddress, withoutLogin } from '../rules/url.js';
 import type { Context } from './context.js';
 
 /** The start URL as the user gave it. */
@@ -18,7 +18,7 @@ export interface Start {
 export function parseStart(text: string): Start {
   const parsed = parseAddress(text);
   if (!parsed) {
-    const shown = text.replace(/[^/\s]*@/, '');
+    const shown = withoutLogin(text);
     throw new CrawlmapError(
       'usage',
       `"${shown}" is not a web address. Give the site's homepage, such as https://example.com/.`,
@@ -55,7 +55,7 @@ function seedKeys(seeds: string[], site: Site): string[] {
     if (key) return key;
     throw new CrawlmapError(
       'usage',
-      `The seed ${seed.replace(/[^/\s]*@/, '')} is outside the site, which is ${site.origin}${site.folder}.`,
+      `The seed ${withoutLogin(seed)} is outside the site, which is ${site.origin}${site.folder}.`,
     );
   });
 }

@@ -80,3 +80,6 @@ export function parseAddress(text: string): { url: URL; hasScheme: boolean } | u
   if (!url || !isHttp(url) || isSomethingElse) return undefined;
   return { url, hasScheme };
 }
+
+/** An address as it was typed, fit for a message: without its `user:password@`. It need not be a valid one. */
+export const withoutLogin = (text: string): string => text.replace(/[^/\s]*@/, '');
