@@ -12,14 +12,15 @@ import type { Explanation } from './explain/explanation.js';
 import type { UrlRecord } from './explain/export.js';
 import type { ExportOptions, StatusOptions, WhyOptions } from './explain/options.js';
 import type { SiteStatus } from './explain/status.js';
-import type { Summary } from './model.js';
 import type { Hooks } from './run/crawl.js';
 import type { UrlInput } from './run/url-input.js';
 import type { Written } from './run/write.js';
+import type { Summary } from './summary.js';
 import type { ValidateOptions, Validation } from './validate/validate.js';
 
 export type { ErrorKind } from './errors.js';
-export type { BrokenLink, Changes, Progress, Publication, Reason, Sample, Summary } from './model.js';
+export type { Reason } from './model.js';
+export type { BrokenLink, Changes, Progress, Publication, Sample, Summary } from './summary.js';
 export type { Finding } from './validate/validate.js';
 export type {
   Explanation,

@@ -111,6 +111,7 @@ export type Reason =
   | `${number}`
   | 'action'
   | 'asset'
+  | 'blank'
   | 'canonical'
   | 'duplicate'
   | 'empty page'
@@ -134,7 +135,8 @@ export type Reason =
   | 'too long'
   | 'too short'
   | 'trap'
-  | 'unlisted';
+  | 'unlisted'
+  | 'view';
 
 /** What is needed to ask for a URL conditionally, and to trust a 304. */
 export interface Served {
@@ -209,67 +211,4 @@ export interface Facts {
   errorPages: { at: number; shapeHash: number }[];
   /** Block shapes that changed all over the site, for pages that were not read on that night. */
   templates: { at: number; shapes: number[] }[];
-}
-
-export interface Progress {
-  phase: 'starting' | 'crawling' | 'deciding' | 'publishing';
-  done: number;
-  queued: number;
-  requests: number;
-}
-
-/** A count, with its first few members. */
-export interface Sample<Item> {
-  count: number;
-  first: Item[];
-}
-
-export interface BrokenLink {
-  url: string;
-  reason: Reason;
-  referrer: string | null;
-}
-
-export interface Changes {
-  added: Sample<string>;
-  removed: Sample<{ url: string; reason: Reason }>;
-  changed: Sample<string>;
-  newlyBroken: Sample<BrokenLink>;
-}
-
-/** What was put in `out`. */
-export interface Publication {
-  /** The folder, as an absolute path or an s3:// address. */
-  out: string;
-  /** Every file of the set, absolute. */
-  files: string[];
-  /** Those whose bytes changed. */
-  written: string[];
-  /** One `Sitemap:` line for each index. */
-  robotsLines: string[];
-  /** Where the copies of other people's files that were replaced are kept. */
-  replaced: string[];
-}
-
-export interface Summary {
-  site: string;
-  outcome: 'published' | 'held';
-  /** The guard's objection, if the run was held back. */
-  held: string | null;
-  listed: number;
-  leftOut: Partial<Record<Reason, number>>;
-  /** Listed, but failing tonight. */
-  failing: number;
-  orphans: number;
-  broken: Sample<BrokenLink>;
-  traps: { pattern: string; urls: number }[];
-  /** Against the last publication; null on a first run. */
-  changes: Changes | null;
-  warnings: string[];
-  /** Null if the run was held back. */
-  publication: Publication | null;
-  report: string | null;
-  resumed: boolean;
-  requests: number;
-  seconds: number;
 }

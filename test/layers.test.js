@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 
 // A file imports only from its own part of src/ and from the parts on earlier lines.
 const LAYERS = [
-  ['errors.ts', 'limits.ts', 'model.ts', 'protocol.ts', 'version.ts', 'wording.ts'],
+  ['errors.ts', 'limits.ts', 'model.ts', 'protocol.ts', 'summary.ts', 'version.ts', 'wording.ts'],
   ['config'],
   ['rules'],
   ['extract', 'net', 'store'],
+  ['judge'],
   ['crawl'],
   ['settle', 'output', 'validate'],
   ['run'],

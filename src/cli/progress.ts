@@ -1,4 +1,4 @@
-import type { Progress } from '../model.js';
+import type { Progress } from '../summary.js';
 import { count } from '../wording.js';
 
 export interface ProgressLine {

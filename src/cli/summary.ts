@@ -1,5 +1,5 @@
-import type { BrokenLink, Changes, Publication, Sample, Summary } from '../model.js';
 import type { Written } from '../run/write.js';
+import type { BrokenLink, Changes, Publication, Sample, Summary } from '../summary.js';
 import { count, plural } from '../wording.js';
 import type { OutputFlags } from './options.js';
 import { complain, print, printJson } from './terminal.js';

@@ -74,10 +74,20 @@ const scopeShape = {
   seed: list(text).meta(about('one more page, feed or sitemap to start from', 'URL')),
   exclude: list(pattern).meta(about('never fetch these URLs; patterns are written as in robots.txt', 'PATTERN')),
   unlisted: list(pattern).meta(about('fetch and follow these URLs, but do not list them', 'PATTERN')),
+  include: list(pattern).meta(about('list only these URLs, and still follow the others', 'PATTERN')),
   allow: list(pattern).meta(
     about("overrule crawlmap's own guesses (trap, action, duplicate, soft 404) for these URLs", 'PATTERN'),
   ),
+  dropParam: list(z.string().regex(/^[^\s=&?#]+$/, "must be a parameter's name, such as sort")).meta(
+    about('take this parameter out of every link', 'NAME'),
+  ),
+  alias: list(text).meta(about("another domain whose links are the site's own; it is never contacted", 'HOST')),
+  followNofollow: flag.meta(about('follow links although they or their page say nofollow')),
+  maxPages: whole(1, 1e9).optional().meta(about('fetch at most this many pages', 'N')),
+  maxDepth: whole(0, 1e9).optional().meta(about('go at most this many clicks from the homepage', 'N')),
+  ignore: list(text).meta(about("a CSS selector whose text never counts as a page's own", 'SELECTOR')),
   publicUrl: httpUrl.optional().meta(about('list the pages under this address (for a crawl of a staging site)', 'URL')),
+  dryRun: flag.meta(about('crawl and tell what would change, without publishing')),
   force: flag.meta(about('publish although the guard objects to a loss')),
 };
 

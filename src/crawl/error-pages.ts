@@ -1,9 +1,9 @@
+import type { Context } from '../judge/context.js';
 import type { Fingerprint, Reading } from '../model.js';
 import { header, type Reply } from '../net/reply.js';
 import { FURNITURE, LONG, shapeAt } from '../rules/blocks.js';
 import { type Decoy, decoyFor, differingPlaces, HUGE_ID, hasBlocks, type Scope } from '../rules/error-page.js';
 import { pairsOf, pathOf } from '../rules/url.js';
-import type { Context } from './context.js';
 import type { Fetcher } from './fetcher.js';
 
 /** What a server shows, with a 200, for an address that it cannot have. */

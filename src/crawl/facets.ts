@@ -1,6 +1,6 @@
+import type { Context } from '../judge/context.js';
 import type { Content } from '../model.js';
 import { combination, countFilters, optionsOf, widePattern } from '../rules/families.js';
-import type { Context } from './context.js';
 
 /** A plain list may well be sorted. With this many filters it is a faceted search. */
 const MANY_FILTERS = 2;

@@ -1,6 +1,7 @@
 import { wantedBytes } from '../extract/kind.js';
 import type { Reader } from '../extract/read.js';
 import { ownLanguage } from '../extract/rich/read.js';
+import type { Answer } from '../judge/probe.js';
 import type { Reading, Site } from '../model.js';
 import type { Client, GetOptions } from '../net/client.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
@@ -12,14 +13,6 @@ import { addHeaders } from './served.js';
 
 /** A server that hands out a cookie or a session id sends the visitor back to the same page, once or twice. */
 const MOST_BOUNCES = 3;
-
-export interface Answer {
-  reply: Reply;
-  /** For a redirect: the key that it leads to. */
-  target?: string;
-  /** For 200. */
-  reading?: Reading;
-}
 
 /** Asks the site for one key and reads what comes. */
 export class Fetcher {

@@ -1,9 +1,9 @@
+import type { Context } from '../judge/context.js';
 import type { Content, Fingerprint, Reading } from '../model.js';
 import { CLOCK, LONG, listBlocks } from '../rules/blocks.js';
 import { grownAgain } from '../rules/families.js';
 import { HashIndex, hash53 } from '../rules/hash.js';
 import type { Entry } from '../store/frontier.js';
-import type { Context } from './context.js';
 import type { Fetcher } from './fetcher.js';
 import { LOOPING, type Marks } from './marks.js';
 

@@ -1,8 +1,8 @@
 import { type Resolver, withoutFragment } from '../extract/links.js';
+import type { Context } from '../judge/context.js';
 import type { Content } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
 import { folderOf } from '../rules/url.js';
-import type { Context } from './context.js';
 import type { Queue } from './queue.js';
 
 /** A menu with relative links works in a few folders. Beyond that, a script is shared and its guesses would multiply. */

@@ -1,7 +1,7 @@
 import { CrawlmapError } from '../errors.js';
+import type { Context } from '../judge/context.js';
 import { isFailure } from '../net/reply.js';
 import { attemptsFor } from '../rules/retry.js';
-import type { Context } from './context.js';
 
 const SUSPICIOUS_FAILURES = 20;
 

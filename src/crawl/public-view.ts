@@ -1,10 +1,11 @@
+import type { Context } from '../judge/context.js';
+import type { Answer } from '../judge/probe.js';
 import type { Reading } from '../model.js';
 import { type GetOptions, Identity } from '../net/client.js';
 import type { Failure } from '../net/reply.js';
 import { shapesOf } from '../rules/blocks.js';
 import { isSameForAnybody, type Surroundings } from '../rules/privacy.js';
-import type { Context } from './context.js';
-import type { Answer, Fetcher } from './fetcher.js';
+import type { Fetcher } from './fetcher.js';
 
 /** The site as it is for somebody without the user's credentials. Only what they can see is listed. */
 export class PublicView {

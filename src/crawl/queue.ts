@@ -1,8 +1,8 @@
+import type { Context } from '../judge/context.js';
 import type { Page, Trail } from '../model.js';
 import { FORGET_AFTER_MS } from '../rules/page-state.js';
 import { FULL_CREDIT } from '../rules/traps.js';
 import { type Entry, Frontier, LANE } from '../store/frontier.js';
-import type { Context } from './context.js';
 import { FRESH, HELD, Marks, QUEUED, STOPPED, VOUCHED } from './marks.js';
 
 /** Decides which URL is visited next, and sees that each is queued once. */

@@ -1,8 +1,8 @@
+import type { Context } from '../judge/context.js';
 import type { Page, Visit } from '../model.js';
 import { believable, type Dated, firstLastmod } from '../rules/lastmod.js';
 import { absent, hasGrace, ownReason } from '../rules/page-state.js';
 import type { Entry } from '../store/frontier.js';
-import type { Context } from './context.js';
 
 /** The visit of a URL that the time budget did not reach: a known page stays as it was. */
 export function unreached(previous: Page | undefined): Visit {

@@ -1,6 +1,6 @@
+import type { Context } from '../judge/context.js';
 import { backoffMs } from '../rules/retry.js';
 import { type Entry, LANE } from '../store/frontier.js';
-import type { Context } from './context.js';
 import type { Queue } from './queue.js';
 import type { Tried } from './visit.js';
 

@@ -1,10 +1,10 @@
+import type { Context } from '../judge/context.js';
 import type { Content, Reading } from '../model.js';
 import { shapesOf } from '../rules/blocks.js';
 import { narrowPattern } from '../rules/families.js';
 import { HashIndex } from '../rules/hash.js';
 import { type Row, rowOf } from '../rules/rows.js';
 import type { SeenShapes } from '../rules/traps.js';
-import type { Context } from './context.js';
 import type { Fetcher } from './fetcher.js';
 
 /** What a row shows far beyond its records. */

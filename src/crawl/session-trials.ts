@@ -1,3 +1,5 @@
+import type { Context } from '../judge/context.js';
+import type { Answer } from '../judge/probe.js';
 import type { Content, Fingerprint, Reading } from '../model.js';
 import type { Reply } from '../net/reply.js';
 import { CLOCK, shapeAt } from '../rules/blocks.js';
@@ -5,8 +7,7 @@ import { differingPlaces } from '../rules/error-page.js';
 import { attemptsFor } from '../rules/retry.js';
 import { type Suspect, tokensIn } from '../rules/sessions.js';
 import type { Entry } from '../store/frontier.js';
-import type { Context } from './context.js';
-import type { Answer, Fetcher } from './fetcher.js';
+import type { Fetcher } from './fetcher.js';
 
 /** A counter, a clock, a banner and a saying. Pages that differ in more places are different pages. */
 const MOST_RESTLESS = 6;

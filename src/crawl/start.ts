@@ -1,10 +1,10 @@
 import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
+import type { Context } from '../judge/context.js';
 import type { Site } from '../model.js';
 import { basicAuth } from '../net/transport.js';
 import { inScope, locator } from '../rules/scope.js';
 import { isHttp, keyOf, parseAddress, withoutLogin } from '../rules/url.js';
-import type { Context } from './context.js';
 
 /** The start URL as the user gave it. */
 export interface Start {

@@ -1,7 +1,8 @@
+import type { Refusal } from '../judge/admission.js';
+import type { Context } from '../judge/context.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Content, Fingerprint, Page, Visit } from '../model.js';
 import type { Reply } from '../net/reply.js';
-import type { Refusal } from '../rules/admission.js';
 import { topFolder } from '../rules/error-page.js';
 import { widePattern } from '../rules/families.js';
 import { HashIndex } from '../rules/hash.js';
@@ -10,7 +11,6 @@ import { inScope } from '../rules/scope.js';
 import type { Suspect } from '../rules/sessions.js';
 import { haveSameLinks, isMirror } from '../rules/twins.js';
 import { type Entry, LANE } from '../store/frontier.js';
-import type { Context } from './context.js';
 import { type ErrorPage, ErrorPages } from './error-pages.js';
 import type { Fetcher } from './fetcher.js';
 import { Loops } from './loops.js';

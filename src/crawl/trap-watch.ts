@@ -1,8 +1,8 @@
+import type { Context } from '../judge/context.js';
 import type { Content, Page } from '../model.js';
 import { WHOLE_SITE } from '../rules/families.js';
 import { creditThrough, FULL_CREDIT, SeenShapes, Traps } from '../rules/traps.js';
 import { type Entry, LANE } from '../store/frontier.js';
-import type { Context } from './context.js';
 import { Facets } from './facets.js';
 import type { Fetcher } from './fetcher.js';
 import { CUT, FILLER, FRESH, QUEUED, STOPPED, VOUCHED } from './marks.js';

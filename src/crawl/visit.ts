@@ -1,4 +1,6 @@
 import { STATUS_CODES } from 'node:http';
+import type { Context } from '../judge/context.js';
+import type { Answer } from '../judge/probe.js';
 import type { Content, Page, Reading, Reason, Served, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
 import { type Failure, header, type Reply } from '../net/reply.js';
@@ -6,8 +8,7 @@ import { sameNumbers } from '../rules/blocks.js';
 import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
 import { attemptsFor, LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
 import { isOnHost } from '../rules/scope.js';
-import type { Context } from './context.js';
-import type { Answer, Fetcher } from './fetcher.js';
+import type { Fetcher } from './fetcher.js';
 import type { PublicView } from './public-view.js';
 import { robotsHeader, servedBy, validators } from './served.js';
 import { stampOf } from './stamp.js';

@@ -1,9 +1,9 @@
-import type { Progress } from '../model.js';
+import type { Context } from '../judge/context.js';
 import type { Reply } from '../net/reply.js';
 import { parseRobots } from '../rules/robots.js';
 import { Batch } from '../store/database.js';
 import type { Entry } from '../store/frontier.js';
-import type { Context } from './context.js';
+import type { Progress } from '../summary.js';
 import type { ErrorPages } from './error-pages.js';
 import type { Fetcher } from './fetcher.js';
 import { Menus } from './menus.js';

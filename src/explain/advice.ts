@@ -25,6 +25,7 @@ const MEND = 'Mend the page on the server. The next crawl asks for it again.';
 const ADVICE: Record<NamedReason, string | ((url: Case) => string)> = {
   action: (url) => overrule(url, 'requesting it changes nothing on the site'),
   asset: ONLY_PAGES,
+  blank: (url) => overrule(url, 'it is a real page'),
   canonical: ({ site, target }) =>
     target !== null && !inScope(site, target)
       ? "Change the page's canonical link. If this is a staging copy of that site, give its address with --public-url."
@@ -53,6 +54,7 @@ const ADVICE: Record<NamedReason, string | ((url: Case) => string)> = {
   'too long': `Give the page an address of at most ${URL_LENGTH.max} characters.`,
   trap: (url) => `${overrule(url, 'it is a real page')} or a wider pattern, as long as its pages have an end.`,
   unlisted: ({ evidence }) => `Crawl without --unlisted ${shellWord(evidence ?? '')}`,
+  view: (url) => overrule(url, 'it is a page of its own'),
 };
 
 function forStatus(status: string): string {

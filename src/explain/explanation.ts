@@ -1,4 +1,5 @@
-import type { LastmodSource, Reason, Sample } from '../model.js';
+import type { LastmodSource, Reason } from '../model.js';
+import type { Sample } from '../summary.js';
 
 /** A URL, and what became of it. */
 export interface Stop {

@@ -1,4 +1,4 @@
-import { Admission } from '../rules/admission.js';
+import { Admission } from '../judge/admission.js';
 import { Traps } from '../rules/traps.js';
 import { folderOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Fate } from '../store/fates.js';

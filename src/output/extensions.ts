@@ -1,4 +1,4 @@
-import type { Context } from '../crawl/context.js';
+import type { Context } from '../judge/context.js';
 import type { Site, Video } from '../model.js';
 import { URL_LENGTH } from '../protocol.js';
 import { inScope, isOnHost, publicUrl } from '../rules/scope.js';

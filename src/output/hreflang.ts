@@ -1,4 +1,4 @@
-import type { Context } from '../crawl/context.js';
+import type { Context } from '../judge/context.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import { inScope, publicUrl } from '../rules/scope.js';
 import { Alternates } from '../store/alternates.js';

@@ -1,4 +1,4 @@
-import type { Context } from '../crawl/context.js';
+import type { Context } from '../judge/context.js';
 import { EXTENSION_LIMITS } from '../protocol.js';
 import { bareHost, publicUrl } from '../rules/scope.js';
 import type { Listing } from '../store/listing.js';

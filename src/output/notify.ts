@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import type { Options } from '../config/schema.js';
-import type { Site, Summary } from '../model.js';
+import type { Site } from '../model.js';
 import { Http } from '../net/http.js';
 import { isFailure } from '../net/reply.js';
 import { basicAuth } from '../net/transport.js';
 import type { Notices } from '../store/notices.js';
+import type { Summary } from '../summary.js';
 
 /** Telling others. None of it can fail a run: each function gives a warning, or undefined if all went well. */
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CrawlmapError } from '../errors.js';
-import type { Publication } from '../model.js';
 import type { PublicationRecord, Publications, PublishedFile } from '../store/publications.js';
 import type { Runs } from '../store/runs.js';
+import type { Publication } from '../summary.js';
 import type { Destination } from './destination.js';
 import { writeIndexes } from './indexes.js';
 import { flushed, type Staging } from './staging.js';

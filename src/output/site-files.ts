@@ -1,4 +1,4 @@
-import type { Context } from '../crawl/context.js';
+import type { Context } from '../judge/context.js';
 import { publicUrl } from '../rules/scope.js';
 import { Batch } from '../store/database.js';
 import { Listing } from '../store/listing.js';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import type { Summary } from '../model.js';
 import type { ReportJob } from '../output/report/report.js';
 import { shownPath } from '../store/folder.js';
+import type { Summary } from '../summary.js';
 import { explained } from './faults.js';
 import { tidy } from './ledger.js';
 import type { Workspace } from './workspace.js';

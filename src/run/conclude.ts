@@ -1,5 +1,4 @@
-import type { Context } from '../crawl/context.js';
-import type { Summary } from '../model.js';
+import type { Context } from '../judge/context.js';
 import { publish } from '../output/publish.js';
 import { stageSite } from '../output/site-files.js';
 import type { Survey } from '../output/survey.js';
@@ -8,6 +7,7 @@ import { publicUrl } from '../rules/scope.js';
 import { Notices } from '../store/notices.js';
 import type { IndexLayout } from '../store/publications.js';
 import { type Tally, tally } from '../store/tally.js';
+import type { Summary } from '../summary.js';
 import type { Workspace } from './workspace.js';
 
 export type Conclusion = Tally & Pick<Summary, 'outcome' | 'held' | 'publication'>;

@@ -1,34 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import type { Options } from '../config/schema.js';
-import { type Arrival, arrive } from '../crawl/arrive.js';
-import type { Context } from '../crawl/context.js';
-import { ErrorPages } from '../crawl/error-pages.js';
-import { Fetcher } from '../crawl/fetcher.js';
-import { validators } from '../crawl/served.js';
-import { stampOf, walkSettings } from '../crawl/stamp.js';
-import { parseStart, rootsOf, type Start, userHeaders } from '../crawl/start.js';
-import { walk } from '../crawl/walk.js';
+import { parseStart, type Start, userHeaders } from '../crawl/start.js';
 import { CrawlmapError } from '../errors.js';
-import { PooledReader } from '../extract/pool.js';
-import type { Facts, Progress, Summary } from '../model.js';
 import { Client, Identity } from '../net/client.js';
 import { Http } from '../net/http.js';
 import { Throttle } from '../net/throttle.js';
-import { layoutFor } from '../output/indexes.js';
 import { runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
-import { Admission } from '../rules/admission.js';
 import { siteName } from '../rules/scope.js';
-import { Sessions } from '../rules/sessions.js';
 import { folderOf, keyOf } from '../rules/url.js';
-import { settle } from '../settle/settle.js';
 import { Notices } from '../store/notices.js';
-import { Pages } from '../store/pages.js';
-import { Trouble } from '../store/trouble.js';
 import { Urls } from '../store/urls.js';
-import { type Ending, recordFailure, recordSummary } from './aftermath.js';
-import { baselineOf } from './baseline.js';
+import type { Progress, Summary } from '../summary.js';
+import { recordFailure, recordSummary } from './aftermath.js';
 import { conclude } from './conclude.js';
-import { openRun, tidy } from './ledger.js';
+import { explore, type Job } from './explore.js';
 import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
 
 export interface Hooks extends Tenure {
@@ -36,18 +21,6 @@ export interface Hooks extends Tenure {
   signal?: AbortSignal | undefined;
   /** Called when the phase changes, and at most ten times a second while crawling. */
   onProgress?: ((progress: Progress) => void) | undefined;
-}
-
-/** What lasts for one run, from before the first request. */
-interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' | 'stop'> {
-  start: Start;
-  http: Http;
-  workspace: Workspace;
-  urls: Urls;
-  report(progress: Partial<Progress>): void;
-  ledger: Ending;
-  /** Called when the run ends, however it ends. */
-  closers: (() => Promise<void>)[];
 }
 
 function reporter(onProgress: Hooks['onProgress'], throttle: Throttle): Job['report'] {
@@ -62,90 +35,14 @@ function reporter(onProgress: Hooks['onProgress'], throttle: Throttle): Job['rep
   };
 }
 
-async function findSite({
-  workspace,
-  start,
-  client,
-  options,
-  urls,
-}: Job): Promise<Arrival & { known: Facts | undefined }> {
-  const published = workspace.publications.get('current')?.pagesRun;
-  const known = published ? workspace.runs.factsOf(published) : undefined;
-  const pages = new Pages(workspace.db, published ?? 0);
-  const validatorsFor = (key: string): Record<string, string> | undefined => {
-    const page = pages.get(urls.find(key) ?? 0);
-    // A 304 shows neither where a refresh leads, nor always the cookie that the other pages may need back.
-    const needsBody = page?.content?.declared.refresh !== undefined || page?.served.setsCookie;
-    return needsBody ? undefined : validators(page, stampOf(options));
-  };
-  return { ...(await arrive(start, { client, options, facts: known, validatorsFor })), known };
-}
-
 /** One site, from its start URL to its published files. */
 async function crawlAndPublish(job: Job): Promise<Summary> {
-  const { workspace, options, client, urls, ledger, report } = job;
-  const { db, runs, warnings } = workspace;
+  const { workspace, options, client, report } = job;
+  const { db, warnings } = workspace;
   const began = performance.now();
   report({ phase: 'starting' });
-  const isRendered = options.render || options.renderOnly.length > 0;
-  const rendererFor = isRendered ? await (await import('../crawl/render/start.js')).startBrowser(job) : undefined;
-  const { site, home, robots, replies, known } = await findSite(job);
-  const layout = layoutFor(options, site.publicBase);
-  const { run, isResumed } = openRun(
-    workspace,
-    site.publicBase,
-    walkSettings(options, site.origin, client.user.headers),
-  );
-  Object.assign(ledger, { run: run.id, isWalking: true });
-  tidy(workspace, run.id);
-  const baseline = await baselineOf(workspace, urls, site, layout.sitemapUrl);
-
-  const { exclude, unlisted, allow } = options;
-  const { sessions = [], cuts = [], templates = [], errorPages = [] } = known ?? {};
-  const facts: Facts = {
-    site,
-    home,
-    robots,
-    patterns: { exclude, unlisted, allow },
-    sessions,
-    cuts,
-    templates,
-    errorPages,
-  };
-  const context: Context = {
-    ...job,
-    ...baseline,
-    db,
-    site,
-    facts,
-    admission: new Admission(facts),
-    sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key)),
-    pages: new Pages(db, run.id),
-    trouble: new Trouble(db),
-    startedAt: run.startedAt,
-    warn: (message) => void warnings.push(message),
-  };
-  const { images, videos, news } = options;
-  const reader = new PooledReader({ site, images, videos, news });
-  job.closers.push(() => reader.close());
-  const fetcher = new Fetcher(client, site, reader, rendererFor?.(context));
-  const plan = {
-    fetcher,
-    errorPages: new ErrorPages(context, fetcher),
-    given: replies,
-    roots: rootsOf(context, job.start),
-    isResumed,
-    report,
-  };
-
-  report({ phase: 'crawling' });
-  await walk(context, plan);
-  urls.forget();
-  void reader.close();
-  report({ phase: 'deciding' });
-  await settle(context, plan);
-  runs.save(run.id, 'facts', facts);
-  ledger.isWalking = false;
+  const { context, layout, baseline, isResumed } = await explore(job);
+  const { site, pages } = context;
   report({ phase: 'publishing' });
   const conclusion = await conclude(context, workspace, layout, baseline);
 
@@ -161,7 +58,7 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   };
   const warning = summary.publication && (await tellIndexNow(options, new Notices(db), site, layout.sitemapUrl));
   if (warning) warnings.push(warning);
-  await recordSummary(workspace, run.id, summary, baseline.before?.run);
+  await recordSummary(workspace, pages.run, summary, baseline.before?.run);
   return summary;
 }
 

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
-import type { Summary } from '../model.js';
+import type { Summary } from '../summary.js';
 import type { ReadySite } from './config.js';
 import { crawlSite, type Hooks } from './crawl.js';
 

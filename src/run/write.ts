@@ -1,6 +1,5 @@
 import type { WriterOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
-import type { Publication } from '../model.js';
 import { layoutFor } from '../output/indexes.js';
 import { publish } from '../output/publish.js';
 import { type ShardEntry, writeShards } from '../output/shards.js';
@@ -9,6 +8,7 @@ import { survey } from '../output/survey.js';
 import { UrlList } from '../output/urllist.js';
 import { folderUrl, siteAt, siteName } from '../rules/scope.js';
 import { Sorter } from '../store/sorter.js';
+import type { Publication } from '../summary.js';
 import { explained } from './faults.js';
 import { tidy } from './ledger.js';
 import { UrlChecker, type UrlInput } from './url-input.js';

@@ -1,7 +1,7 @@
-import type { Context } from '../crawl/context.js';
 import type { Fetcher } from '../crawl/fetcher.js';
 import { validators } from '../crawl/served.js';
 import { haveComparableFingerprints } from '../crawl/stamp.js';
+import type { Context } from '../judge/context.js';
 import type { Content, Page } from '../model.js';
 import { type Block, LONG } from '../rules/blocks.js';
 import { widePattern } from '../rules/families.js';

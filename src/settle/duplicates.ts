@@ -1,5 +1,5 @@
-import type { Context } from '../crawl/context.js';
 import type { Fetcher } from '../crawl/fetcher.js';
+import type { Context } from '../judge/context.js';
 import type { Content } from '../model.js';
 import { differingPlaces, hasBlocks } from '../rules/error-page.js';
 import { narrowPattern } from '../rules/families.js';

@@ -1,5 +1,5 @@
-import type { Context } from '../crawl/context.js';
 import type { Root } from '../crawl/start.js';
+import type { Context } from '../judge/context.js';
 import { FORGET_AFTER_MS } from '../rules/page-state.js';
 import type { Graph } from '../store/graph.js';
 

@@ -1,14 +1,14 @@
-import type { Context } from '../crawl/context.js';
 import type { WalkPlan } from '../crawl/walk.js';
+import { settleCanonicals } from '../judge/canonicals.js';
+import type { Context } from '../judge/context.js';
+import { settleSharedErrors } from '../judge/walls/shared-errors.js';
 import { Comparisons } from '../store/comparisons.js';
 import { Batch } from '../store/database.js';
 import { Graph } from '../store/graph.js';
 import { countUnreached } from '../store/tally.js';
-import { settleCanonicals } from './canonicals.js';
 import { settleDates } from './dates.js';
 import { settleCounters, settleDuplicates } from './duplicates.js';
 import { settlePlaces } from './places.js';
-import { settleSharedErrors } from './shared-errors.js';
 import { settleSoft404s } from './soft-404.js';
 
 function addHints({ pages, urls, facts, options, db, budget, startedAt, warn }: Context): void {

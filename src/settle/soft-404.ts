@@ -1,5 +1,5 @@
-import type { Context } from '../crawl/context.js';
 import type { ErrorPage, ErrorPages } from '../crawl/error-pages.js';
+import type { Context } from '../judge/context.js';
 import type { Content, Page } from '../model.js';
 import { LONG, listBlocks, shapesOf } from '../rules/blocks.js';
 import { reachOf, type Scope, scopesOf } from '../rules/error-page.js';

@@ -1,4 +1,5 @@
-import type { Facts, Summary } from '../model.js';
+import type { Facts } from '../model.js';
+import type { Summary } from '../summary.js';
 import { type Db, fromJson } from './database.js';
 
 /** `import` holds the URLs that were found in `--out` while nothing was published from this storage. */

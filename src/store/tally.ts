@@ -1,5 +1,6 @@
-import type { BrokenLink, Changes, Reason, Sample, Site, Summary } from '../model.js';
+import type { Reason, Site } from '../model.js';
 import { publicUrl } from '../rules/scope.js';
+import type { BrokenLink, Changes, Sample, Summary } from '../summary.js';
 import type { Db } from './database.js';
 
 /** A condition on a page `p`: something links to it, and it does not answer. A closed door (401, 403, 429) is not broken. */

@@ -1,8 +1,8 @@
 import { readHtml } from '../extract/html.js';
 import { kindOf } from '../extract/kind.js';
 import { pageAsUtf8 } from '../extract/text.js';
+import { actionIn } from '../judge/actions/address.js';
 import { type Failure, header, headerValues, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { actionIn } from '../rules/action.js';
 import { readDirectives } from '../rules/directives.js';
 import { decodeRobots, parseRobots, type Robots } from '../rules/robots.js';
 import { clip, type Located, quote, type Report, type Rule } from './findings.js';

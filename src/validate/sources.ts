@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { CrawlmapError } from '../errors.js';
-import { actionIn } from '../rules/action.js';
+import { actionIn } from '../judge/actions/address.js';
 import type { Bytes } from './content.js';
 import { identityOf, targetOf } from './loc.js';
 import type { Settings } from './options.js';

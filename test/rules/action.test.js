@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { actionIn } from '../../src/rules/action.js';
+import { actionIn } from '../../src/judge/actions/address.js';
 
 const keys = (text) => text.trim().split(/\s+/);
 

@@ -1,12 +1,12 @@
+import { Admission } from '../../judge/admission.js';
+import type { Context } from '../../judge/context.js';
 import type { PageReply, PageRequest } from '../../net/browser/tab.js';
 import type { Identity } from '../../net/client.js';
 import type { Http } from '../../net/http.js';
 import { type Failure, header, headerValues, isFailure, type Reply } from '../../net/reply.js';
-import { Admission } from '../../rules/admission.js';
 import { attemptsFor, backoffMs } from '../../rules/retry.js';
 import { isSpellingOf, siteAt } from '../../rules/scope.js';
 import { isHttp, keyOf } from '../../rules/url.js';
-import type { Context } from '../context.js';
 import type { Clock } from './clock.js';
 import { isCounter, isNeeded, isPrivate, mergedHeaders, onlyReads } from './policy.js';
 

@@ -1,4 +1,5 @@
 import { kindOf } from '../../extract/kind.js';
+import type { Context } from '../../judge/context.js';
 import { MAX_BODY_BYTES } from '../../limits.js';
 import type { Snapshot, Tab } from '../../net/browser/tab.js';
 import type { Tabs } from '../../net/browser/tabs.js';
@@ -9,7 +10,6 @@ import { TOO_LARGE } from '../../rules/decompress.js';
 import { compilePatterns } from '../../rules/robots.js';
 import { locator } from '../../rules/scope.js';
 import { isHttp, pathOf } from '../../rules/url.js';
-import type { Context } from '../context.js';
 import { Clock } from './clock.js';
 import { type Errand, Gateway } from './gateway.js';
 

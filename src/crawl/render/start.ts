@@ -1,10 +1,10 @@
 import type { Options } from '../../config/schema.js';
 import { CrawlmapError } from '../../errors.js';
+import type { Context } from '../../judge/context.js';
 import { findBrowser } from '../../net/browser/find.js';
 import { Tabs } from '../../net/browser/tabs.js';
 import type { Identity } from '../../net/client.js';
 import { type Http, USER_AGENT } from '../../net/http.js';
-import type { Context } from '../context.js';
 import { Renderer } from './renderer.js';
 
 interface Run {

@@ -1,8 +1,9 @@
-import type { Reason, Sample, Site } from '../../model.js';
+import type { Reason, Site } from '../../model.js';
 import { inScope } from '../../rules/scope.js';
 import type { Db } from '../../store/database.js';
 import { type Fate, Fates } from '../../store/fates.js';
 import type { Tally } from '../../store/tally.js';
+import type { Sample } from '../../summary.js';
 import { type Folder, FolderTree } from './folders.js';
 
 /** These bound the report's size, whatever the site's. */

@@ -1,6 +1,7 @@
-import type { Changes, Reason } from '../../model.js';
+import type { Reason } from '../../model.js';
 import { FAILED_RUNS_TO_LEAVE } from '../../rules/page-state.js';
 import type { Fate } from '../../store/fates.js';
+import type { Changes } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 import { html, type Markup, type Part } from './markup.js';
 import { address, badge, card, clip, link, rest, table, type View } from './view.js';

@@ -1,4 +1,4 @@
-import type { Changes } from '../../model.js';
+import type { Changes } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 import { html, type Markup, type Part } from './markup.js';
 import { address, card, type Tone, type View } from './view.js';

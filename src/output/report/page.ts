@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Summary } from '../../model.js';
 import type { Run } from '../../store/runs.js';
+import type { Summary } from '../../summary.js';
 import { VERSION } from '../../version.js';
 import { plural } from '../../wording.js';
 import { depthChart, folderTree, historyChart, OUTCOME_TONES, reasonChart } from './charts.js';

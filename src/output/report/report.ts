@@ -1,9 +1,9 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import type { Summary } from '../../model.js';
 import type { Db } from '../../store/database.js';
 import { Publications } from '../../store/publications.js';
 import { Runs } from '../../store/runs.js';
 import { tally } from '../../store/tally.js';
+import type { Summary } from '../../summary.js';
 import { gather } from './gather.js';
 import { type Failure, reportPage } from './page.js';
 

@@ -17,6 +17,7 @@ export type NamedReason = Exclude<Reason, `${number}`>;
 export const MEANINGS: Record<NamedReason, string> = {
   action: 'It looks like a link that does something, such as logging out or deleting, so it was not requested.',
   asset: 'It is an image, a script, a style sheet or another file that is neither a page nor a document.',
+  blank: 'It is a frame with nothing of its own.',
   canonical: 'The page names another URL as its canonical address.',
   duplicate: 'Another URL has the same content.',
   'empty page': 'It answered 200 with a page that shows nothing.',
@@ -41,6 +42,7 @@ export const MEANINGS: Record<NamedReason, string> = {
   'too long': 'The address is longer than a sitemap allows.',
   trap: 'It belongs to a pattern of URLs that has stopped bringing new content or new links.',
   unlisted: 'It matches an --unlisted pattern, so it is followed but left out.',
+  view: "It is another way to look at a listed page's content.",
 };
 
 export const isNamed = (reason: string): reason is NamedReason => Object.hasOwn(MEANINGS, reason);

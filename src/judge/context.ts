@@ -1,12 +1,12 @@
 import type { Options } from '../config/schema.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
-import type { Admission } from '../rules/admission.js';
 import type { Sessions } from '../rules/sessions.js';
 import type { Db } from '../store/database.js';
 import type { Pages } from '../store/pages.js';
 import type { Trouble } from '../store/trouble.js';
 import type { Urls } from '../store/urls.js';
+import type { Admission } from './admission.js';
 
 /** What the walk, and the decisions after it, work with. */
 export interface Context {

@@ -1,8 +1,8 @@
 import type { Facts, Reason, Site } from '../model.js';
 import { URL_LENGTH } from '../protocol.js';
-import { actionIn } from './action.js';
-import { compilePatterns, parseRobots, type Robots } from './robots.js';
-import { inScope, isOnHost } from './scope.js';
+import { compilePatterns, parseRobots, type Robots } from '../rules/robots.js';
+import { inScope, isOnHost } from '../rules/scope.js';
+import { actionIn } from './actions/address.js';
 
 export type Refusal = [reason: Reason, evidence: string | null];
 

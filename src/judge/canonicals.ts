@@ -1,8 +1,8 @@
-import type { Context } from '../crawl/context.js';
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Page } from '../model.js';
 import { publicUrl } from '../rules/scope.js';
 import { foldName } from '../rules/twins.js';
+import type { Context } from './context.js';
 
 /** So many differing pages that name the homepage are a template's mistake. */
 const TEMPLATE_PAGES = 3;

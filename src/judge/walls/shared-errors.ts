@@ -1,7 +1,7 @@
-import type { Context } from '../crawl/context.js';
-import type { Page } from '../model.js';
-import { failed, hasGrace } from '../rules/page-state.js';
-import type { Comparisons } from '../store/comparisons.js';
+import type { Page } from '../../model.js';
+import { failed, hasGrace } from '../../rules/page-state.js';
+import type { Comparisons } from '../../store/comparisons.js';
+import type { Context } from '../context.js';
 
 const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';

@@ -13,7 +13,7 @@ import {
   SUBJECT_FOLDERS,
   VERBS,
   WEAK_VERBS,
-} from './action-words.js';
+} from './words.js';
 
 // No command has a longer name, even percent-encoded.
 const MAX_NAME_LENGTH = 80;

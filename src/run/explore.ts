@@ -1,0 +1,130 @@
+import { type Arrival, arrive } from '../crawl/arrive.js';
+import { ErrorPages } from '../crawl/error-pages.js';
+import { Fetcher } from '../crawl/fetcher.js';
+import { validators } from '../crawl/served.js';
+import { stampOf, walkSettings } from '../crawl/stamp.js';
+import { rootsOf, type Start } from '../crawl/start.js';
+import { walk } from '../crawl/walk.js';
+import { PooledReader } from '../extract/pool.js';
+import { Admission } from '../judge/admission.js';
+import type { Context } from '../judge/context.js';
+import type { Facts } from '../model.js';
+import type { Http } from '../net/http.js';
+import { layoutFor } from '../output/indexes.js';
+import { Sessions } from '../rules/sessions.js';
+import { settle } from '../settle/settle.js';
+import { Pages } from '../store/pages.js';
+import type { IndexLayout } from '../store/publications.js';
+import { Trouble } from '../store/trouble.js';
+import type { Urls } from '../store/urls.js';
+import type { Progress } from '../summary.js';
+import type { Ending } from './aftermath.js';
+import type { Baseline } from './baseline.js';
+import { baselineOf } from './baseline.js';
+import { openRun, tidy } from './ledger.js';
+import type { Workspace } from './workspace.js';
+
+/** What lasts for one run, from before the first request. */
+export interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' | 'stop'> {
+  start: Start;
+  http: Http;
+  workspace: Workspace;
+  urls: Urls;
+  report(progress: Partial<Progress>): void;
+  ledger: Ending;
+  /** Called when the run ends, however it ends. */
+  closers: (() => Promise<void>)[];
+}
+
+/** A run whose pages are all recorded and judged. */
+export interface Explored {
+  context: Context;
+  layout: IndexLayout;
+  baseline: Baseline;
+  isResumed: boolean;
+}
+
+async function findSite({
+  workspace,
+  start,
+  client,
+  options,
+  urls,
+}: Job): Promise<Arrival & { known: Facts | undefined }> {
+  const published = workspace.publications.get('current')?.pagesRun;
+  const known = published ? workspace.runs.factsOf(published) : undefined;
+  const pages = new Pages(workspace.db, published ?? 0);
+  const validatorsFor = (key: string): Record<string, string> | undefined => {
+    const page = pages.get(urls.find(key) ?? 0);
+    // A 304 shows neither where a refresh leads, nor always the cookie that the other pages may need back.
+    const needsBody = page?.content?.declared.refresh !== undefined || page?.served.setsCookie;
+    return needsBody ? undefined : validators(page, stampOf(options));
+  };
+  return { ...(await arrive(start, { client, options, facts: known, validatorsFor })), known };
+}
+
+/** Walks one site from its start URL, and decides what is listed. */
+export async function explore(job: Job): Promise<Explored> {
+  const { workspace, options, client, urls, ledger, report } = job;
+  const { db, runs, warnings } = workspace;
+  const isRendered = options.render || options.renderOnly.length > 0;
+  const rendererFor = isRendered ? await (await import('../crawl/render/start.js')).startBrowser(job) : undefined;
+  const { site, home, robots, replies, known } = await findSite(job);
+  const layout = layoutFor(options, site.publicBase);
+  const { run, isResumed } = openRun(
+    workspace,
+    site.publicBase,
+    walkSettings(options, site.origin, client.user.headers),
+  );
+  Object.assign(ledger, { run: run.id, isWalking: true });
+  tidy(workspace, run.id);
+  const baseline = await baselineOf(workspace, urls, site, layout.sitemapUrl);
+
+  const { exclude, unlisted, allow } = options;
+  const { sessions = [], cuts = [], templates = [], errorPages = [] } = known ?? {};
+  const facts: Facts = {
+    site,
+    home,
+    robots,
+    patterns: { exclude, unlisted, allow },
+    sessions,
+    cuts,
+    templates,
+    errorPages,
+  };
+  const context: Context = {
+    ...job,
+    ...baseline,
+    db,
+    site,
+    facts,
+    admission: new Admission(facts),
+    sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key)),
+    pages: new Pages(db, run.id),
+    trouble: new Trouble(db),
+    startedAt: run.startedAt,
+    warn: (message) => void warnings.push(message),
+  };
+  const { images, videos, news } = options;
+  const reader = new PooledReader({ site, images, videos, news });
+  job.closers.push(() => reader.close());
+  const fetcher = new Fetcher(client, site, reader, rendererFor?.(context));
+  const plan = {
+    fetcher,
+    errorPages: new ErrorPages(context, fetcher),
+    given: replies,
+    roots: rootsOf(context, job.start),
+    isResumed,
+    report,
+  };
+
+  report({ phase: 'crawling' });
+  await walk(context, plan);
+  urls.forget();
+  void reader.close();
+  report({ phase: 'deciding' });
+  await settle(context, plan);
+  runs.save(run.id, 'facts', facts);
+  ledger.isWalking = false;
+  return { context, layout, baseline, isResumed };
+}
