@@ -1,13 +1,12 @@
 import { STATUS_CODES } from 'node:http';
 import type { Context } from '../judge/context.js';
 import type { Answer } from '../judge/probe.js';
-import type { Content, Page, Reading, Reason, Served, Visit } from '../model.js';
+import type { Content, Page, Reason, Served, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
 import { type Failure, header, type Reply } from '../net/reply.js';
-import { sameNumbers } from '../rules/blocks.js';
 import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
 import { attemptsFor, LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
-import { isOnHost } from '../rules/scope.js';
+import { Contents } from './content.js';
 import type { Fetcher } from './fetcher.js';
 import type { PublicView } from './public-view.js';
 import { robotsHeader, servedBy, validators } from './served.js';
@@ -19,16 +18,6 @@ export interface Tried extends Visit {
 }
 
 const FAULT_REASONS: Partial<Record<Failure['fault'], Reason>> = { timeout: 'timeout', 'too large': 'too large' };
-
-const isUnchanged = (content: Content, before: Content): boolean =>
-  content.textHash === before.textHash &&
-  content.linkHash === before.linkHash &&
-  content.stamp === before.stamp &&
-  content.kind === before.kind &&
-  content.followed === before.followed &&
-  sameNumbers(content.links, before.links) &&
-  sameNumbers(content.blocks, before.blocks) &&
-  JSON.stringify(content.declared) === JSON.stringify(before.declared);
 
 const answered = (content: Content | null, served: Served): Visit => ({
   outcome: 'ok',
@@ -48,15 +37,14 @@ export class Visitor {
   readonly #publicView: PublicView | undefined;
   readonly #stamp: string;
   readonly #signal: AbortSignal;
-  /** Marks the links of the page in hand, to drop repeats without a Set for each page. */
-  #marks = new Int32Array(1024);
-  #mark = 0;
+  readonly #contents: Contents;
 
   constructor(context: Context, fetcher: Fetcher, publicView: PublicView | undefined) {
     this.#context = context;
     this.#fetcher = fetcher;
     this.#publicView = publicView;
     this.#stamp = stampOf(context.options);
+    this.#contents = new Contents(context);
     this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
   }
 
@@ -81,7 +69,7 @@ export class Visitor {
       if (shared) reading = shared;
       else served.private = true;
     }
-    const content = this.#contentOf(key, reading, previous?.content);
+    const content = this.#contents.of(key, reading, previous?.content);
     if (isEmptyPage(content, previous?.content, answer.reply.body.length === 0))
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
     return answered(content, served);
@@ -118,63 +106,5 @@ export class Visitor {
       ...failed(`${status}`, status, STATUS_CODES[status] ?? 'an unknown status', previous, checkedAt),
       attempts: isPutOff ? 1 : attemptsFor(status),
     };
-  }
-
-  /** Gives back `before` itself if nothing differs, so that the runs share one row. */
-  #contentOf(key: string, reading: Reading, before: Content | null | undefined): Content {
-    const { urls } = this.#context;
-    const { strip } = this.#context.sessions;
-    const { kind, title, declared, textHash, shapeHash, linkHash, blocks } = reading;
-    if (declared.canonical) declared.canonical = strip(declared.canonical);
-    if (declared.canonical === key) delete declared.canonical;
-    if (declared.refresh) declared.refresh = strip(declared.refresh);
-    const named = [
-      declared.canonical,
-      declared.refresh,
-      ...(declared.scripts ?? []),
-      ...(declared.alternates?.map(([, key]) => key) ?? []),
-    ];
-
-    // What a page names in its head is followed even where its links are not.
-    const ids = named.flatMap((key) => (key && (isOnHost(key) || /^https?:/.test(key)) ? urls.idOf(key) : []));
-    const isMute = declared.own && this.#context.hasPublished;
-    if (!declared.nofollow && !isMute) urls.idsOf(reading.links, strip, ids);
-    this.#mark++;
-    const followed = this.#dropRepeats(ids, 0);
-    if (declared.nofollow) urls.idsOf(reading.links, strip, ids);
-    this.#dropRepeats(urls.idsOf(reading.nofollowLinks, strip, ids), followed);
-
-    const links = new Int32Array(ids);
-    const content = {
-      id: 0,
-      stamp: this.#stamp,
-      kind,
-      title,
-      declared,
-      textHash,
-      shapeHash,
-      linkHash,
-      blocks,
-      links,
-      followed,
-    };
-    return before && isUnchanged(content, before) ? before : content;
-  }
-
-  #dropRepeats(ids: number[], from: number): number {
-    let kept = from;
-    for (let i = from; i < ids.length; i++) {
-      const id = ids[i] as number;
-      if (id >= this.#marks.length) {
-        const marks = new Int32Array(id * 2);
-        marks.set(this.#marks);
-        this.#marks = marks;
-      }
-      if (this.#marks[id] === this.#mark) continue;
-      this.#marks[id] = this.#mark;
-      ids[kept++] = id;
-    }
-    ids.length = kept;
-    return kept;
   }
 }
