@@ -36,7 +36,7 @@ async function post({ proxy, timeout }: Options, address: string, value: unknown
 export async function tellIndexNow(
   options: Options,
   notices: Notices,
-  site: Site,
+  site: Pick<Site, 'publicBase'>,
   sitemapUrl: string,
 ): Promise<string | undefined> {
   const key = options.indexnowKey;
