@@ -37,7 +37,7 @@ export class Admission {
     const line = this.robots.blockedBy(key);
     if (line !== undefined) return ['robots.txt', line];
     const action = actionIn(key);
-    return action === undefined || this.isAllowed(key) ? undefined : ['action', action];
+    return action === undefined || this.isAllowed(key) ? undefined : ['action', action.evidence];
   }
 
   #lengthOf(key: string): number {

@@ -87,7 +87,7 @@ export class PageChecker {
     const url = new URL(text);
     const rule = robots.blockedBy(targetOf(url));
     if (rule) return report.error('blocked', line, `${quote(text)} is blocked by robots.txt, ${clip(rule)}`);
-    const action = actionIn(targetOf(url));
+    const action = actionIn(targetOf(url))?.evidence;
     if (action) {
       return report.note(
         'not-requested',

@@ -33,7 +33,7 @@ const PAGES = keys(`
 `);
 
 test.each(ACTIONS)('%s is an action', (key) => {
-  expect(key).toContain(actionIn(key) ?? 'some evidence');
+  expect(key).toContain(actionIn(key)?.evidence ?? 'some evidence');
 });
 
 test.each(PAGES)('%s is a page', (key) => {
@@ -45,5 +45,16 @@ test.each([
   ['/a/logout.php?next=/', 'logout.php'],
   ['/a?_wpnonce=secret', '_wpnonce'],
 ])('the evidence in %s is %s', (key, evidence) => {
-  expect(actionIn(key)).toBe(evidence);
+  expect(actionIn(key).evidence).toBe(evidence);
 });
+
+test.each(
+  keys(
+    '/video.php?action=watch&id=12 /homes.php?mode=buy&town=a /products/lock/1234 /flag.php?country=de /?do=watch_video',
+  ),
+)('a label may overrule %s', (key) => expect(actionIn(key).mayBeName).toBe(true));
+
+test.each(
+  keys(`/?action=buy_now /?action=delete /cart/update/3 /vote.php?id=1 /?action=watch&sesskey=1 /lock.php?id=1&do=remove
+    /products/lock/12/delete /?action=watch_delete /logout`),
+)('no label overrules %s', (key) => expect(actionIn(key).mayBeName).toBe(false));

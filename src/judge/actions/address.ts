@@ -4,6 +4,7 @@ import {
   COMMANDS,
   ERASING,
   FORGERY_TOKEN,
+  NAMING,
   OBJECTS,
   OPERATIONS,
   READING,
@@ -30,6 +31,14 @@ const OBJECT_FIRST = new RegExp(`^(?:${ANY_OBJECT})(.+)$`);
 const OBJECT_LAST = new RegExp(`^(.{3,12}?)(?:${ANY_OBJECT})$`);
 // A switch that is off, or Spanish "del" before a date.
 const NO_OPERAND = /^(?:0|false|no|off|\d+[-/]\d+[-/]\d+)$/i;
+
+/** Why an address looks like an action. */
+export interface Action {
+  /** The part of the key that shows it, such as "logout.php" or "action=buy_now". */
+  evidence: string;
+  /** Its only verbs also name things (watch, lock, buy), so a link that is labelled with a name of its own overrules it. */
+  mayBeName: boolean;
+}
 
 type Test = (word: string) => boolean;
 
@@ -76,6 +85,16 @@ function isCompound(words: string[], isAction: Test): boolean {
   return words.some((_, cut) => isPart(words.slice(0, cut)) || isPart(words.slice(cut)));
 }
 
+/** Whether all that speaks for an action in this name is a verb that also names things. */
+function onlyNames(text: string): boolean {
+  const words = wordsIn(text);
+  return words.some((word) => NAMING.has(word)) && !isCompound(words, (word) => isOperation(word) && !NAMING.has(word));
+}
+
+/** Of several signs, one that no label overrules. */
+const strongest = (signs: (Action | undefined)[]): Action | undefined =>
+  signs.find((sign) => sign?.mayBeName === false) ?? signs.find(Boolean);
+
 function isActionScript(stem: string, hasArguments: boolean): boolean {
   const words = wordsIn(stem);
   if (hasArguments) return isCompound(words, changesData) || isWholly(words.join(''), isVerb);
@@ -116,16 +135,18 @@ function isActionSegment({ segment, parent, next, query, isSubject }: Place): bo
   return !isSubject && (erases(name) || (changesData(name) && (query !== '' || OBJECTS.has(parent))));
 }
 
-function actionInPath(path: string, query = ''): string | undefined {
+function actionInPath(path: string, query = ''): Action | undefined {
   if (DATED_ARTICLE.test(path)) return undefined;
   const segments = (path.includes(';') ? path.replace(/;[^/]*/g, '') : path).split('/').filter(Boolean);
   let [parent, isSubject] = ['', false];
-  return segments.find((segment, index) => {
+  const signs = segments.map((segment, index) => {
     const isAction = isActionSegment({ segment, parent, next: segments[index + 1], query, isSubject });
+    const mayBeName = isAction && !CARTS.has(parent) && onlyNames(segment.replace(/\.\w+$/, ''));
     parent = segment.toLowerCase();
     isSubject ||= SUBJECT_FOLDERS.has(parent);
-    return isAction;
+    return isAction ? { evidence: segment, mayBeName } : undefined;
   });
+  return strongest(signs);
 }
 
 const MOST_FOLDERS = 5_000;
@@ -167,30 +188,30 @@ function isActionParameter(words: string[], value: string): boolean {
   return isCompound(words, isCommand) || isWholly(name, changesData) || /^(?:add|edit|buy|subscribe|like)$/.test(name);
 }
 
-function actionInParameter(parameter: string, path: string): string | undefined {
+function actionInParameter(parameter: string, path: string): Action | undefined {
   const [name = '', value = ''] = parameter.split('=', 2);
   // Without URL rewriting, a framework's route is the query: ?/cart/add/7, or Drupal's /?q=node/3/delete.
   if (name.startsWith('/')) return actionInPath(name);
   if (name === 'q' && /^\/(?:index\.php)?$/.test(path)) {
-    return isCommand(value) || (value.includes('/') && actionInPath(value)) ? parameter : undefined;
+    if (isCommand(value)) return { evidence: parameter, mayBeName: false };
+    const action = value.includes('/') ? actionInPath(value) : undefined;
+    return action && { ...action, evidence: parameter };
   }
   const words = wordsIn(name);
   // The token itself is a secret, and no evidence.
-  if (FORGERY_TOKEN.test(words.join(''))) return name;
-  return isActionParameter(words, value) ? parameter : undefined;
+  if (FORGERY_TOKEN.test(words.join(''))) return { evidence: name, mayBeName: false };
+  if (!isActionParameter(words, value)) return undefined;
+  return { evidence: parameter, mayBeName: onlyNames(isActionParameter(words, '1') ? name : value) };
 }
 
 /**
- * The part of a key that makes it look like an action, such as "logout.php" or "action=buy_now". Such a link is never
- * requested. A word counts only where a program would read it as a command, never in a slug, a title or a search term.
+ * What makes a key look like an action. Such a link is never requested. A word counts only where a program would read
+ * it as a command, never in a slug, a title or a search term.
  */
-export function actionIn(key: string): string | undefined {
+export function actionIn(key: string): Action | undefined {
   const mark = key.indexOf('?');
   if (mark < 0) return isPlainPage(key) ? undefined : actionInPath(key);
   const [path, query] = [key.slice(0, mark), key.slice(mark + 1)];
-  for (const parameter of query.split(/[&;]/)) {
-    const evidence = actionInParameter(parameter, path);
-    if (evidence) return evidence;
-  }
-  return actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query);
+  const signs = query.split(/[&;]/).map((parameter) => actionInParameter(parameter, path));
+  return strongest([...signs, actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query)]);
 }

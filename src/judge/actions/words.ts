@@ -44,6 +44,12 @@ export const OPERATIONS = setOf(
   'aanmelden zaloguj rejestracja vhod vojti registraciya',
 );
 
+/** Verbs that also name things or ways to look at them: a watch, a door lock, a country's flag, homes to buy. */
+export const NAMING = setOf(
+  'watch lock order buy purchase flag rate block move update change set mark draft quote favorite favourite bookmark',
+  'register import thanks voter kaufen acheter comprar acquista kopen kup kupit купить',
+);
+
 export const CARTS = setOf(
   'cart basket bag wishlist compare warenkorb panier carrito carrinho carrello winkelwagen winkelmand koszyk korzina',
 );
