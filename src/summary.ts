@@ -7,6 +7,8 @@ export interface Progress {
   done: number;
   queued: number;
   requests: number;
+  /** The kind of URL that is taking the requests, such as `/thread.php?tid=*`. */
+  kind?: string;
 }
 
 /** A count, with its first few members. */
@@ -44,8 +46,8 @@ export interface Publication {
 
 export interface Summary {
   site: string;
-  outcome: 'published' | 'held';
-  /** The guard's objection, if the run was held back. */
+  outcome: 'published' | 'held' | 'dry run';
+  /** The guard's objection, if the run was held back or, in a dry run, would have been. */
   held: string | null;
   listed: number;
   leftOut: Partial<Record<Reason, number>>;
@@ -57,7 +59,7 @@ export interface Summary {
   /** Against the last publication; null on a first run. */
   changes: Changes | null;
   warnings: string[];
-  /** Null if the run was held back. */
+  /** Null if the run was held back, or was a dry run. */
   publication: Publication | null;
   report: string | null;
   resumed: boolean;

@@ -8,12 +8,13 @@ const flagOf = (key: PropertyKey | undefined): string =>
 /** Adds a command-line option for each option of the schema. Values stay unchecked until `checkOptions`. */
 export function addOptions(command: Command, shape: Record<string, z.ZodType>, heading = 'Options'): Command {
   for (const [key, schema] of Object.entries(shape)) {
-    const { description = '', value } = (schema.meta() ?? {}) as { description?: string; value?: string };
+    const { description = '', value, without } = (schema.meta() ?? {}) as Record<string, string | undefined>;
     const { type } = (schema as z.ZodOptional<z.ZodType>).unwrap();
     const fallback = schema.parse(undefined);
     const note =
       type === 'array' ? '; repeatable' : fallback === undefined || type === 'boolean' ? '' : ` (default: ${fallback})`;
-    const option = new Option(flagOf(key) + (value ? ` <${value}>` : ''), description + note).helpGroup(`${heading}:`);
+    const flags = without ? flagOf(`no-${key}`) : flagOf(key) + (value ? ` <${value}>` : '');
+    const option = new Option(flags, without ?? description + note).helpGroup(`${heading}:`);
     if (type === 'array') option.argParser((item, items: string[] = []) => [...items, item]);
     if (type === 'number')
       option.argParser((text) => (/^\d{1,3}([,_]\d{3})+$/.test(text) ? Number(text.replace(/\D/g, '')) : Number(text)));

@@ -1,8 +1,13 @@
 import type { Written } from '../run/write.js';
 import type { BrokenLink, Changes, Publication, Sample, Summary } from '../summary.js';
 import { count, plural } from '../wording.js';
+import { EXIT } from './exit.js';
 import type { OutputFlags } from './options.js';
 import { complain, print, printJson } from './terminal.js';
+
+/** A dry run has done its job, whatever the guard would have said. */
+export const exitCodeFor = (outcome: Summary['outcome'] | 'failed'): number =>
+  outcome === 'dry run' ? EXIT.published : EXIT[outcome];
 
 const EXAMPLES = 3;
 const LABEL_WIDTH = 11;
@@ -64,7 +69,9 @@ export function summaryText(summary: Summary): string {
   return [
     publication
       ? `Published ${plural(listed, 'URL')} for ${site} (${effort})`
-      : `Held back: nothing was published for ${site} (${effort})`,
+      : summary.outcome === 'dry run'
+        ? `Dry run: ${plural(listed, 'URL')} would be listed for ${site}, and nothing was published (${effort})`
+        : `Held back: nothing was published for ${site} (${effort})`,
     ...section(
       'Of those',
       notes.filter((note) => note !== false),

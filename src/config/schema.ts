@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CHANGE_FREQUENCIES, LIMITS, STRICT_LIMITS } from '../protocol.js';
 
-/** `value` names the option's argument in `--help`. A description is the option's help text. */
+/** `value` names the option's argument in `--help`. A description is the option's help text; `without` is that of `--no-…`. */
 const about = (description: string, value?: string): { description: string; value?: string } => ({
   description,
   ...(value && { value }),
@@ -25,6 +25,15 @@ const httpUrl = z.string().refine((value) => /^https?:$/.test(URL.parse(value)?.
 const pattern = z
   .string()
   .regex(/^[/*]\S*( +\S+)*$/, 'must be a robots.txt pattern that begins with / or *, such as /tmp/ or /*?sort=');
+const hostOf = (value: string): string | undefined =>
+  URL.parse(/^https?:\/\//i.test(value.trim()) ? value : `http://${value.trim()}`)?.host;
+/** Typed as a host or as an address, and handed on as a bare host in lower case. */
+const host = z
+  .string()
+  .refine((value) => /^[\w.:[\]-]+$/.test(hostOf(value) ?? '') && !/^(?!https?:)\w+:\/|^\//i.test(value.trim()), {
+    error: 'must be a host, such as old-name.example',
+  })
+  .overwrite((value) => hostOf(value) ?? value);
 const headerLine = z
   .string()
   .regex(/^[\w!#$%&'*+.^`|~-]+:[\t\x20-\x7e\x80-\xff]*$/, 'must look like "Name: value", on one line');
@@ -81,11 +90,15 @@ const scopeShape = {
   dropParam: list(z.string().regex(/^[^\s=&?#]+$/, "must be a parameter's name, such as sort")).meta(
     about('take this parameter out of every link', 'NAME'),
   ),
-  alias: list(text).meta(about("another domain whose links are the site's own; it is never contacted", 'HOST')),
+  alias: list(host).meta(about("another domain whose links are the site's own; it is never contacted", 'HOST')),
   followNofollow: flag.meta(about('follow links although they or their page say nofollow')),
   maxPages: whole(1, 1e9).optional().meta(about('fetch at most this many pages', 'N')),
   maxDepth: whole(0, 1e9).optional().meta(about('go at most this many clicks from the homepage', 'N')),
   ignore: list(text).meta(about("a CSS selector whose text never counts as a page's own", 'SELECTOR')),
+  lastmod: z
+    .boolean()
+    .default(true)
+    .meta({ ...about("write each page's date"), without: 'write no page dates' }),
   publicUrl: httpUrl.optional().meta(about('list the pages under this address (for a crawl of a staging site)', 'URL')),
   dryRun: flag.meta(about('crawl and tell what would change, without publishing')),
   force: flag.meta(about('publish although the guard objects to a loss')),

@@ -20,8 +20,10 @@ export async function stageSite(context: Context, staging: Staging): Promise<Pub
     const omissions = new Omissions();
     const extensionsOf = extensionsFor(context, listing, omissions);
     function* inShard(shard: number): Generator<ShardEntry> {
-      for (const page of listing.inShard(shard))
-        yield { id: page.id, url: publicUrl(site, page.key), lastmod: page.lastmod, extensions: extensionsOf(page) };
+      for (const page of listing.inShard(shard)) {
+        const lastmod = options.lastmod ? page.lastmod : null;
+        yield { id: page.id, url: publicUrl(site, page.key), lastmod, extensions: extensionsOf(page) };
+      }
     }
     const shards = await writeShards(
       { lastShard: listing.lastShard(), inShard, placed: (ids, shard) => listing.place(ids, shard) },

@@ -1,19 +1,17 @@
 import { setMaxListeners } from 'node:events';
 import type { Options } from '../config/schema.js';
 import { parseStart, type Start, userHeaders } from '../crawl/start.js';
-import { CrawlmapError } from '../errors.js';
 import { Client, Identity } from '../net/client.js';
 import { Http } from '../net/http.js';
 import { Throttle } from '../net/throttle.js';
-import { runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
 import { siteName } from '../rules/scope.js';
 import { folderOf, keyOf } from '../rules/url.js';
-import { Notices } from '../store/notices.js';
 import { Urls } from '../store/urls.js';
 import type { Progress, Summary } from '../summary.js';
 import { recordFailure, recordSummary } from './aftermath.js';
 import { conclude } from './conclude.js';
 import { explore, type Job } from './explore.js';
+import { tellChanges, withTelling } from './telling.js';
 import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
 
 export interface Hooks extends Tenure {
@@ -38,7 +36,7 @@ function reporter(onProgress: Hooks['onProgress'], throttle: Throttle): Job['rep
 /** One site, from its start URL to its published files. */
 async function crawlAndPublish(job: Job): Promise<Summary> {
   const { workspace, options, client, report } = job;
-  const { db, warnings } = workspace;
+  const { warnings } = workspace;
   const began = performance.now();
   report({ phase: 'starting' });
   const { context, layout, baseline, isResumed } = await explore(job);
@@ -56,8 +54,7 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
     requests: client.throttle.requests,
     seconds,
   };
-  const warning = summary.publication && (await tellIndexNow(options, new Notices(db), site, layout.sitemapUrl));
-  if (warning) warnings.push(warning);
+  await tellChanges(workspace, options, summary);
   await recordSummary(workspace, pages.run, summary, baseline.before?.run);
   return summary;
 }
@@ -98,28 +95,7 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
 export async function crawlSite(options: Options, hooks: Hooks = {}): Promise<Summary> {
   hooks.signal?.throwIfAborted();
   const start = parseStart(options.url);
-  let summary: Summary;
-  try {
-    summary = await withWorkspace(
-      siteName(start.url),
-      options,
-      (workspace) => crawlIn(workspace, start, options, hooks),
-      hooks,
-    );
-  } catch (error) {
-    const warning = hooks.signal?.aborted
-      ? undefined
-      : await tellWebhook(options, start.url.href, 'failed', String((error as Error)?.message));
-    throw warning && error instanceof CrawlmapError
-      ? new CrawlmapError(error.kind, `${error.message}\n${warning}`, { cause: error })
-      : error;
-  }
-  const problem = await runAfterPublish(options, summary, hooks.signal);
-  const trouble = summary.held ?? problem;
-  const untold =
-    trouble === undefined
-      ? undefined
-      : await tellWebhook(options, summary.site, summary.held ? 'held' : 'failed', trouble);
-  summary.warnings.push(...[problem, untold].filter((warning) => warning !== undefined));
-  return summary;
+  return withTelling(start.url, options, hooks, () =>
+    withWorkspace(siteName(start.url), options, (workspace) => crawlIn(workspace, start, options, hooks), hooks),
+  );
 }

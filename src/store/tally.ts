@@ -3,10 +3,14 @@ import { publicUrl } from '../rules/scope.js';
 import type { BrokenLink, Changes, Sample, Summary } from '../summary.js';
 import type { Db } from './database.js';
 
-/** A condition on a page `p`: something links to it, and it does not answer. A closed door (401, 403, 429) is not broken. */
+/**
+ * A condition on a page `p`: something links to it, and it does not answer. A closed door (401, 403, 429) is not broken,
+ * nor is an address that crawlmap only guessed to be a link.
+ */
 export const isBroken = (p: string): string =>
   `(${p}.idle_since IS NULL AND ${p}.referrer IS NOT NULL AND (${p}.reason = 'soft 404' OR
-    (${p}.outcome IN ('gone', 'failed') AND ${p}.reason NOT IN ('401', '403', '429', 'too large'))))`;
+    (${p}.outcome IN ('gone', 'failed') AND ${p}.reason NOT IN ('401', '403', '429', 'too large')))
+    AND ${p}.served ->> 'guessed' IS NULL)`;
 
 /** Conditions on a page `p` beside its last published state `old`, which may be missing. */
 export const CHANGES = {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { crawlSchema, OPTION_GROUPS } from '../../config/schema.js';
 import { CrawlmapError } from '../../errors.js';
-import { EXIT, untilInterrupted } from '../exit.js';
+import { untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { progressLine } from '../progress.js';
-import { showSummary } from '../summary.js';
+import { exitCodeFor, showSummary } from '../summary.js';
 
 const EXAMPLES = `
 Examples:
@@ -46,6 +46,6 @@ export function register(program: Command): void {
       const line = quiet ? undefined : progressLine();
       const summary = await crawlSite(options, { signal, onProgress: line?.show }).finally(() => line?.clear());
       showSummary(summary, { json, quiet });
-      process.exitCode = EXIT[summary.outcome];
+      process.exitCode = exitCodeFor(summary.outcome);
     });
 }

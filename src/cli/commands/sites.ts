@@ -3,11 +3,12 @@ import { z } from 'zod';
 import { parallelShape } from '../../config/many.js';
 import { CrawlmapError } from '../../errors.js';
 import type { SiteResult, SitesResult } from '../../run/sites.js';
-import { EXIT, type Interrupted, untilInterrupted } from '../exit.js';
+import { type Interrupted, untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { progressLine } from '../progress.js';
 import { type RedisFlag, redisAddress, redisOption } from '../redis-option.js';
 import { log, showSite, showSites } from '../site-results.js';
+import { exitCodeFor } from '../summary.js';
 import { complain } from '../terminal.js';
 
 const runSchema = z.strictObject(parallelShape(1));
@@ -43,7 +44,7 @@ async function run(file: string, { json, quiet, redis: flag, ...given }: Flags):
   showSites(left > 0 ? { ...result, outcome: 'failed' } : result, { json, quiet });
   if (left > 0)
     complain(`crawlmap: Interrupted, with ${left} of ${total} sites not finished.${redis ? ' Their jobs go on.' : ''}`);
-  process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : EXIT[result.outcome];
+  process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : exitCodeFor(result.outcome);
 }
 
 async function schedule(file: string, { json, quiet, redis, ...given }: Flags): Promise<void> {

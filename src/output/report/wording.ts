@@ -67,7 +67,8 @@ export const LASTMOD_SOURCES: Record<LastmodSource, string> = {
 export const outcomeOf = ({ outcome, message }: Run): RunOutcome =>
   outcome === 'interrupted' && message !== null ? 'failed' : outcome;
 
-export const OUTCOMES: Record<RunOutcome, string> = {
+export const OUTCOMES: Record<RunOutcome | 'dry run', string> = {
+  'dry run': 'dry run',
   published: 'published',
   held: 'held back',
   failed: 'failed',
