@@ -8,6 +8,18 @@ export const DOCUMENT_SAMPLE_BYTES = 2 ** 20;
 
 export const MAX_LINKS_PER_PAGE = 500_000;
 
+/** A longer script in a page is an application or its data, and is not searched for menus. */
+export const MAX_SCRIPT_LENGTH = 4 * 2 ** 20;
+
+/** Parsed, JSON may take thirty times its size. */
+export const MAX_JSON_LD_LENGTH = 2 * 2 ** 20;
+
+/** How many characters the relative addresses of one feed or sitemap may take from its `xml:base`, all together. */
+export const MAX_BASE_CHARACTERS = 32 * 2 ** 20;
+
+/** No URL is half as long. */
+export const MAX_PATTERN_LENGTH = 4_096;
+
 /** Browsers give up after 20. */
 export const MAX_REDIRECTS = 20;
 

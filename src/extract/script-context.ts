@@ -2,8 +2,9 @@ import { scanTokens, type TokenKind, UNKNOWN } from './script-tokens.js';
 
 // Brackets nested deeper share one scope, which bounds memory and every walk up the scopes.
 const MAX_DEPTH = 200;
-// Only the end of a long chain of properties says what it is.
+// Only the end of a long chain of properties says what it is. Every name is cut, since each is read again and again.
 const MAX_NAME_LENGTH = 80;
+const shortened = (name: string): string => name.slice(-MAX_NAME_LENGTH);
 const OPENERS: Partial<Record<string, Scope['kind']>> = { '(': 'call', '[': 'array', '{': 'object' };
 const BEFORE_A_VALUE = new Set(['', '=', '(', '[', ',', ':', '?', '||', '??']);
 const AFTER_A_VALUE = new Set(['', ')', ']', '}', ',', ';', ':', '||', '??']);
@@ -76,7 +77,7 @@ class Walker {
     if (kind === 'string' && this.text !== undefined && this.previous === '+') this.text += value;
     else if (kind === 'mark' && value === '+' && this.previous === 'string') this.previous = value;
     else if (kind === 'mark') this.mark(value === '?.' ? '.' : value);
-    else if (kind === 'word' && this.previous === '.') this.name = `${this.name}.${value}`.slice(-MAX_NAME_LENGTH);
+    else if (kind === 'word' && this.previous === '.') this.name = shortened(`${this.name}.${value}`);
     else this.startValue(kind, value);
     this.previous = kind === 'mark' ? (value === '?.' ? '.' : value) : kind;
   }
@@ -88,7 +89,7 @@ class Walker {
     const follower = this.previous === '+' ? '+' : next;
     this.text = undefined;
     if (isKey) {
-      scope.target = text ?? name;
+      scope.target = shortened(text ?? name);
       scope.hasLabel ||= /^(?:text|title|label|caption|name)$/i.test(scope.target);
     } else if (text !== undefined || (name && follower !== '=' && follower !== '(' && follower !== '.')) {
       const isWhole = !scope.isPiece && BEFORE_A_VALUE.has(this.beforeValue) && AFTER_A_VALUE.has(follower);
@@ -99,7 +100,7 @@ class Walker {
   }
 
   private startValue(kind: TokenKind, value: string): void {
-    if (this.name === 'function' && kind === 'word') this.declared = value;
+    if (this.name === 'function' && kind === 'word') this.declared = shortened(value);
     else if (value === 'function' && kind === 'word') this.declared = this.scope.target;
     const followsValue = this.previous === 'word' || this.previous === 'string' || this.previous === ')';
     const isKeyword = kind === 'word' && KEYWORDS.has(value);
@@ -107,7 +108,7 @@ class Walker {
     // Two values in a row are two statements with no semicolon between them.
     if (followsValue && this.beforeValue !== 'new') this.scope.target = '';
     this.beforeValue = isKeyword ? value : this.previous;
-    this.name = kind === 'word' && !isKeyword ? value.slice(-MAX_NAME_LENGTH) : '';
+    this.name = kind === 'word' && !isKeyword ? shortened(value) : '';
     if (kind === 'string') this.text = value;
   }
 
@@ -165,7 +166,7 @@ class Walker {
     if (!parent || !outer) return;
     this.closed = this.scope;
     this.scope = parent;
-    this.name = kind === 'call' && outer.name ? `${outer.name}()` : outer.name;
+    this.name = kind === 'call' && outer.name ? shortened(`${outer.name}()`) : outer.name;
     this.declared = outer.declared;
     this.beforeValue = outer.beforeValue;
     if (kind === 'block') parent.target = '';

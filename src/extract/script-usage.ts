@@ -4,6 +4,8 @@ import { isEndpointName, isLocation, isNavigation, isRequest, mayBeLocation } fr
 // A minifier reuses short names in every function, so in a large file they say nothing about one another.
 const SMALL_SCRIPT_LENGTH = 20_000;
 const MAX_RECEIVERS = 12;
+// Several times what a megabyte of minified library has.
+const MAX_DEPENDENCIES = 100_000;
 
 /** What a whole script shows about its own functions and variables, each known by the last part of its name. */
 export interface Usage {
@@ -42,10 +44,13 @@ export function readUsage(code: string, holders: ReadonlySet<string>): Usage {
   const usage: Usage = { visiting: new Set(), sending: new Set(), confirming: new Set() };
   // For each name, the names that are unsafe if it is: a function's callers, and the variables that it is given.
   const dependents = new Map<string, Set<string>>();
+  let dependencies = 0;
 
   function depend(name: string, dependent: string): void {
-    const key = lastName(name);
-    if (dependent) dependents.set(key, (dependents.get(key) ?? new Set<string>()).add(lastName(dependent)));
+    if (!dependent || dependencies > MAX_DEPENDENCIES) return;
+    const known = dependents.get(lastName(name)) ?? new Set<string>();
+    if (known.size < known.add(lastName(dependent)).size) dependencies++;
+    dependents.set(lastName(name), known);
   }
 
   function noteVisit(name: string): void {
@@ -74,6 +79,8 @@ export function readUsage(code: string, holders: ReadonlySet<string>): Usage {
   }
 
   walkScript(code, { variable, use });
+  // Where a variable goes is no longer known, so none is taken to be safe.
+  if (dependencies > MAX_DEPENDENCIES) for (const name of holders) usage.sending.add(name);
   usage.sending.delete('');
   // A Set's iterator also visits what is added on the way.
   for (const name of usage.sending) for (const dependent of dependents.get(name) ?? []) usage.sending.add(dependent);

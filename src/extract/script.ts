@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { decodeHTMLAttribute } from 'entities/decode';
+import { MAX_SCRIPT_LENGTH } from '../limits.js';
 import { looksLikeEndpoint, Shape, shapeOf } from './script-address.js';
 import { type Value, walkScript } from './script-context.js';
 import {
@@ -45,6 +46,15 @@ const remembered = new Map<string, string[]>();
 const MAX_REMEMBERED = 256;
 const MAX_REMEMBERED_LENGTH = 16_000;
 
+/** The reading of one script. */
+interface Search {
+  links: Set<string>;
+  /** How many more characters may be read. Quoted code and a tag in pieces are read more than once. */
+  budget: number;
+}
+
+const budgetFor = (code: string): number => 8 * code.length + 20 * MAX_OPEN_TAG_LENGTH;
+
 /** The least that a string must look like an address, given where it stands. */
 function shapeNeeded(value: Value, usage: Usage): Shape | undefined {
   const { scope, target } = value;
@@ -76,14 +86,14 @@ function shapeNeededInMenu({ scope, target }: Value, names: string[]): Shape | u
   return isEntry || names.slice(1).some(isMenuName) ? Shape.Path : Shape.Static;
 }
 
-function markupLinks(markup: string, links: Set<string>, quoting: number): void {
+function markupLinks(markup: string, search: Search, quoting: number): void {
   for (const [tag, element = ''] of markup.matchAll(LINK_TAG)) {
     if (NOT_TO_FOLLOW.test(tag)) continue;
     for (const [, name = '', double, single, bare] of tag.matchAll(ATTRIBUTE)) {
       const value = decodeHTMLAttribute(double ?? single ?? bare ?? '').trim();
-      if (/^onclick$/i.test(name) || /^javascript:/i.test(value)) collectLinks(value, links, quoting + 1);
+      if (/^onclick$/i.test(name) || /^javascript:/i.test(value)) collectLinks(value, search, quoting + 1);
       else if (shapeOf(value) >= (LINK_ATTRIBUTES.get(`${element} ${name}`.toLowerCase()) ?? Infinity))
-        links.add(value);
+        search.links.add(value);
     }
   }
 }
@@ -109,16 +119,17 @@ function candidatesIn(value: Value): Value[] {
   return found;
 }
 
-function collectLinks(code: string, links: Set<string>, quoting: number): void {
+function collectLinks(code: string, search: Search, quoting: number): void {
   if (quoting > MAX_QUOTING) return;
   const candidates: Value[] = [];
   let openTag = '';
   walkScript(code, {
     string(value) {
-      const text = value.isWhole ? value.text : openTag + value.text;
+      const text = value.isWhole || search.budget < 0 ? value.text : openTag + value.text;
+      search.budget -= text.length;
       openTag = openTagIn(text);
-      if (text.includes('<')) markupLinks(text, links, quoting);
-      else if (QUOTED_CODE.test(text)) collectLinks(text, links, quoting + 1);
+      if (text.includes('<')) markupLinks(text, search, quoting);
+      else if (QUOTED_CODE.test(text)) collectLinks(text, search, quoting + 1);
       if (!value.isWhole || candidates.length >= MAX_CANDIDATES) return;
       for (const candidate of candidatesIn(value)) candidates.push(candidate);
     },
@@ -128,15 +139,15 @@ function collectLinks(code: string, links: Set<string>, quoting: number): void {
   const usage = readUsage(code, new Set(candidates.flatMap(receivers).map(lastName)));
   for (const value of candidates) {
     const needed = shapeNeeded(value, usage);
-    if (needed !== undefined && shapeOf(value.text) >= needed) links.add(value.text);
+    if (needed !== undefined && shapeOf(value.text) >= needed) search.links.add(value.text);
   }
 }
 
 function readScript(code: string): string[] {
-  const links = new Set<string>();
+  const search: Search = { links: new Set(), budget: budgetFor(code) };
   // A browser undoes the escapes of a javascript: URL before it runs it.
-  collectLinks(/^\s*javascript:/i.test(code) ? percentDecode(code) : code, links, 0);
-  return [...links];
+  collectLinks(/^\s*javascript:/i.test(code) ? percentDecode(code) : code, search, 0);
+  return [...search.links];
 }
 
 /**
@@ -144,7 +155,7 @@ function readScript(code: string): string[] {
  * An address that the script would send a request to, or only builds upon, is left out.
  */
 export function scriptLinks(code: string): string[] {
-  if (!MAY_HOLD_A_LINK.test(code)) return [];
+  if (code.length > MAX_SCRIPT_LENGTH || !MAY_HOLD_A_LINK.test(code)) return [];
   if (code.length > MAX_REMEMBERED_LENGTH) return readScript(code);
   let links = remembered.get(code);
   if (!links) {
@@ -159,6 +170,7 @@ export function scriptLinks(code: string): string[] {
 
 /** Whether the handler of a select, or of the button beside it, plausibly goes to the chosen option's value. */
 export function navigatesByValue(handlerCode: string): boolean {
+  if (handlerCode.length > MAX_SCRIPT_LENGTH) return false;
   let [navigates, sends] = [false, false];
   walkScript(handlerCode, {
     variable({ text, scope, isWhole, target }) {

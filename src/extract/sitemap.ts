@@ -10,7 +10,7 @@ export interface Sitemap {
 const WANTED = { records: new Set(['url', 'sitemap']), fields: new Set(['loc', 'lastmod']) };
 const MARKUP = /<[a-z]/i;
 // Yahoo's urllist.txt and spreadsheets put more columns after a tab.
-const LISTED_URL = /^[^\S\r\n]*"?(https?:\/\/[^\t\r\n"<>]+)/gim;
+const LISTED_URL = /^[^\S\r\n\u2028\u2029]*"?(https?:\/\/[^\t\r\n"<>]+)/gim;
 
 /** The pages and further sitemaps that a urlset, a sitemap index or a plain list of URLs names. */
 export function readSitemap(text: string, url: string): Sitemap {

@@ -1,11 +1,13 @@
 import { decodeXML } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { MAX_BASE_CHARACTERS } from '../limits.js';
 import { resolveUrl } from './resolve.js';
 
 /** Elements nested deeper than this are not read. A feed needs four levels. */
 export const MAX_NESTING = 64;
 /** Links and dates read from one entry. */
 export const MAX_FIELDS = 1000;
+const USUAL_BASE_LENGTH = 128;
 
 /** Local names, in lower case, of the repeated elements of a document and of their children that matter. */
 export interface Wanted {
@@ -48,6 +50,7 @@ class Outliner implements TokenizerCallbacks {
   /** The field whose start tag was the latest tag. */
   private field: OpenElement | undefined;
   private attribute = '';
+  private baseCharacters = 0;
 
   constructor(
     private readonly text: string,
@@ -73,6 +76,7 @@ class Outliner implements TokenizerCallbacks {
   onattribdata(start: number, end: number): void {
     // A field's own xml:base stays in its markup.
     if (this.attribute !== 'xml:base' || this.wanted.fields.has(localName(this.tag.name))) return;
+    if (!this.mayCopy(this.tag.base)) return;
     this.tag.base = resolveUrl(decodeXML(this.text.slice(start, end)), this.tag.base) ?? this.tag.base;
   }
 
@@ -112,7 +116,14 @@ class Outliner implements TokenizerCallbacks {
     this.closeFrom(0);
   }
 
+  /** A base is copied into each address below it, so a long one could make a small file any size. */
+  private mayCopy(base: string): boolean {
+    this.baseCharacters += Math.max(base.length - USUAL_BASE_LENGTH, 0);
+    return base.length <= USUAL_BASE_LENGTH || this.baseCharacters <= MAX_BASE_CHARACTERS;
+  }
+
   private openField(tag: OpenElement): void {
+    if (!this.mayCopy((this.record ?? tag).base)) return;
     if (!this.record) this.emit({ markup: `<outside>${this.markup(tag)}</outside>`, base: tag.base });
     else if (this.fields.length < MAX_FIELDS) {
       this.fields.push(this.markup(tag));

@@ -1,3 +1,4 @@
+import { MAX_JSON_LD_LENGTH } from '../../limits.js';
 import { type JsonLdNode, jsonLdNodes } from '../head.js';
 import { nameCode, nameCodes, type TagHandler, TagScanner } from '../tags.js';
 import { largestIn } from './srcset.js';
@@ -32,12 +33,15 @@ const META_NAMES = codes('property', 'name', 'itemprop', 'http-equiv');
 const META_VALUES = codes('content', 'datetime');
 const ATTR = nameCodes('autoplay', 'controls', 'height', 'loop', 'type', 'width');
 
+const MOST_NODES = 10_000;
+
 class MarkupReader implements TagHandler {
   readonly found: Markup = { language: undefined, images: [], videos: [], meta: new Map(), nodes: [] };
   readonly scanner: TagScanner;
   #video: VideoElement | undefined;
   #inPicture = false;
   #inJsonLd = false;
+  #jsonLdBytes = 0;
   #templates = 0;
 
   constructor(page: Buffer, isXhtml: boolean) {
@@ -64,7 +68,11 @@ class MarkupReader implements TagHandler {
   }
 
   text(start: number, end: number): void {
-    if (this.#inJsonLd) for (const node of jsonLdNodes(this.scanner.slice(start, end))) this.found.nodes.push(node);
+    if (!this.#inJsonLd || this.#jsonLdBytes + end - start > MAX_JSON_LD_LENGTH) return;
+    this.#jsonLdBytes += end - start;
+    const { nodes } = this.found;
+    for (const node of jsonLdNodes(this.scanner.slice(start, end)).slice(0, MOST_NODES - nodes.length))
+      nodes.push(node);
   }
 
   #first(names: number[], accepts?: (value: string) => boolean): string | undefined {

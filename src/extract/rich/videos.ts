@@ -20,6 +20,7 @@ function fromJsonLd({ nodes }: Markup): Video[] {
   return nodes
     .flatMap((node) => [node, ...[node.video, node.associatedMedia, node.subjectOf].flatMap(nodesIn)])
     .filter((node) => hasType(node, /\bVideoObject$/))
+    .slice(0, 3 * MOST_VIDEOS)
     .map((node) => ({
       content: stringOf(node.contentUrl),
       player: stringOf(node.embedUrl),
