@@ -14,6 +14,7 @@ export function placeAddress(place: string, base = '.'): string {
     return ['s3:/', bucket, ...folders].join('/');
   throw new CrawlmapError(
     'usage',
-    `"${place.replace(/\/\/.*@/, '//')}" is neither a folder nor s3://bucket/prefix. A bucket's server and keys are set with AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
+    // Only the scheme is shown, since the rest may hold a key.
+    `"${place.slice(0, place.indexOf(':'))}:…" is neither a folder nor s3://bucket/prefix. A bucket's server and keys are set with AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
   );
 }

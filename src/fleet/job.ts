@@ -5,6 +5,7 @@ import type { WorkerSecrets } from '../config/many.js';
 import { crawlSchema, type Options } from '../config/schema.js';
 import { SECRET_OPTIONS } from '../config/variables.js';
 import { CrawlmapError } from '../errors.js';
+import { withoutLogin } from '../rules/login.js';
 import type { ConfigSite, ReadySite } from '../run/config.js';
 
 /** What is secret, says where a secret goes, or names a program. A job holds none of these. */
@@ -34,9 +35,7 @@ export type SiteJob = z.output<typeof jobSchema>;
 /** A password in one of these has no effect, but an address may have been pasted with it. */
 const ADDRESSES = new Set(['seed', 'publicUrl', 'sitemapUrl', 'includeSitemap']);
 const withoutCredentials = (value: unknown): unknown =>
-  Array.isArray(value)
-    ? value.map(withoutCredentials)
-    : String(value).replace(/^([^/?#]*\/\/)[^/?#]*@|^[^/?#]*:[^/?#]*@/, '$1');
+  Array.isArray(value) ? value.map(withoutCredentials) : withoutLogin(String(value));
 
 export function jobFor({ name, url, settings: { url: given, ...rest } }: ConfigSite): SiteJob {
   const job: SiteJob = { name, url, settings: {}, withheld: given === url ? [] : [CREDENTIALS] };

@@ -3,6 +3,7 @@ import { type JobsOptions, Queue, type RepeatOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import { nextTime } from '../config/cron.js';
 import { CrawlmapError } from '../errors.js';
+import { hasTornLogin } from '../rules/login.js';
 import type { SiteJob } from './job.js';
 
 export const QUEUE = 'crawlmap';
@@ -43,7 +44,7 @@ export interface FleetSettings {
 }
 
 function shownAddress(redis: string): string {
-  const url = URL.parse(redis);
+  const url = hasTornLogin(redis) ? undefined : URL.parse(redis);
   if (url?.host && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname))
     return `${url.protocol}//${url.host}${url.pathname}`;
   throw new CrawlmapError(

@@ -2,6 +2,7 @@ import type { WriterOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { STRICT_LIMITS, URL_LENGTH } from '../protocol.js';
 import { normalizeEscapes } from '../rules/escapes.js';
+import { refuseTornLogin } from '../rules/login.js';
 import { folderUrl, isSpellingOf } from '../rules/scope.js';
 import type { IndexLayout, PublishedFile } from '../store/publications.js';
 import type { Staging } from './staging.js';
@@ -16,9 +17,11 @@ export function layoutFor(
   { sitemapUrl: given, includeSitemap, maxSitemaps, stylesheet }: WriterOptions,
   base: string,
 ): IndexLayout {
+  refuseTornLogin(given, '--sitemap-url');
   const sitemapUrl = given ? folderUrl(new URL(given)) : base;
   const hosts = [new URL(sitemapUrl), new URL(base)];
   const included = includeSitemap.map((address) => {
+    refuseTornLogin(address, '--include-sitemap');
     const url = new URL(address);
     const own = hosts.find((host) => isSpellingOf(url, host));
     const loc = `${own?.origin}${normalizeEscapes(url.pathname + url.search)}`;

@@ -1,6 +1,7 @@
 import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
+import { refuseTornLogin } from '../rules/login.js';
 import { siteName } from '../rules/scope.js';
 import { Notices } from '../store/notices.js';
 import type { Summary } from '../summary.js';
@@ -30,6 +31,9 @@ export async function withTelling(
   hooks: Tenure & { signal?: AbortSignal | undefined },
   crawl: () => Promise<Summary>,
 ): Promise<Summary> {
+  refuseTornLogin(options.webhook, '--webhook');
+  refuseTornLogin(options.indexnowUrl, '--indexnow-url');
+  refuseTornLogin(options.publicUrl, '--public-url');
   if (options.dryRun) return crawl();
   const summary = await crawl().catch(async (error) => {
     if (hooks.signal?.aborted) throw error;

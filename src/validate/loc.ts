@@ -1,5 +1,6 @@
 import { URL_LENGTH } from '../protocol.js';
 import { normalizeEscapes } from '../rules/escapes.js';
+import { withoutLogin } from '../rules/login.js';
 import { folderOf } from '../rules/url.js';
 import { count } from '../wording.js';
 import { type Located, quote, type Report } from './findings.js';
@@ -35,16 +36,15 @@ function checkEscapes({ text, line }: Located, url: URL, report: Report): void {
 /** Checks any URL in a sitemap, and returns it if it can be read. */
 export function checkUrl(value: Located, report: Report): URL | undefined {
   const { text, line } = value;
+  const shown = (): string => quote(withoutLogin(text));
   if (text.length > URL_LENGTH.max) {
     const length = `${count(text.length)} characters; the limit is ${count(URL_LENGTH.max)}`;
-    return void report.error('url', line, `${quote(text)} is too long: ${length}`);
+    return void report.error('url', line, `${shown()} is too long: ${length}`);
   }
   const url = SCHEME_AND_AUTHORITY.test(text) ? URL.parse(text) : null;
-  if (!url) return void report.error('url', line, `${quote(text)} is not an absolute http or https URL`);
-  if (url.username || url.password) {
-    url.username = url.password = '';
-    return void report.error('url', line, `${quote(url.href)} is written with a user name or password; remove them`);
-  }
+  if (!url) return void report.error('url', line, `${shown()} is not an absolute http or https URL`);
+  if (url.username || url.password)
+    return void report.error('url', line, `${shown()} is written with a user name or password; remove them`);
   checkEscapes(value, url, report);
   return url;
 }

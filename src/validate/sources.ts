@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { CrawlmapError } from '../errors.js';
 import { actionIn } from '../judge/actions/address.js';
+import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import type { Bytes } from './content.js';
 import { identityOf, targetOf } from './loc.js';
 import type { Settings } from './options.js';
@@ -26,7 +27,7 @@ async function* readLocal(path: string): AsyncGenerator<Buffer> {
     const advice = code === 'ENOENT' ? '. Give the path of a file, or an address with http:// or https://' : '';
     const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
     const why = code === 'EISDIR' ? 'it is a folder. Name the sitemap in it' : reason + advice;
-    throw new CrawlmapError('failed', `Cannot read ${path}: ${why}.`, { cause });
+    throw new CrawlmapError('failed', `Cannot read ${withoutLogin(path)}: ${why}.`, { cause });
   }
 }
 
@@ -47,8 +48,10 @@ export class Sources {
   constructor(source: string, settings: Settings) {
     this.#path = source;
     this.#settings = settings;
+    refuseTornLogin(settings.sitemapUrl, '--sitemap-url');
     this.#home = settings.sitemapUrl === undefined ? undefined : asFolder(settings.sitemapUrl);
     if (/^https?:\/\//i.test(source)) {
+      refuseTornLogin(source, 'The address of the sitemap');
       this.#url = URL.parse(source) ?? undefined;
       if (!this.#url) throw new CrawlmapError('usage', 'The address of the sitemap is not a valid URL.');
     }

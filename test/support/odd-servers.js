@@ -1,9 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import dns from 'node:dns';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
+import https from 'node:https';
 import net from 'node:net';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { scratch } from './folder.js';
 
 export const hasOpenssl = !spawnSync('openssl', ['version']).error;
@@ -31,23 +33,35 @@ export async function listen(server) {
 export const rawServer = (reply, createServer = net.createServer) =>
   listen(createServer((socket) => socket.on('error', () => {}).once('data', () => socket.end(reply, 'latin1'))));
 
-/** A forward proxy that passes requests on to 127.0.0.1 alone. */
-export async function proxyServer(credentials) {
+/** Until the test ends, this process knows these host names, with their lists of addresses, and no others. */
+export function nameServer(names) {
+  onTestFinished(vi.restoreAllMocks);
+  vi.spyOn(dns, 'lookup').mockImplementation((host, options, done = options) => {
+    const found = (net.isIP(host) ? [host] : names[host])?.map((address) => ({ address, family: net.isIP(address) }));
+    if (!found) process.nextTick(done, Object.assign(new Error(host), { code: 'ENOTFOUND' }));
+    else process.nextTick(done, null, ...(options.all ? [found] : [found[0].address, found[0].family]));
+  });
+}
+
+/** A forward proxy that passes requests on to 127.0.0.1 alone. With `keys`, it is spoken to in TLS. */
+export async function proxyServer(credentials, keys) {
   const log = [];
   const admits = ({ method, url, headers }) => {
     log.push(`${method} ${url}`);
     return !credentials || headers['proxy-authorization'] === `Basic ${btoa(credentials)}`;
   };
-  const server = http.createServer((request, response) => {
+  const server = (keys ? https : http).createServer(keys ?? {}, (request, response) => {
     if (!admits(request)) return response.writeHead(407).end();
     const { port, pathname, search } = new URL(request.url);
-    const onward = http.get({
+    const onward = http.request({
+      method: request.method,
       host: '127.0.0.1',
       port,
       path: pathname + search,
       headers: request.headers,
       agent: false,
     });
+    request.pipe(onward);
     onward.on('response', (reply) => reply.pipe(response.writeHead(reply.statusCode, reply.headers)));
     onward.on('error', () => response.writeHead(502).end());
   });
