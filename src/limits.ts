@@ -3,6 +3,9 @@
 /** After decompression. The protocol lets a sitemap have 50 MiB. */
 export const MAX_BODY_BYTES = 64 * 2 ** 20;
 
+/** Of bodies over 1 MiB that are on their way in. Past it they come one at a time. */
+export const MAX_BYTES_IN_HAND = 32 * 2 ** 20;
+
 /** A document is fingerprinted by its length and this much of its beginning. */
 export const DOCUMENT_SAMPLE_BYTES = 2 ** 20;
 

@@ -2,16 +2,18 @@ import { constants } from 'node:crypto';
 import type { ConnectionOptions } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { CrawlmapError } from '../errors.js';
-import { MAX_BODY_BYTES } from '../limits.js';
-import { TOO_LARGE, unpack } from '../rules/decompress.js';
+import { refuseTornLogin } from '../rules/login.js';
 import { VERSION } from '../version.js';
-import { type Failure, failureOf, header, isFailure, type Reply, type ReplyHeaders } from './reply.js';
+import { Connector } from './connector.js';
+import { Exchange, type Wanted } from './exchange.js';
+import { Intake } from './intake.js';
+import { type Failure, isFailure, type Reply } from './reply.js';
 import { strictTransport } from './strict.js';
 import type { Outgoing, Route, Transport } from './transport.js';
 
 export const USER_AGENT = `crawlmap/${VERSION} (sitemap generator)`;
 
-export interface HttpOptions {
+export interface HttpOptions extends Pick<Route, 'forbids'> {
   /** Seconds for one whole request. */
   timeout: number;
   concurrency: number;
@@ -26,12 +28,13 @@ export interface RequestOptions {
   headers?: Record<string, string> | undefined;
   /** Makes the request a POST. */
   body?: string;
-  /** How many bytes of the body are wanted, judged by its first chunk. All, if absent. */
-  wanted?: ((status: number, headers: ReplyHeaders, first: Buffer) => number) | undefined;
+  /** All of the body, if absent. */
+  wanted?: Wanted | undefined;
 }
 
 interface Ways {
-  route: Route;
+  proxy: URL | undefined;
+  connector: Connector;
   transport: Transport;
   /** Replies that only the lenient transport could read. */
   bent: number;
@@ -57,6 +60,7 @@ export function proxyFor(origin: string, proxy: string | undefined): URL | undef
   );
   const address = proxy ?? (named ? getProxyForUrl(origin) : getProxyForUrl(origin).replace(/^https:/, 'http:'));
   if (!address) return undefined;
+  refuseTornLogin(address, "The proxy's address");
   const url = URL.parse(address);
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   throw new CrawlmapError(
@@ -70,9 +74,11 @@ export class Http {
   readonly #options: HttpOptions;
   readonly #baseHeaders: Record<string, string>;
   readonly #origins = new Map<string, Ways>();
-  readonly #open = new Set<(failure: Failure) => void>();
+  readonly #open = new Set<Exchange>();
+  readonly #intake = new Intake();
+  readonly #fenced: Http[] = [];
   readonly #stopAll = (): void => {
-    for (const finish of this.#open) finish({ fault: 'reset', message: 'stopped' });
+    for (const exchange of this.#open) exchange.finish({ fault: 'reset', message: 'stopped' });
   };
 
   constructor(options: HttpOptions) {
@@ -99,21 +105,38 @@ export class Http {
     const transport = ways.lenient ?? ways.transport;
     let result = await this.#exchange(transport, outgoing, wanted);
     if (isFailure(result) && result.fault === 'malformed' && transport === ways.transport && method === 'GET') {
-      const lenient = (await import('./lenient.js')).lenientTransport(origin, ways.route);
+      const lenient = (await import('./lenient.js')).lenientTransport(origin, ways.connector);
       result = await this.#exchange(lenient, outgoing, wanted);
       if (!isFailure(result) && ++ways.bent >= BENT_REPLIES) ways.lenient = lenient;
     }
     this.#options.signal?.throwIfAborted();
-    return ways.route.proxy ? blameProxy(result, ways.route.proxy) : result;
+    return ways.proxy ? blameProxy(result, ways.proxy) : result;
+  }
+
+  /** The IP addresses at which an origin has been reached; none, if through a proxy. */
+  peersOf(origin: string): string[] {
+    return [...(this.#origins.get(origin)?.connector.peers ?? [])];
+  }
+
+  /** A client like this one that never connects to certain IP addresses, whatever their name. It is closed with this one. */
+  fenced(forbids: Route['forbids']): Http {
+    const http = new Http({ ...this.#options, forbids });
+    this.#fenced.push(http);
+    return http;
   }
 
   #waysTo(origin: string): Ways {
     let ways = this.#origins.get(origin);
     if (!ways) {
-      const { proxy, insecure, concurrency, timeout } = this.#options;
-      const tls = insecure ? OLD_TLS : {};
-      const route = { proxy: proxyFor(origin, proxy), tls, connections: concurrency, timeoutMs: timeout * 1000 };
-      ways = { route, transport: strictTransport(origin, route), bent: 0 };
+      const { insecure, concurrency, timeout, forbids } = this.#options;
+      const proxy = proxyFor(origin, this.#options.proxy);
+      const connector = new Connector(origin, {
+        proxy,
+        tls: insecure ? OLD_TLS : {},
+        timeoutMs: timeout * 1000,
+        forbids,
+      });
+      ways = { proxy, connector, transport: strictTransport(origin, connector, concurrency), bent: 0 };
       this.#origins.set(origin, ways);
     }
     return ways;
@@ -121,72 +144,23 @@ export class Http {
 
   #exchange(transport: Transport, outgoing: Outgoing, wanted: RequestOptions['wanted']): Promise<Reply | Failure> {
     return new Promise((resolve) => {
-      const sentAt = performance.now();
-      const chunks: Buffer[] = [];
-      let [status, size, enough, latencyMs] = [0, 0, Number.POSITIVE_INFINITY, 0];
-      let headers: ReplyHeaders = {};
-      let stop: (() => void) | undefined;
-
-      const finish = (result: Reply | Failure, isWhole = false): void => {
-        if (!this.#open.delete(finish)) return;
-        clearTimeout(deadline);
+      const exchange = new Exchange(this.#options.timeout, wanted, this.#intake, (result) => {
+        this.#open.delete(exchange);
         resolve(result);
-        if (!isWhole) stop?.();
-      };
-      const complete = (partial: boolean): void => {
-        const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks, size);
-        finish(decoded({ status, headers, body, partial, latencyMs }), !partial);
-      };
-      const { timeout } = this.#options;
-      const deadline = setTimeout(
-        () =>
-          finish({
-            fault: 'timeout',
-            message: `it timed out after ${timeout} s. If the server is that slow, raise --timeout`,
-          }),
-        timeout * 1000,
-      );
-      this.#open.add(finish);
-
-      transport.send(outgoing, {
-        started: (given) => {
-          stop = given;
-          if (!this.#open.has(finish)) given();
-        },
-        head: (givenStatus, givenHeaders) => {
-          status = givenStatus;
-          headers = givenHeaders;
-          latencyMs = performance.now() - sentAt;
-        },
-        data: (chunk) => {
-          if (size === 0 && wanted) enough = wanted(status, headers, chunk);
-          chunks.push(chunk);
-          size += chunk.length;
-          if (size > MAX_BODY_BYTES) finish(TOO_LARGE);
-          else if (size > enough) complete(true);
-        },
-        end: () => complete(false),
-        error: (error) => {
-          // Old scripts miscount their Content-Length. A page that has come to its end is whole all the same.
-          if (/<\/html>\s*$/i.test(chunks.at(-1)?.subarray(-100).toString('latin1') ?? '')) complete(false);
-          else finish(failureOf(error), true);
-        },
       });
+      this.#open.add(exchange);
+      transport.send(outgoing, exchange);
     });
   }
 
   async close(): Promise<void> {
     this.#options.signal?.removeEventListener('abort', this.#stopAll);
     this.#stopAll();
-    await Promise.all([...this.#origins.values()].map(({ transport }) => transport.close()));
+    const ways = [...this.#origins.values()];
+    const closing = [...ways.map(({ transport }) => transport), ...this.#fenced].map((one) => one.close());
+    for (const { connector } of ways) connector.close();
+    await Promise.all(closing);
   }
-}
-
-function decoded(reply: Reply): Reply | Failure {
-  const encodings = header(reply, 'content-encoding');
-  if (!encodings || reply.body.length === 0) return reply;
-  const body = unpack(reply.body, encodings);
-  return 'fault' in body ? body : { ...reply, body };
 }
 
 /** Through a proxy, the only host that we connect to is the proxy. */

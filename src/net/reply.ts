@@ -13,7 +13,17 @@ export interface Reply {
 }
 
 export type Fault =
-  'certificate' | 'dns' | 'malformed' | 'old tls' | 'proxy' | 'refused' | 'reset' | 'timeout' | 'tls' | 'too large';
+  | 'certificate'
+  | 'dns'
+  | 'forbidden'
+  | 'malformed'
+  | 'old tls'
+  | 'proxy'
+  | 'refused'
+  | 'reset'
+  | 'timeout'
+  | 'tls'
+  | 'too large';
 
 /** No usable reply came. */
 export interface Failure {
@@ -45,6 +55,8 @@ export function redirectTarget(reply: Reply, from: string): URL | undefined {
 }
 
 const FAULTS: [RegExp, Fault, string][] = [
+  [/^FORBIDDEN_ADDRESS/, 'forbidden', 'its address is out of bounds'],
+  [/NO_APPLICATION_PROTOCOL/, 'tls', 'it speaks neither HTTP/1.1 nor HTTP/2 on this port. Check the port'],
   [
     /^ECONNREFUSED/,
     'refused',
@@ -52,11 +64,7 @@ const FAULTS: [RegExp, Fault, string][] = [
   ],
   [/^(ENOTFOUND|EAI_)/, 'dns', 'the host name was not found. Check its spelling'],
   [/^E(HOST|NET)UNREACH/, 'refused', 'the host is unreachable. Check the address and the network'],
-  [
-    /^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)/,
-    'timeout',
-    'the connection timed out. Check the address, or raise --timeout',
-  ],
+  [/^ETIMEDOUT/, 'timeout', 'the connection timed out. Check the address, or raise --timeout'],
   [
     /CERT|UNABLE_TO_VERIFY|INVALID_CA/,
     'certificate',

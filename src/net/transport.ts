@@ -9,10 +9,15 @@ export interface Outgoing {
   body?: string | undefined;
 }
 
+export interface Controls {
+  abort(reason: Error): void;
+  pause(): void;
+  resume(): void;
+}
+
 /** Hears one reply as it arrives. */
 export interface Listener {
-  /** Gives the means to stop the exchange. */
-  started(stop: () => void): void;
+  started(controls: Controls): void;
   head(status: number, headers: ReplyHeaders): void;
   data(chunk: Buffer): void;
   end(): void;
@@ -28,8 +33,9 @@ export interface Transport {
 export interface Route {
   proxy: URL | undefined;
   tls: ConnectionOptions;
-  connections: number;
   timeoutMs: number;
+  /** Whether an IP address is out of bounds. The proxy's own is never asked about. */
+  forbids?: ((address: string) => boolean) | undefined;
 }
 
 /** Far above the 16 KB that Node allows, which sites with long cookies or policies pass. */

@@ -1,12 +1,15 @@
+import http2 from 'node:http2';
 import https from 'node:https';
+import net from 'node:net';
 import tls from 'node:tls';
 import zlib from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { MAX_BODY_BYTES } from '../../src/limits.js';
+import { MAX_BODY_BYTES, MAX_BYTES_IN_HAND } from '../../src/limits.js';
 import { Http } from '../../src/net/http.js';
+import { Intake } from '../../src/net/intake.js';
 import { redirectTarget } from '../../src/net/reply.js';
-import { certificate, hasOpenssl, proxyServer, rawServer } from '../support/odd-servers.js';
-import { serve } from '../support/server.js';
+import { certificate, hasOpenssl, listen, nameServer, proxyServer, rawServer } from '../support/odd-servers.js';
+import { serve, times } from '../support/server.js';
 
 function get(origin, options, request) {
   const http = new Http({ timeout: 30, concurrency: 2, ...options });
@@ -15,6 +18,7 @@ function get(origin, options, request) {
 }
 
 const textOf = async (reply) => String((await reply).body ?? (await reply).message);
+const trailed = (packed) => Buffer.concat([packed, Buffer.from('\n<!-- 0.04 s -->')]);
 const MALFORMED = 'HTTP/1.1 200 OK\nContent-Type : text/html\n\nold';
 
 test.each([
@@ -24,11 +28,118 @@ test.each([
   ['br', zlib.brotliCompressSync('text')],
   ['gzip, br', zlib.brotliCompressSync(zlib.gzipSync('text'))],
   ['gzip', zlib.gzipSync('text').subarray(0, -8)],
+  ['gzip', trailed(zlib.gzipSync('text'))],
+  ['gzip', trailed(zlib.gzipSync('text').subarray(0, -8))],
+  [
+    'gzip',
+    trailed(Buffer.concat([Buffer.from('\x1f\x8b\b\b\0\0\0\0\0\0a.html\0', 'latin1'), zlib.deflateRawSync('text')])),
+  ],
+  ['gzip', Buffer.concat([zlib.gzipSync('te'), zlib.gzipSync('xt')])],
+  ['deflate', trailed(zlib.deflateSync('text'))],
+  ['br', trailed(zlib.brotliCompressSync('text'))],
   ['gzip', 'text'],
   ['UTF-8', 'text'],
 ])('Content-Encoding: %s', async (encoding, body) => {
   const site = await serve({ '/': { body, headers: { 'content-encoding': encoding } } });
   expect(await textOf(get(site.origin))).toBe('text');
+});
+
+describe('a Content-Length that counts the unpacked page', () => {
+  const PAGE = 'words '.repeat(100);
+  const reply = (encoding, bytes, more = '') =>
+    `HTTP/1.1 200 OK\r\n${more}Content-Encoding: ${encoding}\r\nContent-Length: ${PAGE.length}\r\n\r\n${bytes.toString('latin1')}`;
+
+  test.each([
+    ['gzip', zlib.gzipSync(PAGE)],
+    ['gzip', zlib.gzipSync(PAGE), 'No colon\r\n'],
+    ['deflate', zlib.deflateSync(PAGE)],
+    ['br', zlib.brotliCompressSync(PAGE)],
+  ])('is no fault if the %s stream is whole, and is one if it is cut', async (encoding, bytes, more) => {
+    expect(await textOf(get(`http://${await rawServer(reply(encoding, bytes, more))}`))).toBe(PAGE);
+    expect(await get(`http://${await rawServer(reply(encoding, bytes.subarray(0, -10), more))}`)).toHaveProperty(
+      'fault',
+    );
+  });
+
+  test('is not waited for on a connection that stays open', async () => {
+    const sent = reply('gzip', zlib.gzipSync(PAGE));
+    const host = await listen(net.createServer((socket) => socket.once('data', () => socket.write(sent, 'latin1'))));
+    expect(await textOf(get(`http://${host}`, { timeout: 3600 }))).toBe(PAGE);
+  });
+});
+
+test.each([
+  ['keep-alive', 'HTTP/1.1 200 OK\r\nContent-Length: 12000000\r\n\r\n'],
+  ['closing', 'HTTP/1.0 200 OK\r\n\r\n'],
+  ['malformed', 'HTTP/1.1 200 OK\r\nNo colon\r\n\r\n'],
+])('large bodies from a %s server take turns, and all come whole', async (_, head) => {
+  const body = Buffer.alloc(12_000_000, 'page ');
+  const host = await rawServer(Buffer.concat([Buffer.from(head), body]));
+  const sizes = new Map();
+  let most = 0;
+  onTestFinished(vi.restoreAllMocks);
+  const { grew, ended } = Intake.prototype;
+  vi.spyOn(Intake.prototype, 'grew').mockImplementation(function (inflow) {
+    most = Math.max(
+      most,
+      [...sizes.set(inflow, inflow.size).values()].reduce((sum, size) => sum + size),
+    );
+    grew.call(this, inflow);
+  });
+  vi.spyOn(Intake.prototype, 'ended').mockImplementation(function (inflow) {
+    sizes.delete(inflow);
+    ended.call(this, inflow);
+  });
+  const http = new Http({ timeout: 60, concurrency: 10 });
+  onTestFinished(() => http.close());
+  const replies = times(10, () => http.request(`http://${host}`, '/').then((got) => got.body?.equals(body) ?? got));
+  expect(await Promise.all(replies)).toEqual(times(10, () => true));
+  expect(most).toBeLessThan(MAX_BYTES_IN_HAND + body.length + 10 * 1_500_000);
+});
+
+test('a distant host is reached although its other address does not work', async () => {
+  const site = await serve({ '/': 'page' });
+  const { port } = new URL(site.origin);
+  for (const addresses of [
+    ['127.0.0.1', '::1'],
+    ['::1', '127.0.0.1'],
+  ]) {
+    nameServer({ 'far.test': addresses });
+    // The IPv6 socket never connects, and the other takes longer than the wait between two addresses.
+    vi.spyOn(net, 'connect').mockImplementation((options) => {
+      const socket = new net.Socket();
+      if (options.host === '127.0.0.1') setTimeout(() => socket.connect(options), 350);
+      return socket;
+    });
+    expect(await textOf(get(`http://far.test:${port}`))).toBe('page');
+  }
+});
+
+test.skipIf(!hasOpenssl)('a server that speaks only HTTP/2 is read, in part too, and through a proxy', async () => {
+  const server = http2.createSecureServer(certificate(), ({ url }, response) => {
+    response.writeHead(200, { 'set-cookie': ['a=1', 'b=2'], 'content-encoding': url === '/' ? 'gzip' : 'none' });
+    response.end(url === '/' ? zlib.gzipSync('page') : Buffer.alloc(5_000_000));
+  });
+  const origin = `https://${await listen(server)}`;
+  const http = new Http({ timeout: 30, concurrency: 1, insecure: true });
+  onTestFinished(() => http.close());
+  expect((await http.request(origin, '/large', { wanted: () => 1000 })).partial).toBe(true);
+  expect((await http.request(origin, '/large')).body.length).toBe(5_000_000);
+  const { body, headers } = await http.request(origin, '/');
+  expect([String(body), headers['set-cookie']]).toEqual(['page', ['a=1', 'b=2']]);
+  expect(await textOf(get(origin, { insecure: true, proxy: `http://${(await proxyServer()).host}` }))).toBe('page');
+  expect((await get(origin)).fault).toBe('certificate');
+});
+
+test('a forbidden address is not connected to, by any name or way', async () => {
+  const [site, proxy] = [await serve({ '/': 'page' }), await proxyServer()];
+  nameServer({ 'inner.test': ['127.0.0.1'] });
+  const origin = site.origin.replace('127.0.0.1', 'inner.test');
+  const forbids = (address) => address === '127.0.0.1';
+  for (const options of [{ forbids }, { forbids, proxy: `http://${proxy.host}` }])
+    expect((await get(origin, options)).fault).toBe('forbidden');
+  expect([site.log, proxy.log]).toEqual([[], []]);
+  expect(await textOf(get(origin))).toBe('page');
 });
 
 test('the size limit holds after decompression', async () => {
@@ -117,6 +228,14 @@ describe('a proxy', () => {
     vi.stubEnv('NO_PROXY', '');
     vi.stubEnv('http_proxy', `socks5://${proxy.host}`);
     await expect(get(site.origin)).rejects.toThrow(/proxy/);
+  });
+
+  test.skipIf(!hasOpenssl)('at an https address gets plain requests whole too', async () => {
+    const [site, proxy] = [await serve({ '/': 'page' }), await proxyServer('me:pass', certificate())];
+    onTestFinished(vi.unstubAllEnvs);
+    vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
+    expect(await textOf(get(site.origin, { proxy: `https://me:pass@${proxy.host}` }))).toBe('page');
+    expect(proxy.log).toEqual([`GET ${site.url()}`]);
   });
 
   test.skipIf(!hasOpenssl)('tunnels https, also to a server that bends HTTP', async () => {

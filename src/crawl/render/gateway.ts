@@ -8,7 +8,7 @@ import { attemptsFor, backoffMs } from '../../rules/retry.js';
 import { isSpellingOf, siteAt } from '../../rules/scope.js';
 import { isHttp, keyOf } from '../../rules/url.js';
 import type { Clock } from './clock.js';
-import { isCounter, isNeeded, isPrivate, mergedHeaders, onlyReads } from './policy.js';
+import { isCounter, isIntranet, isNeeded, isPrivate, isPrivateAddress, mergedHeaders, onlyReads } from './policy.js';
 
 /** One page's dealings with the network. */
 export interface Errand {
@@ -29,6 +29,7 @@ const MOST_REMEMBERED = 1_000;
 /** An address that has been left open on so many pages, and has never answered, is a long poll. */
 const STALLS = 2;
 
+const PRIVATE = 'a private address';
 const EMPTY = Buffer.alloc(0);
 // An application whose stylesheet fails to load may refuse to start.
 const NO_STYLE: PageReply = {
@@ -54,7 +55,9 @@ const preflightReply = ({ headers }: PageRequest): PageReply => ({
 /** Answers what rendered pages ask for, through crawlmap's own client and under the rules of the crawl. */
 export class Gateway {
   readonly #context: Context;
-  readonly #http: Http;
+  readonly #isIntranet: Promise<boolean>;
+  /** A public site's scripts could read a private network through us, by any name that leads there, even the site's own. */
+  readonly #http: Promise<Http>;
   readonly #home: URL;
   /** The crawl's rules, for the whole host: scripts and data may lie outside the site's folder. */
   readonly #admission: Admission;
@@ -66,8 +69,9 @@ export class Gateway {
 
   constructor(context: Context, http: Http) {
     this.#context = context;
-    this.#http = http;
     this.#home = new URL(context.site.origin);
+    this.#isIntranet = isIntranet(this.#home, http);
+    this.#http = this.#isIntranet.then((isInside) => (isInside ? http : http.fenced(isPrivateAddress)));
     this.#admission = new Admission({ ...context.facts, site: siteAt(context.site.origin, '/') });
   }
 
@@ -86,21 +90,24 @@ export class Gateway {
     if (!url || !isHttp(url) || !isNeeded(request)) return undefined;
     if (isCounter(url) && !isSpellingOf(url, this.#home)) return undefined;
     const refusal = ++errand.requests > MOST_REQUESTS ? 'too many requests from one page' : this.#refusal(url, request);
-    if (refusal) {
-      this.warnOnce(
-        refusal,
-        `Rendered pages asked for what crawlmap does not request (${refusal}), such as ${endpointOf(url)}, and may be incomplete.`,
-      );
-      return undefined;
-    }
+    if (refusal) return this.#refuse(url, refusal);
+    if (isPrivate(url) && !(await this.#isIntranet)) return this.#refuse(url, PRIVATE);
 
     errand.pending.add(url);
     const fetching =
       request.type === 'Script' ? this.#script(url, request, errand) : this.#insist(url, request, errand);
     const result = await fetching.finally(() => errand.pending.delete(url));
+    if (isFailure(result) && result.fault === 'forbidden') return this.#refuse(url, PRIVATE);
     if (isFailure(result) || attemptsFor(result.status) > 1)
       errand.trouble ??= `${endpointOf(url)} ${isFailure(result) ? `failed: ${result.message}` : `answered ${result.status}`}`;
     return isFailure(result) ? undefined : result;
+  }
+
+  #refuse(url: URL, cause: string): undefined {
+    this.warnOnce(
+      cause,
+      `Rendered pages asked for what crawlmap does not request (${cause}), such as ${endpointOf(url)}, and may be incomplete.`,
+    );
   }
 
   /** Hears that a page's deadline has passed with these requests still open. */
@@ -121,8 +128,7 @@ export class Gateway {
     if (!onlyReads(request)) return `${request.method}, which may change the site`;
     const { hasAnswered, stalls } = this.#recordOf(endpointOf(url));
     if (!hasAnswered && stalls >= STALLS) return 'it never answers';
-    if (!isSpellingOf(url, this.#home))
-      return isPrivate(url) && !isPrivate(this.#home) ? 'a private address' : undefined;
+    if (!isSpellingOf(url, this.#home)) return undefined;
     this.#admission.robots = this.#context.admission.robots;
     // Only what is listed has to be short.
     const [reason] = this.#admission.refusal(keyOf(url).slice(0, 1_700)) ?? [];
@@ -182,8 +188,9 @@ export class Gateway {
     const { client, site } = this.#context;
     const { origin } = url;
     const path = url.pathname + url.search;
+    const http = await this.#http;
     const request = (own: Record<string, string>): Promise<Reply | Failure> =>
-      this.#http.request(origin, path, { headers: mergedHeaders(headers, own), ...(method === 'POST' && { body }) });
+      http.request(origin, path, { headers: mergedHeaders(headers, own), ...(method === 'POST' && { body }) });
     if (!isSpellingOf(url, this.#home)) return request({});
 
     const goOn = clock.stop();

@@ -1,7 +1,9 @@
 import { BlockList, isIP } from 'node:net';
 import type { PageRequest } from '../../net/browser/tab.js';
+import { addressesOf, hostOf } from '../../net/dial.js';
+import type { Http } from '../../net/http.js';
 
-/** What a rendered page may ask for, judged by the request alone. */
+/** What a rendered page may ask for. */
 
 /** A crawl is not to be counted as visits, nor to be shown adverts. */
 const COUNTERS =
@@ -17,11 +19,22 @@ for (const range of '0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/
 
 export const isCounter = ({ hostname }: URL): boolean => COUNTERS.test(hostname);
 
-/** An address on this machine or on a private network. */
-export function isPrivate({ hostname }: URL): boolean {
-  const address = hostname.replace(/^\[|\]$/g, '');
-  const family = isIP(address);
-  return family === 0 ? /(?:^|\.)localhost\.?$/.test(address) : PRIVATE.check(address, family === 6 ? 'ipv6' : 'ipv4');
+/** An IP address on this machine or on a private network. */
+export const isPrivateAddress = (address: string): boolean =>
+  PRIVATE.check(address.replace(/%.*/, ''), address.includes(':') ? 'ipv6' : 'ipv4');
+
+/** The same, as far as a URL shows it. */
+export function isPrivate(url: URL): boolean {
+  const host = hostOf(url);
+  return isIP(host) ? isPrivateAddress(host) : /(?:^|\.)localhost\.?$/.test(host);
+}
+
+/** Whether the site itself is at a private address. Where the crawl has reached it counts, not what its name says by now. */
+export async function isIntranet(home: URL, http: Http): Promise<boolean> {
+  if (isPrivate(home)) return true;
+  const peers = http.peersOf(home.origin);
+  const addresses = peers.length > 0 ? peers : await addressesOf(home).catch(() => []);
+  return addresses.length > 0 && addresses.every(isPrivateAddress);
 }
 
 /** Scripts and their data. What a page fetches ahead for its links is no part of it. */

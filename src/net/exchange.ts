@@ -1,0 +1,131 @@
+import { MAX_BODY_BYTES } from '../limits.js';
+import { isWholeStream, TOO_LARGE, unpack } from '../rules/decompress.js';
+import { type Inflow, type Intake, SMALL_BODY_BYTES } from './intake.js';
+import { type Failure, failureOf, header, type Reply, type ReplyHeaders } from './reply.js';
+import type { Controls, Listener } from './transport.js';
+
+/** How many bytes of the body are wanted, judged by its first chunk. */
+export type Wanted = (status: number, headers: ReplyHeaders, first: Buffer) => number;
+
+const STOP = new Error('stopped');
+
+/** Gathers one reply within its deadline. `done` is called once. */
+export class Exchange implements Listener, Inflow {
+  size = 0;
+  headers: ReplyHeaders = {};
+  readonly #seconds: number;
+  readonly #wanted: Wanted | undefined;
+  readonly #intake: Intake;
+  readonly #sentAt = performance.now();
+  #done: ((result: Reply | Failure) => void) | undefined;
+  #chunks: Buffer[] = [];
+  #status = 0;
+  #enough = Number.POSITIVE_INFINITY;
+  #latencyMs = 0;
+  #hasLooked = false;
+  #controls: Controls | undefined;
+  #deadline: NodeJS.Timeout | undefined;
+  /** The time taken, less what it has waited for us: up to `#since`. */
+  #usedMs = 0;
+  #since = this.#sentAt;
+
+  constructor(seconds: number, wanted: Wanted | undefined, intake: Intake, done: (result: Reply | Failure) => void) {
+    this.#seconds = seconds;
+    this.#wanted = wanted;
+    this.#intake = intake;
+    this.#done = done;
+    this.#startClock();
+  }
+
+  #startClock(): void {
+    this.#deadline = setTimeout(() => this.#timeOut(), Math.max(this.#seconds * 1000 - this.#usedMs, 0));
+  }
+
+  #timeOut(): void {
+    const message = `it timed out after ${this.#seconds} s. If the server is that slow, raise --timeout`;
+    if (this.#isWholeStream()) this.#complete(false);
+    else this.finish({ fault: 'timeout', message });
+  }
+
+  pause(): void {
+    clearTimeout(this.#deadline);
+    this.#usedMs += performance.now() - this.#since;
+    this.#controls?.pause();
+  }
+
+  resume(): void {
+    this.#since = performance.now();
+    this.#startClock();
+    this.#controls?.resume();
+  }
+
+  started(controls: Controls): void {
+    this.#controls = controls;
+    if (!this.#done) controls.abort(STOP);
+  }
+
+  head(status: number, headers: ReplyHeaders): void {
+    this.#status = status;
+    this.headers = headers;
+    this.#latencyMs = performance.now() - this.#sentAt;
+  }
+
+  data(chunk: Buffer): void {
+    if (!this.#done) return;
+    if (this.size === 0 && this.#wanted) this.#enough = this.#wanted(this.#status, this.headers, chunk);
+    this.#chunks.push(chunk);
+    this.size += chunk.length;
+    if (this.size > MAX_BODY_BYTES) this.finish(TOO_LARGE);
+    else if (this.size > this.#enough) this.#complete(true);
+    else if (this.#endsInItsLength(chunk) && this.#isWholeStream()) this.#complete(false);
+    else if (this.size > SMALL_BODY_BYTES) this.#intake.grew(this);
+  }
+
+  end(): void {
+    this.#complete(false, true);
+  }
+
+  error(error: Error): void {
+    // Old scripts miscount their Content-Length. A page that has come to its end is whole all the same.
+    const isWhole =
+      /<\/html>\s*$/i.test(this.#chunks.at(-1)?.subarray(-100).toString('latin1') ?? '') || this.#isWholeStream();
+    if (isWhole) this.#complete(false, true);
+    else this.finish(failureOf(error), true);
+  }
+
+  /** gzip ends in the unpacked length. If Content-Length counts that, the bytes that it promises will never come. */
+  #endsInItsLength(chunk: Buffer): boolean {
+    if (this.headers['content-encoding'] === undefined || chunk.length < 4 || this.#hasLooked) return false;
+    const promised = Number(this.headers['content-length']);
+    this.#hasLooked = promised > this.size && chunk.readUInt32LE(chunk.length - 4) === promised;
+    return this.#hasLooked;
+  }
+
+  #isWholeStream(): boolean {
+    const encodings = header(this, 'content-encoding');
+    return encodings !== undefined && isWholeStream(Buffer.concat(this.#chunks), encodings);
+  }
+
+  #complete(partial: boolean, hasEnded = false): void {
+    if (!this.#done) return;
+    const { headers, size } = this;
+    const sent = this.#chunks.length === 1 ? (this.#chunks[0] as Buffer) : Buffer.concat(this.#chunks, size);
+    const encodings = header(this, 'content-encoding');
+    const body = encodings && size > 0 ? unpack(sent, encodings) : sent;
+    this.finish(
+      'fault' in body ? body : { status: this.#status, headers, body, partial, latencyMs: this.#latencyMs },
+      hasEnded,
+    );
+  }
+
+  finish(result: Reply | Failure, hasEnded = false): void {
+    const done = this.#done;
+    if (!done) return;
+    this.#done = undefined;
+    this.#chunks = [];
+    clearTimeout(this.#deadline);
+    if (this.size > SMALL_BODY_BYTES) this.#intake.ended(this);
+    done(result);
+    if (!hasEnded) this.#controls?.abort(STOP);
+  }
+}
