@@ -42,7 +42,9 @@ export interface Declared {
   /** The directive as it was given. */
   noindex?: string;
   nofollow?: true;
-  /** A key, or the address as written if it is not HTTP. */
+  /** From when each search engine is told not to keep the page: 0 for a noindex, else its `unavailable_after`. */
+  closed?: { Google?: number; Bing?: number };
+  /** A key, or the address as written if it is not HTTP or leads ever deeper. */
   canonical?: string;
   /** The key that the page refreshes to after zero seconds. */
   refresh?: string;
@@ -146,6 +148,12 @@ export interface Served {
   modifiedAt?: number;
   /** X-Robots-Tag, which can change while the body does not. */
   robots?: string;
+  /** A hash of what the Link header declares, which can change as well. */
+  link?: number;
+  /** Replies of 304 since the page was last fetched in full. */
+  confirmed?: number;
+  /** The body holds what looks like a program's error message. */
+  showsError?: true;
   /** The page differs without the user's credentials. */
   private?: true;
   setsCookie?: true;

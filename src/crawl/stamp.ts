@@ -17,6 +17,6 @@ export const haveComparableFingerprints = (stamp: string, other: string): boolea
 
 /** Equal for runs that may continue each other's work. Only the names of headers go in, since it is stored. */
 export function walkSettings(options: Options, origin: string, headers: Record<string, string>): string {
-  const { seed, exclude, unlisted, allow, userAgent } = options;
-  return digest(stampOf(options), origin, seed, exclude, unlisted, allow, userAgent, Object.keys(headers));
+  const { seed, exclude, unlisted, allow, userAgent, dryRun } = options;
+  return digest(stampOf(options), origin, seed, exclude, unlisted, allow, userAgent, dryRun, Object.keys(headers));
 }

@@ -10,13 +10,16 @@ export type Refusal = [reason: Reason, evidence: string | null];
 export class Admission {
   robots: Robots;
   readonly #site: Site;
+  /** It is read even where a server strips its folder's last slash. */
+  readonly #home: string;
   readonly #excluded: (key: string) => string | undefined;
   readonly #unlisted: (key: string) => string | undefined;
   readonly #allowed: (key: string) => string | undefined;
 
-  constructor({ site, robots, patterns }: Pick<Facts, 'site' | 'robots' | 'patterns'>) {
+  constructor({ site, home, robots, patterns }: Pick<Facts, 'site' | 'home' | 'robots' | 'patterns'>) {
     this.robots = parseRobots(robots);
     this.#site = site;
+    this.#home = home;
     this.#excluded = compilePatterns(patterns.exclude);
     this.#unlisted = compilePatterns(patterns.unlisted);
     this.#allowed = compilePatterns(patterns.allow);
@@ -30,7 +33,8 @@ export class Admission {
   /** Why a URL is not to be requested. */
   refusal(key: string): Refusal | undefined {
     const site = this.#site;
-    if (!inScope(site, key) && !this.#mayBeSitemap(key)) return [isOnHost(key) ? 'out of scope' : 'off-site', null];
+    if (!inScope(site, key) && key !== this.#home && !this.#mayBeSitemap(key))
+      return [isOnHost(key) ? 'out of scope' : 'off-site', null];
     if (this.#lengthOf(key) > URL_LENGTH.max) return ['too long', null];
     const pattern = this.#excluded(key);
     if (pattern !== undefined) return ['excluded', pattern];
