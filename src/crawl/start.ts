@@ -3,8 +3,9 @@ import { CrawlmapError } from '../errors.js';
 import type { Context } from '../judge/context.js';
 import type { Site } from '../model.js';
 import { basicAuth } from '../net/transport.js';
+import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import { inScope, locator } from '../rules/scope.js';
-import { isHttp, keyOf, parseAddress, withoutLogin } from '../rules/url.js';
+import { isHttp, keyOf, parseAddress } from '../rules/url.js';
 
 /** The start URL as the user gave it. */
 export interface Start {
@@ -16,6 +17,7 @@ export interface Start {
 }
 
 export function parseStart(text: string): Start {
+  refuseTornLogin(text, 'The start URL');
   const parsed = parseAddress(text);
   if (!parsed) {
     const shown = withoutLogin(text);
@@ -50,6 +52,7 @@ export function userHeaders({ header }: Pick<Options, 'header'>, { authorization
 function seedKeys(seeds: string[], site: Site): string[] {
   const locate = locator(site);
   return seeds.map((seed) => {
+    refuseTornLogin(seed, 'A seed');
     const readings = [parseAddress(seed)?.url, URL.parse(seed.trim(), site.origin + site.folder)];
     const key = readings.map((url) => url && isHttp(url) && locate(url)).find((found) => found && inScope(site, found));
     if (key) return key;

@@ -1,3 +1,4 @@
+import { MAX_JSON_LD_LENGTH } from '../limits.js';
 import { parseDate } from '../rules/date.js';
 
 /** What a page says about itself in meta elements, link elements, headers and JSON-LD. */
@@ -46,6 +47,7 @@ export type JsonLdNode = Record<string, unknown>;
 
 /** The things that a JSON-LD script describes at its top: not the comments, reviews or related items within them. */
 export function jsonLdNodes(source: string): JsonLdNode[] {
+  if (source.length > MAX_JSON_LD_LENGTH) return [];
   let data: unknown;
   try {
     // Raw line breaks in strings are the commonest fault in generated JSON-LD.

@@ -1,4 +1,5 @@
 import { normalizeEscapes } from './escapes.js';
+import { hasTornLogin } from './login.js';
 
 const TRACKING =
   /^(?:utm_\w+|gclid|gclsrc|gbraid|wbraid|gad_source|gad_campaignid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid|li_fat_id|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|(?:pk|mtm|piwik)_(?:campaign|kwd|keyword|source|medium|content)|wt[._]mc(?:_id)?|_openstat)=/i;
@@ -77,9 +78,6 @@ export function parseAddress(text: string): { url: URL; hasScheme: boolean } | u
   const hasScheme = /^[a-z][a-z\d+.-]*:(?:\/|\\)/i.test(trimmed);
   const url = URL.parse(hasScheme ? trimmed : `https://${trimmed.replace(/^\/\//, '')}`);
   const isSomethingElse = !hasScheme && /^(?:\.|\/(?!\/)|https?[:/;]|mailto:)/i.test(trimmed);
-  if (!url || !isHttp(url) || isSomethingElse) return undefined;
+  if (!url || !isHttp(url) || isSomethingElse || hasTornLogin(trimmed)) return undefined;
   return { url, hasScheme };
 }
-
-/** An address as it was typed, fit for a message: without its `user:password@`. It need not be a valid one. */
-export const withoutLogin = (text: string): string => text.replace(/[^/\s]*@/, '');

@@ -1,7 +1,8 @@
 import { isBucket, placeAddress } from '../config/place.js';
 import { CrawlmapError } from '../errors.js';
+import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import { isSpellingOf, siteName } from '../rules/scope.js';
-import { folderOf, keyOf, parseAddress, withoutLogin } from '../rules/url.js';
+import { folderOf, keyOf, parseAddress } from '../rules/url.js';
 import { type Db, readDatabase } from '../store/database.js';
 import { type SiteFolder, siteFolder, storedSites } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
@@ -74,6 +75,7 @@ export async function withStoredSite<Result>(
   storage: string,
   work: (site: StoredSite, url: URL) => Result | Promise<Result>,
 ): Promise<Result> {
+  refuseTornLogin(address, 'The address');
   const url = parseAddress(address)?.url;
   if (!url) throw new CrawlmapError('usage', `"${withoutLogin(address)}" is not a web address.`);
   const name = await nameFor(url, storage);

@@ -1,13 +1,13 @@
 import { CrawlmapError } from '../errors.js';
 import { URL_LENGTH } from '../protocol.js';
 import { parseDate } from '../rules/date.js';
+import { withoutLogin } from '../rules/login.js';
 import { isHttp, keyOf, PLAIN_PATH } from '../rules/url.js';
 
 /** A URL to list, with the time of its last change if that is known. */
 export type UrlInput = string | { url: string; lastmod?: Date | number | string | null | undefined };
 
-const shortened = (text: string): string =>
-  (text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(/\/\/[^/]*@/, '//');
+const shortened = (text: string): string => withoutLogin(text).replace(/(?<=^.{80}).+/s, '…');
 
 /** Signs that a table was saved as the list. A bare comma or semicolon is none, since URLs have them. */
 const MORE_COLUMNS = /[\t\r\n]|[\s,;]https?:\/\/|[,;][\s"]|"[,;]/i;

@@ -35,8 +35,9 @@ test('an option with a torn login is refused before any request to it, and not s
   const runs = [
     ...['proxy', 'webhook', 'indexnowUrl', 'publicUrl', 'sitemapUrl'].map((key) => ({ [key]: torn })),
     { includeSitemap: [torn] },
+    { seed: [torn] },
   ].map((options) => () => crawl({ url: site.url(), storage: scratch(), ...options }));
-  for (const run of [...runs, () => validate(torn)]) {
+  for (const run of [...runs, () => crawl({ url: torn, storage: scratch() }), () => validate(torn)]) {
     const { kind, message } = await run().catch((error) => error);
     expect([kind, message]).toEqual(['usage', expect.stringContaining('%2F')]);
     expect(message).not.toMatch(/4711|secret/);
