@@ -1,7 +1,7 @@
 import { normalizeEscapes } from './escapes.js';
 import { hasTornLogin } from './login.js';
 
-const TRACKING =
+export const TRACKING =
   /^(?:utm_\w+|gclid|gclsrc|gbraid|wbraid|gad_source|gad_campaignid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid|li_fat_id|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|(?:pk|mtm|piwik)_(?:campaign|kwd|keyword|source|medium|content)|wt[._]mc(?:_id)?|_openstat)=/i;
 
 /** Names that mean a session whatever their value. */

@@ -118,6 +118,8 @@ export async function explore(job: Job): Promise<Explored> {
     report,
   };
 
+  // So that the walk can be explained before it has ended.
+  runs.save(run.id, 'facts', facts);
   report({ phase: 'crawling' });
   await walk(context, plan);
   urls.forget();
