@@ -8,14 +8,15 @@ const LIMIT_SECONDS = 600;
 
 /**
  * One crawl of `server` with default options. `judge` gets `{ urls, requests, out }` and throws on a fault.
- * Returns the crawl's figures, which a fault's message carries too.
+ * Returns the crawl's figures, which a fault's message carries too. Further `settings` are those of `execute`.
  */
-export async function night(server, judge, { folder = scratch(), command = CRAWLMAP } = {}) {
+export async function night(server, judge, { folder = scratch(), command = CRAWLMAP, ...settings } = {}) {
   const folders = foldersIn(folder);
   server.requests();
   const { seconds } = await execute([...command, server.url, ...flags(folders)], {
     cwd: folder,
     limitSeconds: LIMIT_SECONDS,
+    ...settings,
   }).catch((cause) => {
     throw new Error(`after ${server.requests().length} requests, ${cause.message}`, { cause });
   });

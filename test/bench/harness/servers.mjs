@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, scratch } from './owned.mjs';
 
-// The format of PHP's own server, which cannot be changed; the others are set to match it.
+// Each server is set to log in this format.
 const LOGGED_REQUEST = /\[(\d{3})\]: ([A-Z]+) (\S+)/g;
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();
@@ -110,13 +110,5 @@ export function apache(root, { modules = [], directives = '' } = {}) {
       DocumentRoot "${root}"
       ${directives}`;
     return ['apache2', '-DFOREGROUND', '-f', saved(folder, config)];
-  });
-}
-
-/** `prelude` is PHP code that runs before each script. */
-export function php(root, prelude) {
-  return start('php-cli', ({ folder, port }) => {
-    const settings = [`auto_prepend_file=${saved(folder, `<?php ${prelude}`)}`, `session.save_path=${folder}`];
-    return ['php', ...settings.flatMap((setting) => ['-d', setting]), '-S', `127.0.0.1:${port}`, '-t', root];
   });
 }
