@@ -14,6 +14,8 @@ const PRIVATE = new Set<string>([...SECRET_OPTIONS, 'afterPublish', 'browser']);
 /** Without these a crawl publishes the same files, so their lack is a warning. The lack of any other fails the site. */
 const DISPENSABLE = new Set(['webhook', 'afterPublish', 'browser', 'indexnowUrl']);
 
+const FOR_ONE_RUN = ['dryRun', 'force'] as const;
+
 const CREDENTIALS = 'url credentials';
 
 const jobSchema = z.strictObject({
@@ -69,6 +71,8 @@ export function equip(job: SiteJob, { own, sites }: Equipment): { options: Optio
   if (sites && !site)
     throw new CrawlmapError('failed', "This site is not in the worker's --config. Give every worker the current file.");
   const options = { ...own, ...(site?.options ?? check(crawlSchema, { ...job.settings, url: job.url })) };
+  // `crawlmap run` gives these for one run, whatever the config says.
+  for (const key of FOR_ONE_RUN) if (job.settings[key] === true) options[key] = true;
   const known = site && jobFor(site);
   const lacking = job.withheld.filter((key) => !known?.withheld.includes(key) && !Object.hasOwn(own, key));
   const wayOut = site
@@ -84,7 +88,10 @@ export function equip(job: SiteJob, { own, sites }: Equipment): { options: Optio
   const warnings = lacking.map((key) => `${key} was left out, since jobs carry no secrets and no commands. ${wayOut}`);
   // Paths depend on where each machine has the file.
   const differing = Object.keys({ ...known?.settings, ...job.settings }).filter(
-    (key) => known && key !== 'out' && key !== 'storage' && !isDeepStrictEqual(known.settings[key], job.settings[key]),
+    (key) =>
+      known &&
+      !['out', 'storage', ...FOR_ONE_RUN].includes(key) &&
+      !isDeepStrictEqual(known.settings[key], job.settings[key]),
   );
   if (differing.length > 0) warnings.push(`The worker's config differs in ${differing.join(', ')}, and it counts.`);
   return { options, warnings };
