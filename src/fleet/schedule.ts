@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Cron } from 'croner';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { nextTime, type Timetable } from '../config/cron.js';
 import type { ReadySite } from '../run/config.js';
 import { type PoolSettings, sitePool } from '../run/sites.js';
@@ -21,6 +21,17 @@ async function hasMissedRun({ name, options }: ReadySite, timetable: Timetable):
   return (nextTime(timetable, last.activeAt) ?? Number.POSITIVE_INFINITY) <= Date.now();
 }
 
+/** Calls `start` at each time on the timetable, until the signal comes. */
+async function keepTime(timetable: Timetable, start: () => void, signal: AbortSignal): Promise<void> {
+  for (let next = nextTime(timetable); next !== undefined; next = nextTime(timetable, Math.max(next, Date.now()))) {
+    // In short steps, since the machine may be suspended or its clock set.
+    while (Date.now() < next && !signal.aborted)
+      await sleep(Math.min(next - Date.now(), 30_000), undefined, { signal }).catch(() => {});
+    if (signal.aborted) return;
+    start();
+  }
+}
+
 /** Crawls each site at its times until the signal comes, and resolves once the crawls that it stopped have ended. */
 export async function keepSchedule(sites: ReadySite[], settings: ScheduleSettings): Promise<void> {
   const { signal, onNote } = settings;
@@ -38,10 +49,9 @@ export async function keepSchedule(sites: ReadySite[], settings: ScheduleSetting
   };
 
   const timed = sites.flatMap((site) => (site.timetable ? [{ site, timetable: site.timetable }] : []));
-  const crons = timed.map(({ site, timetable: { schedule, timezone } }) => {
-    const cron = new Cron(schedule, { timezone }, () => start(site));
-    onNote(`${site.url}: next run at ${cron.nextRun()?.toISOString()}`);
-    return cron;
+  const timers = timed.map(({ site, timetable }) => {
+    onNote(`${site.url}: next run at ${new Date(nextTime(timetable) ?? 0).toISOString()}`);
+    return keepTime(timetable, () => start(site), signal);
   });
   for (const { site, timetable } of timed) {
     if (signal.aborted) break;
@@ -52,6 +62,6 @@ export async function keepSchedule(sites: ReadySite[], settings: ScheduleSetting
     start(site);
   }
   if (!signal.aborted) await once(signal, 'abort');
-  for (const cron of crons) cron.stop();
+  await Promise.all(timers);
   await Promise.all(underWay.values());
 }
