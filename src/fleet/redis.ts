@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import { type JobsOptions, Queue, type RepeatOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import { nextTime } from '../config/cron.js';
 import { CrawlmapError } from '../errors.js';
+import { hostOf } from '../net/dial.js';
 import { hasTornLogin } from '../rules/login.js';
 import type { SiteJob } from './job.js';
 
@@ -62,6 +64,26 @@ function refusal(address: string, error: Error): CrawlmapError {
   return new CrawlmapError('failed', message);
 }
 
+const clusterRefusal = (address: string): CrawlmapError =>
+  new CrawlmapError(
+    'failed',
+    `Redis at ${address} is a cluster, which crawlmap does not use. Give the address of a single Redis, or of a primary with replicas.`,
+  );
+
+function connect(redis: string): Redis {
+  const url = new URL(redis);
+  const host = hostOf(url);
+  return new Redis(redis, {
+    maxRetriesPerRequest: null,
+    retryStrategy: () => 500,
+    disconnectTimeout: 200,
+    // Hosted services choose their certificate, or their customer, by the name.
+    ...(url.protocol === 'rediss:' && { tls: isIP(host) ? {} : { servername: host } }),
+    // After a failover the old primary keeps its connections. The 2 sends the command again on a new one.
+    reconnectOnError: ({ message }) => /\b(?:READONLY|UNBLOCKED|MASTERDOWN)\b/.test(message) && 2,
+  }).on('error', () => {});
+}
+
 /** Rejects with the signal's reason as soon as it comes. While Redis is away, a command does not end by itself. */
 export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -82,8 +104,7 @@ export async function withFleet<Result>(
   patienceMs?: number,
 ): Promise<Result> {
   const address = shownAddress(redis);
-  const client = new Redis(redis, { maxRetriesPerRequest: null, retryStrategy: () => 500, disconnectTimeout: 200 });
-  client.on('error', () => {});
+  const client = connect(redis);
   let queue: Queue | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -92,21 +113,36 @@ export async function withFleet<Result>(
     });
     const gone = new AbortController();
     let isAway = false;
-    client.on('reconnecting', () => {
+    const away = (warning: string, failure: string): void => {
       if (isAway) return;
       isAway = true;
-      onWarning?.(`Lost the connection to Redis at ${address}, and waiting for it.`);
-      const error = new CrawlmapError('failed', `Redis at ${address} has not come back. Start it, and run again.`);
-      if (patienceMs) timer = setTimeout(() => gone.abort(error), patienceMs);
-    });
-    client.on('ready', () => {
-      isAway = false;
-      clearTimeout(timer);
-    });
+      onWarning?.(warning);
+      if (patienceMs) timer = setTimeout(() => gone.abort(new CrawlmapError('failed', failure)), patienceMs);
+    };
+    const inspect = async (): Promise<void> => {
+      const info = await client.info();
+      if (/^cluster_enabled:1/m.test(info)) gone.abort(clusterRefusal(address));
+      else if (/^role:slave/m.test(info)) {
+        const fact = `Redis at ${address} is a read-only replica`;
+        away(`${fact}. Waiting for the address to lead to the primary.`, `${fact}. Give the primary's address.`);
+      } else {
+        isAway = false;
+        clearTimeout(timer);
+      }
+    };
+    client.on('reconnecting', () =>
+      away(
+        `Lost the connection to Redis at ${address}, and waiting for it.`,
+        `Redis at ${address} has not come back as a primary. Start it or give the primary's address, and run again.`,
+      ),
+    );
+    client.on('ready', () => inspect().catch(() => {}));
+    await unlessAborted(inspect(), gone.signal);
     queue = new Queue(QUEUE, { connection: client, settings: QUEUE_SETTINGS }).on('error', () => {});
     return await unlessAborted(work({ address, client, queue }), gone.signal);
   } catch (error) {
     if ((error as Error)?.name !== 'ReplyError') throw error;
+    if (/CROSSSLOT|^MOVED /.test((error as Error).message)) throw clusterRefusal(address);
     throw new CrawlmapError('failed', `Redis at ${address} refused a command: ${(error as Error).message}`);
   } finally {
     clearTimeout(timer);

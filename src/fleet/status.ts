@@ -53,7 +53,8 @@ async function sitesOf(queue: Queue): Promise<FleetSite[]> {
     }
   }
   for await (const job of crawlJobs(queue, 'waiting')) siteOf(job.data).state = 'waiting';
-  for await (const job of crawlJobs(queue, 'delayed')) siteOf(job.data).state = 'retrying';
+  for await (const job of crawlJobs(queue, 'delayed'))
+    siteOf(job.data).state = job.attemptsMade > 0 ? 'retrying' : 'waiting';
   for await (const job of crawlJobs(queue, 'active'))
     Object.assign(siteOf(job.data), { state: 'running', worker: job.processedBy ?? null });
   return [...sites.values()].sort((one, other) => (one.url < other.url ? -1 : 1));

@@ -11,10 +11,12 @@ import { loadConfig } from '../run/config.js';
 import { crawlSite } from '../run/crawl.js';
 import { failure, type SiteResult } from '../run/sites.js';
 import { following } from './config-watch.js';
+import { takeTurn } from './host-turn.js';
 import { type Equipment, equip, readJob } from './job.js';
 import { Lease } from './lease.js';
 import { redacted } from './redact.js';
 import { crawlJobOptions, type Fleet, QUEUE, QUEUE_SETTINGS, unlessAborted, withFleet } from './redis.js';
+import { refuseSharedDisk } from './shared-disk.js';
 
 /** How long a worker that is stopping waits for Redis. Without its answer, the job is taken over as after a kill. */
 const GOODBYE_MS = 5_000;
@@ -37,6 +39,7 @@ async function attempt(lease: Lease, equipment: Equipment, hooks: WorkerHooks): 
   let isWorthRepeating = false;
   try {
     const equipped = equip(readJob(lease.job.data), equipment);
+    refuseSharedDisk(equipped.options.storage);
     options = equipped.options;
     hooks.onNote(`${url}: started`);
     const summary = await crawlSite(options, { signal, confirm: () => lease.confirm() });
@@ -62,11 +65,12 @@ async function attempt(lease: Lease, equipment: Equipment, hooks: WorkerHooks): 
 }
 
 async function takeJobs(
-  { client, queue, address }: Fleet,
+  fleet: Fleet,
   { parallel, takeover }: WorkerOptions,
   equipment: () => Equipment,
   hooks: WorkerHooks,
 ): Promise<void> {
+  const { client, queue, address } = fleet;
   const lockDuration = Math.ceil(takeover * 1000);
   const leases = new Set<Lease>();
   const leasesOf = (ids: string[]): Lease[] => [...leases].filter(({ job }) => ids.includes(job.id ?? ''));
@@ -76,9 +80,12 @@ async function takeJobs(
     if (job.name === 'due') return void (await queue.add('crawl', job.data.job, crawlJobOptions(job.data.job)));
     const lease = new Lease(job, lockDuration);
     leases.add(lease);
+    let endTurn: (() => void) | undefined;
     try {
+      endTurn = await takeTurn(fleet, job);
       return await attempt(lease, equipment(), hooks);
     } finally {
+      endTurn?.();
       lease.end();
       leases.delete(lease);
     }

@@ -1,10 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs';
+import fs, { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import tls from 'node:tls';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { refuseSharedDisk } from '../../dist/fleet/shared-disk.js';
 import { fleetStatus } from '../../dist/fleet/status.js';
 import { loadConfig } from '../../dist/run/config.js';
 import { crawlSite } from '../../dist/run/crawl.js';
 import { configFile, gate, until } from '../support/config.js';
+import { scratch } from '../support/folder.js';
+import { listen, nameServer } from '../support/odd-servers.js';
 import { freePort, hasRedis, serveRedis } from '../support/redis.js';
 import { command, startCommand } from '../support/run.js';
 import { serveS3 } from '../support/s3.js';
@@ -48,7 +52,48 @@ test('each command names a Redis that it cannot reach, without the password', as
   expect((await command(['worker', '--redis', address])).code).toBe(2);
 });
 
+test('rediss:// names its host in the handshake', async () => {
+  const names = [];
+  const host = await listen(tls.createServer({ SNICallback: (name, done) => done(new Error(names.push(name))) }));
+  nameServer({ 'queue.test': ['127.0.0.1'] });
+  await expect(fleetStatus(`rediss://${host.replace('127.0.0.1', 'queue.test')}`)).rejects.toThrow('Cannot reach');
+  expect(names[0]).toBe('queue.test');
+});
+
+test('a worker refuses storage on a network file system, also one that is yet to be made', () => {
+  const storage = join(scratch(), 'new/state');
+  refuseSharedDisk(storage);
+  onTestFinished(vi.restoreAllMocks);
+  for (const type of [0x6969n, BigInt.asIntN(32, 0xff534d42n)]) {
+    vi.spyOn(fs, 'statfsSync').mockReturnValue({ type });
+    expect(() => refuseSharedDisk(storage)).toThrow(/is on (NFS|SMB).*S3/);
+  }
+  refuseSharedDisk('s3://state');
+});
+
 describe.skipIf(!hasRedis)('with Redis', () => {
+  test('refuses a cluster by name', async () => {
+    const redis = await serveRedis({ 'cluster-enabled': 'yes', 'cluster-port': await freePort() });
+    await expect(fleetStatus(redis.url)).rejects.toThrow('is a cluster');
+  });
+
+  test('folders of one host take turns, and another host does not wait for them', async () => {
+    const slow = gate();
+    const [redis, host, other] = await Promise.all([
+      serveRedis(),
+      serve({ '/a/': ['slow'], '/b/': ['slow'], '/a/slow': slow.page, '/b/slow': slow.page }),
+      serve({ '/': [] }),
+    ]);
+    const config = configFile({ sites: [host.url('/a/'), host.url('/b/'), other.url()].map((url) => ({ url })) });
+    const worker = startWorker(redis, '--parallel', '3', '--json');
+    const run = startRun(redis, config);
+    await until(() => slow.hits > 0 && worker.output.stdout.includes(other.url()));
+    await until(async () => (await fleetStatus(redis.url)).sites.some(({ state }) => state === 'waiting'));
+    expect(new Set(host.log.flatMap(({ path }) => path.match(/^\/[ab]\//) ?? [])).size).toBe(1);
+    slow.open();
+    expect((await sitesOf(run)).map(({ outcome }) => outcome)).toEqual(['published', 'published', 'published']);
+  });
+
   test('names wrong credentials', async () => {
     const redis = await serveRedis({ password: 'hunter2' });
     for (const other of [':wrong@', ''])

@@ -18,13 +18,13 @@ export async function freePort() {
 }
 
 /** A redis-server on loopback until the test ends. With `keeps`, its data outlives a restart. */
-export async function serveRedis({ keeps = true, password = '' } = {}) {
+export async function serveRedis({ keeps = true, password = '', ...more } = {}) {
   const folder = scratch();
   let port;
   let child;
   async function start() {
     const settings = { port, bind: '127.0.0.1', dir: folder, save: '', requirepass: password };
-    Object.assign(settings, { appendonly: keeps ? 'yes' : 'no', appendfsync: 'no' });
+    Object.assign(settings, { appendonly: keeps ? 'yes' : 'no', appendfsync: 'no' }, more);
     child = spawn(
       'redis-server',
       Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]),
