@@ -14,7 +14,7 @@ export function placeAddress(place: string, base = '.'): string {
     return ['s3:/', bucket, ...folders].join('/');
   throw new CrawlmapError(
     'usage',
-    // Only the scheme is shown, since the rest may hold a key.
-    `"${place.slice(0, place.indexOf(':'))}:…" is neither a folder nor s3://bucket/prefix. A bucket's server and keys are set with AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
+    // An address with a login is not shown.
+    `${place.includes('@') ? 'The address' : `"${place}"`} is neither a folder nor s3://bucket/prefix. A bucket's server and keys are set with AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
   );
 }

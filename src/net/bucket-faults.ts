@@ -7,9 +7,18 @@ interface Fault extends Error {
   path?: string;
   syscall?: string;
   $metadata?: { httpStatusCode?: number };
+  $response?: { headers?: Record<string, string> };
+  Region?: string;
 }
 
 export const statusOf = (error: unknown): number | undefined => (error as Fault)?.$metadata?.httpStatusCode;
+
+/** The bucket's region, if the answer says that the request went to another. */
+export function regionNamedBy(error: unknown): string | undefined {
+  const { $response, Region } = error as Fault;
+  const region = $response?.headers?.['x-amz-bucket-region'] ?? Region;
+  return [301, 307, 400].includes(statusOf(error) ?? 0) && /^[a-z\d-]+$/.test(region ?? '') ? region : undefined;
+}
 
 const KEYS = 'AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE';
 const WRONG_KEYS = /^(?:InvalidAccessKeyId|SignatureDoesNotMatch|InvalidToken|ExpiredToken|TokenRefreshRequired)$/;
@@ -18,6 +27,7 @@ const PASSING = /^(?:RequestTimeout|RequestTimeTooSkewed|ConditionalRequestConfl
 /** Says which it is: the credentials, the bucket or the way to it. The server's own text may quote a key, and is left out. */
 export function bucketFault(error: unknown, address: string): unknown {
   const { name, code, path, syscall, message } = error as Fault;
+  if (error instanceof CrawlmapError) return error;
   const status = statusOf(error);
   const options = { cause: error };
   const failed = (text: string): CrawlmapError => new CrawlmapError('failed', text, options);
@@ -26,7 +36,7 @@ export function bucketFault(error: unknown, address: string): unknown {
   if (status === undefined || status < 300) {
     const cause = name === 'AbortError' ? 'no answer in time' : message || code;
     return new PassingError(
-      `Cannot reach the bucket of ${address} (${cause}). Check the network, AWS_ENDPOINT_URL and AWS_REGION.`,
+      `Cannot reach the bucket of ${address} (${cause}). Check the network, any proxy, AWS_ENDPOINT_URL and AWS_REGION.`,
       options,
     );
   }
@@ -35,6 +45,10 @@ export function bucketFault(error: unknown, address: string): unknown {
   if (status === 401 || status === 403)
     return failed(
       `The credentials are refused for ${address} (${answer}). They must allow listing the bucket, and getting, putting and deleting objects.`,
+    );
+  if (status === 407)
+    return failed(
+      `The proxy on the way to ${address} wants other credentials (407). Give them as user:password@ in its address.`,
     );
   if (name === 'NoSuchBucket')
     return failed(`The bucket of ${address} does not exist. Create it, or check its name and AWS_ENDPOINT_URL.`);

@@ -4,12 +4,12 @@ import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { S3, type S3ClientConfig } from '@aws-sdk/client-s3';
-import { bucketFault, statusOf } from './bucket-faults.js';
+import type { S3 } from '@aws-sdk/client-s3';
+import { connect, SILENCE_MS } from './bucket-client.js';
+import { bucketFault, regionNamedBy, statusOf } from './bucket-faults.js';
 import { isPassing } from './passing.js';
 
 const ATTEMPTS = 3;
-const SILENCE_MS = 30_000;
 /** For a listing, which is also the first request: an unreachable bucket is reported within three of these. */
 const LISTING_MS = 5_000;
 
@@ -26,44 +26,28 @@ export async function hashOf(algorithm: string, bytes: AsyncIterable<Uint8Array>
   return hash.digest();
 }
 
-async function connect(): Promise<S3> {
-  const { env } = process;
-  // The SDK's own switch for its notice that later releases will leave Node 20.
-  env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  const nothing = (): void => {};
-  const settings: S3ClientConfig = {
-    // Other servers seldom have a host name for each bucket, and many refuse the SDK's newer checksums.
-    forcePathStyle: Boolean(env.AWS_ENDPOINT_URL_S3 ?? env.AWS_ENDPOINT_URL),
-    requestChecksumCalculation: 'WHEN_REQUIRED',
-    responseChecksumValidation: 'WHEN_REQUIRED',
-    followRegionRedirects: true,
-    // The SDK cannot repeat a stream, so all repeating is done here.
-    maxAttempts: 1,
-    requestHandler: { connectionTimeout: 5_000, socketTimeout: SILENCE_MS },
-    logger: { debug: nothing, info: nothing, warn: nothing, error: nothing },
-  };
-  const client = new S3(settings);
-  return client.config.region().then(
-    () => client,
-    () => new S3({ ...settings, region: 'us-east-1' }),
-  );
-}
+/** By bucket, the regions that servers have named. */
+const regions = new Map<string, string>();
 
 /** The objects under one s3://bucket/prefix. Names are relative to it. */
 export class BucketFolder {
   readonly address: string;
-  readonly #client: S3;
+  readonly #proxy: string | undefined;
   readonly #bucket: string;
   readonly #prefix: string;
+  #client: S3;
+  /** Ceph and others take a correct If-Match only without its quotes. */
+  #dropsQuotes = false;
 
   /** `address` is spelt as `placeAddress` gives it. */
-  static async open(address: string): Promise<BucketFolder> {
-    return new BucketFolder(address, await connect());
+  static async open(address: string, proxy?: string): Promise<BucketFolder> {
+    const [bucket = '', ...folders] = address.slice('s3://'.length).split('/');
+    return new BucketFolder(address, bucket, folders, proxy, await connect(regions.get(bucket), proxy));
   }
 
-  private constructor(address: string, client: S3) {
-    const [bucket = '', ...folders] = address.slice('s3://'.length).split('/');
+  private constructor(address: string, bucket: string, folders: string[], proxy: string | undefined, client: S3) {
     this.address = address;
+    this.#proxy = proxy;
     this.#client = client;
     this.#bucket = bucket;
     this.#prefix = folders.map((name) => `${name}/`).join('');
@@ -80,11 +64,20 @@ export class BucketFolder {
         return await request();
       } catch (error) {
         if (expected.includes(statusOf(error) ?? 0) && (error as Error).name !== 'NoSuchBucket') return undefined;
+        if (attempt < ATTEMPTS && (await this.#movesTo(regionNamedBy(error)))) continue;
         const fault = bucketFault(error, `${this.address}/${name}`);
         if (attempt === ATTEMPTS || !isPassing(fault)) throw fault;
         await sleep(attempt ** 2 * 250);
       }
     }
+  }
+
+  async #movesTo(region: string | undefined): Promise<boolean> {
+    if (region === undefined || region === (await this.#client.config.region())) return false;
+    regions.set(this.#bucket, region);
+    this.#client.destroy();
+    this.#client = await connect(region, this.#proxy);
+    return true;
   }
 
   /** The names in `folder` that begin with `start`. Those of folders end in a slash. */
@@ -126,7 +119,8 @@ export class BucketFolder {
   }
 
   /** Replaces an object all at once. Gives its new ETag; undefined if the condition of `over` did not hold. */
-  async put(name: string, path: string, { type, metadata, over }: PutOptions = {}): Promise<string | undefined> {
+  async put(name: string, path: string, options: PutOptions = {}): Promise<string | undefined> {
+    const { type, metadata, over } = options;
     const write = randomUUID();
     const input = {
       ...this.#object(name),
@@ -134,7 +128,7 @@ export class BucketFolder {
       ContentLength: statSync(path).size,
       ContentMD5: (await hashOf('md5', createReadStream(path))).toString('base64'),
       Metadata: { ...metadata, write },
-      ...(over === null ? { IfNoneMatch: '*' } : { IfMatch: over }),
+      ...(over === null ? { IfNoneMatch: '*' } : { IfMatch: this.#dropsQuotes ? over?.replaceAll('"', '') : over }),
     };
     // If-Match is answered with 404 once the object has been deleted.
     const written = await this.#send(name, over === undefined ? [] : [404, 412], () => {
@@ -144,7 +138,11 @@ export class BucketFolder {
     if (written) return written.ETag ?? '';
     // An attempt whose answer was lost makes the next one fail its condition.
     const found = await this.head(name);
-    return found?.metadata.write === write ? found.etag : undefined;
+    if (found?.metadata.write === write) return found.etag;
+    // The condition held and was refused. Quotes come first, since a server that insists on them might ignore one without.
+    if (!found || found.etag !== over || this.#dropsQuotes) return undefined;
+    this.#dropsQuotes = true;
+    return this.put(name, path, options);
   }
 
   async remove(name: string): Promise<void> {

@@ -4,6 +4,9 @@ import net from 'node:net';
 /** RFC 8305's wait before the next address is tried as well. */
 const STAGGER_MS = 250;
 
+/** As Node's own connect has them: on Windows the hint would hide localhost from a machine without a network. */
+const HINTS = process.platform === 'win32' ? 0 : dns.ADDRCONFIG;
+
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
 export const portOf = (url: URL): number => Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
@@ -13,7 +16,7 @@ export async function addressesOf(url: URL): Promise<string[]> {
   const host = hostOf(url);
   if (net.isIP(host)) return [host];
   const found = await new Promise<dns.LookupAddress[]>((resolve, reject) =>
-    dns.lookup(host, { all: true, hints: dns.ADDRCONFIG }, (error, all) => (error ? reject(error) : resolve(all))),
+    dns.lookup(host, { all: true, hints: HINTS }, (error, all) => (error ? reject(error) : resolve(all))),
   );
   const seen: Record<number, number> = {};
   const turns = found.map(({ address, family }) => {

@@ -4,8 +4,8 @@ import { contentType } from './content-type.js';
 import type { Destination } from './destination.js';
 
 /** An s3:// address to publish at. Each object carries its digest, so that an unchanged one costs a HEAD. */
-export async function openBucket(address: string): Promise<Destination> {
-  const bucket = await BucketFolder.open(address);
+export async function openBucket(address: string, proxy: string | undefined): Promise<Destination> {
+  const bucket = await BucketFolder.open(address, proxy);
   // Before the crawl, and by a listing: the answer to a HEAD has no body to say what is wrong.
   await bucket.list('', 'sitemap.xml').catch((error) => {
     bucket.close();

@@ -1,5 +1,6 @@
 import type { Context } from '../judge/context.js';
 import { MAX_REDIRECTS } from '../limits.js';
+import { hreflangProblem } from '../rules/language.js';
 import { inScope, publicUrl } from '../rules/scope.js';
 import { Alternates } from '../store/alternates.js';
 import type { Listing } from '../store/listing.js';
@@ -7,6 +8,8 @@ import type { Omissions } from './omissions.js';
 
 const LINKS = ['hreflang link', 'hreflang links'] as const;
 const SETS = ["page's set of hreflang links", "pages' sets of hreflang links"] as const;
+
+const MOST_WARNINGS = 5;
 
 /** Where an alternate's redirects end: on a listed page, on another site, or on a URL with a reason against it. */
 function destination(
@@ -33,7 +36,16 @@ export function settleAlternates(context: Context, listing: Listing, omissions: 
   const alternates = new Alternates(db, pages.run);
   const link = (page: string, target: string): string => `${publicUrl(site, page)} to ${publicUrl(site, target)}`;
 
+  const wrong = new Set<string>();
   for (const { id, key, declared } of listing.withAlternates()) {
+    for (const [language] of declared.alternates ?? []) {
+      const problem = hreflangProblem(language);
+      if (!problem || wrong.has(problem) || wrong.size === MOST_WARNINGS) continue;
+      wrong.add(problem);
+      context.warn(
+        `Search engines ignore hreflang="${language}", as on ${publicUrl(site, key)}: ${problem}. Mend it on the site.`,
+      );
+    }
     const ends = (declared.alternates ?? []).map(([language, to]) => ({
       language,
       to,

@@ -37,6 +37,14 @@ export function layoutFor(
   return { sitemapUrl, includeSitemap: [...new Set(included)], maxSitemaps, stylesheet };
 }
 
+export const layoutWarnings = ({ sitemapUrl, includeSitemap }: IndexLayout): string[] =>
+  includeSitemap
+    .filter((url) => !url.startsWith(sitemapUrl))
+    .map(
+      (url) =>
+        `--include-sitemap ${url} is outside the index's folder, ${sitemapUrl}, so Google will not read it from there. Move it into that folder, or give it a Sitemap line of its own in robots.txt.`,
+    );
+
 /** The index, and further ones past the limits. Each is a peer of the first: indexes are never nested. */
 export function writeIndexes(
   shards: PublishedFile[],

@@ -1,19 +1,24 @@
 import { spawn } from 'node:child_process';
 import type { Options } from '../config/schema.js';
-import type { Site } from '../model.js';
 import { Http } from '../net/http.js';
 import { isFailure } from '../net/reply.js';
 import { basicAuth } from '../net/transport.js';
 import type { Notices } from '../store/notices.js';
 import type { Summary } from '../summary.js';
+import { type Alert, webhookBody } from './webhook-body.js';
 
 /** Telling others. None of it can fail a run: each function gives a warning, or undefined if all went well. */
 
 const INDEXNOW_BATCH = 10_000;
 const COMMAND_TIMEOUT_MS = 3_600_000;
 
+interface Refusal {
+  text: string;
+  status?: number;
+}
+
 /** What went wrong, if the service did not accept the JSON. Only its origin is named, since paths hold secrets. */
-async function post({ proxy, timeout }: Options, address: string, value: unknown): Promise<string | undefined> {
+async function post({ proxy, timeout }: Options, address: string, value: unknown): Promise<Refusal | undefined> {
   const url = new URL(address);
   const authorization = basicAuth(url);
   // --insecure is for the site alone.
@@ -25,32 +30,48 @@ async function post({ proxy, timeout }: Options, address: string, value: unknown
       body: JSON.stringify(value),
       wanted: () => 65_536,
     });
-    if (isFailure(reply)) return `${url.origin}: ${reply.message}`;
-    return reply.status < 300 ? undefined : `${url.origin} answered ${reply.status}`;
+    if (isFailure(reply)) return { text: `${url.origin}: ${reply.message}` };
+    return reply.status < 300 ? undefined : { text: `${url.origin} answered ${reply.status}`, status: reply.status };
   } finally {
     await http.close();
   }
 }
 
-/** Sends the waiting URLs. Those that are not accepted keep waiting. */
+/** A key vouches only for the URLs in or below its own folder. `base` is the site's. */
+const keyFolder = (base: string, sitemapUrl: string): string => (base.startsWith(sitemapUrl) ? sitemapUrl : base);
+
+/** For a site's first run, before anything has been sent. */
+export function keyWarning(base: string, sitemapUrl: string): string | undefined {
+  if (keyFolder(base, sitemapUrl) === sitemapUrl) return undefined;
+  return `The IndexNow key file is published in ${sitemapUrl}, where it does not cover the site's pages. Serve a copy of it in ${base}, or IndexNow will refuse them.`;
+}
+
+function indexNowAdvice(status: number | undefined, base: string, folder: string): string {
+  const kept = 'The URLs are kept for 30 days, and are sent once that is mended.';
+  if (status === 403)
+    return `It did not find the key. Make sure that the site serves the key file, <key>.txt, in ${folder} to everybody. ${kept}`;
+  if (status === 422)
+    return `It does not take the key for the URLs under ${base}. Check --indexnow-key, and that the key file is served in ${folder} without a redirect. ${kept}`;
+  const isLasting = status !== undefined && status < 500 && status !== 408 && status !== 429;
+  return isLasting ? `Check --indexnow-url and --indexnow-key. ${kept}` : 'They will be sent next time.';
+}
+
+/** Sends the waiting URLs of the site at `base`. Those that are not accepted keep waiting. */
 export async function tellIndexNow(
   options: Options,
   notices: Notices,
-  site: Pick<Site, 'publicBase'>,
+  base: string,
   sitemapUrl: string,
 ): Promise<string | undefined> {
   const key = options.indexnowKey;
-  if (key === undefined) return undefined;
+  const folder = keyFolder(base, sitemapUrl);
   for (;;) {
-    const urlList = notices.waiting(site.publicBase, INDEXNOW_BATCH);
+    const urlList = notices.waiting(base, INDEXNOW_BATCH);
     if (urlList.length === 0) return undefined;
-    const problem = await post(options, options.indexnowUrl, {
-      host: new URL(site.publicBase).host,
-      key,
-      keyLocation: `${sitemapUrl}${key}.txt`,
-      urlList,
-    });
-    if (problem) return `IndexNow did not accept the changed URLs (${problem}). They will be sent next time.`;
+    const body = { host: new URL(base).host, key, keyLocation: `${folder}${key}.txt`, urlList };
+    const refusal = await post(options, options.indexnowUrl, body);
+    if (refusal)
+      return `IndexNow did not accept the changed URLs (${refusal.text}). ${indexNowAdvice(refusal.status, base, folder)}`;
     notices.remove(urlList);
   }
 }
@@ -58,16 +79,13 @@ export async function tellIndexNow(
 export async function tellWebhook(
   options: Options,
   site: string,
-  outcome: 'failed' | 'held',
+  outcome: Alert['outcome'],
   message: string,
 ): Promise<string | undefined> {
-  if (options.webhook === undefined) return undefined;
-  // Chat services show `text`, and read markup and mentions in it.
-  const text = `crawlmap: the run for ${site} ${outcome === 'held' ? 'was held back' : 'failed'}. ${message}`
-    .replaceAll('<', '‹')
-    .replaceAll('@', '@\u200b');
-  const problem = await post(options, options.webhook, { site, outcome, message, text });
-  return problem && `The webhook was not told (${problem}).`;
+  const { webhook } = options;
+  if (webhook === undefined) return undefined;
+  const refusal = await post(options, webhook, webhookBody(new URL(webhook), { site, outcome, message }));
+  return refusal && `The webhook was not told (${refusal.text}).`;
 }
 
 /** The command gets its values in the environment, so nothing from a site is ever read as shell syntax. */

@@ -5,7 +5,7 @@ import type { PublicationRecord, Publications, PublishedFile } from '../store/pu
 import type { Runs } from '../store/runs.js';
 import type { Publication } from '../summary.js';
 import type { Destination } from './destination.js';
-import { writeIndexes } from './indexes.js';
+import { layoutWarnings, writeIndexes } from './indexes.js';
 import { flushed, type Staging } from './staging.js';
 import type { Survey } from './survey.js';
 
@@ -16,6 +16,7 @@ export interface Press {
   publications: Publications;
   runs: Runs;
   folder: { replaced: string };
+  warnings: string[];
   /** Makes what storage holds so far last, or throws if this run has lost the right to publish. */
   checkpoint(): Promise<void>;
 }
@@ -137,7 +138,9 @@ export async function publish(
   const dated = edition.files.map((file) => {
     if (file.role !== 'shard') return file;
     const before = current.get(file.name);
-    const lastChange = changedAt.get(file.name) ?? before?.changedAt;
+    const stored = changedAt.get(file.name) ?? before?.changedAt;
+    // A run whose clock was ahead would otherwise date the shard until that day comes.
+    const lastChange = stored !== undefined && stored > now + 3_600_000 ? undefined : stored;
     // The bytes in place count only if the date is theirs.
     const isDated = changedAt.has(file.name) || before?.digest === file.digest;
     const isSame = isDated && (present.get(file.name) ?? before?.digest) === file.digest;
@@ -149,13 +152,15 @@ export async function publish(
     edition.layout,
     staging,
   );
-  const record = { ...edition, out: destination.address, files: [...dated, ...indexes] };
+  const seal = edition.seal ?? publications.sealFor(edition.pagesRun);
+  const record = { ...edition, seal, out: destination.address, files: [...dated, ...indexes] };
 
   const replaced = await keepOthers(press, record.files, await digestsIn(press, indexes, present));
   publications.intend(record, alsoRecord);
   await press.checkpoint();
   const written = await carryOut(press, record, present);
 
+  press.warnings.push(...layoutWarnings(edition.layout));
   const pathOf = (name: string): string => `${destination.address}/${name}`;
   return {
     out: destination.address,

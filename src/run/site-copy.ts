@@ -27,8 +27,8 @@ export class SiteCopy {
   #isOvertaken = false;
 
   /** Fetches the database. The other files are fetched only when they are needed. */
-  static async open(storage: string, name: string): Promise<SiteCopy> {
-    const copy = new SiteCopy(await BucketFolder.open(`${storage}/${name}`), name);
+  static async open(storage: string, name: string, proxy?: string): Promise<SiteCopy> {
+    const copy = new SiteCopy(await BucketFolder.open(`${storage}/${name}`, proxy), name);
     const { path, database } = copy.folder;
     try {
       mkdirSync(path, { mode: 0o700 });

@@ -1,6 +1,7 @@
 import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
-import { runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
+import { layoutFor } from '../output/indexes.js';
+import { keyWarning, runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
 import { refuseTornLogin } from '../rules/login.js';
 import { siteName } from '../rules/scope.js';
 import { Notices } from '../store/notices.js';
@@ -11,7 +12,7 @@ import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
 
 async function sendNotices({ db, publications }: Workspace, options: Options, summary: Summary): Promise<void> {
   const sitemapUrl = publications.get('current')?.layout.sitemapUrl ?? summary.site;
-  const warning = await tellIndexNow(options, new Notices(db), { publicBase: summary.site }, sitemapUrl);
+  const warning = await tellIndexNow(options, new Notices(db), summary.site, sitemapUrl);
   if (warning) summary.warnings.push(warning);
 }
 
@@ -20,6 +21,9 @@ const hasNotices = ({ dryRun, indexnowKey }: Options, { publication }: Summary):
 
 /** Tells IndexNow while the site's storage is open, unless a command has yet to deploy the key and the pages. */
 export async function tellChanges(workspace: Workspace, options: Options, summary: Summary): Promise<void> {
+  const isFirst = options.indexnowKey !== undefined && (options.dryRun || !summary.changes);
+  const warning = isFirst && keyWarning(summary.site, layoutFor(options, summary.site).sitemapUrl);
+  if (warning) summary.warnings.push(warning);
   if (hasNotices(options, summary) && options.afterPublish === undefined)
     await sendNotices(workspace, options, summary);
 }

@@ -19,7 +19,6 @@ import type { SiteCopy } from './site-copy.js';
 export interface Workspace extends Press {
   db: Db;
   folder: SiteFolder;
-  warnings: string[];
   /** Whether staging holds the bytes of these files of an earlier run. From a bucket, it fetches them. */
   hasStaged(files: PublishedFile[]): Promise<boolean>;
 }
@@ -93,6 +92,7 @@ async function withDatabase<Result>(
         return files.every((file) => existsSync(staging.pathOf(file)));
       },
     };
+    publications.verify();
     const intent = publications.get('intent');
     // Without its files it could never be finished, and would fail every run from now on.
     if (intent && !(await workspace.hasStaged(intent.files))) publications.abandon();
@@ -122,7 +122,7 @@ async function withDatabase<Result>(
  */
 export async function withWorkspace<Result>(
   name: string,
-  places: Places,
+  places: Places & { proxy?: string | undefined },
   work: (workspace: Workspace) => Promise<Result>,
   { confirm }: Tenure = {},
 ): Promise<Result> {
@@ -132,10 +132,12 @@ export async function withWorkspace<Result>(
   let copy: SiteCopy | undefined;
   try {
     refuseExposed(storage, name, out);
-    if (isBucket(storage)) copy = await (await import('./site-copy.js')).SiteCopy.open(storage, name);
+    if (isBucket(storage)) copy = await (await import('./site-copy.js')).SiteCopy.open(storage, name, places.proxy);
     const folder = copy?.folder ?? siteFolder(storage, name);
     closers.push(copy ? () => copy?.close() : lockSiteFolder(folder, out).release);
-    const destination = isBucket(out) ? await (await import('../output/bucket.js')).openBucket(out) : openFolder(out);
+    const destination = isBucket(out)
+      ? await (await import('../output/bucket.js')).openBucket(out, places.proxy)
+      : openFolder(out);
     closers.push(destination.close);
 
     const holdings = { folder, destination, copy, confirm };

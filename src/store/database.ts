@@ -10,7 +10,22 @@ export const isDamage = (error: unknown): boolean =>
   /^SQLITE_(?:CORRUPT|NOTADB)/.test((error as { code?: string })?.code ?? '');
 
 /** For damage that SQLite itself does not notice. */
-const damage = (problem: string): Error => new Database.SqliteError(problem, 'SQLITE_CORRUPT');
+export const damage = (problem: string): Error => new Database.SqliteError(problem, 'SQLITE_CORRUPT');
+
+/** Every database is opened here. The first loads SQLite's compiled part, which fits one release of Node.js alone. */
+export function openSqlite(file: string, options?: Database.Options): Db {
+  try {
+    return new Database(file, options);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_DLOPEN_FAILED' && !/NODE_MODULE_VERSION|locate the bindings file/.test(message)) throw error;
+    throw new CrawlmapError(
+      'failed',
+      `better-sqlite3 is not built for this Node.js (${process.version}), as happens after an upgrade. Install crawlmap again, or run "npm rebuild better-sqlite3" where it is installed.`,
+      { cause: error },
+    );
+  }
+}
 
 function versionOf(db: Db, migrations: readonly string[]): number {
   const version = db.pragma('user_version', { simple: true }) as number;
@@ -37,11 +52,14 @@ function closingOnError(db: Db, prepare: () => void): Db {
 export function openDatabase(file: string, migrations = MIGRATIONS): Db {
   // SQLite gives its side files the mode of the main one.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
-  const db = new Database(file, { timeout: 30_000 });
+  const db = openSqlite(file, { timeout: 30_000 });
   return closingOnError(db, () => {
     const version = versionOf(db, migrations);
     // Damage that is left for a query to meet may cost a whole walk, or give wrong rows without an error.
     if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damage('it fails its check');
+    // Each URL is stored twice, and where the copies differ it could be listed twice.
+    if (migrations === MIGRATIONS && version > 0 && db.pragma('integrity_check(url)', { simple: true }) !== 'ok')
+      throw damage('its URLs differ from their index');
     if (version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
@@ -61,7 +79,7 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
 export function readDatabase(file: string): Db | undefined {
   if (!existsSync(file)) return undefined;
   try {
-    const db = new Database(file, { fileMustExist: true, timeout: 30_000 });
+    const db = openSqlite(file, { fileMustExist: true, timeout: 30_000 });
     let version = 0;
     closingOnError(db, () => {
       version = versionOf(db, MIGRATIONS);

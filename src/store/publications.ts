@@ -1,4 +1,7 @@
-import { type Db, durably, fromJson } from './database.js';
+import { hash53 } from '../rules/hash.js';
+import { type Db, damage, durably, fromJson } from './database.js';
+import { MIGRATIONS } from './migrations.js';
+import { sealOf } from './seal.js';
 
 export interface PublishedFile {
   name: string;
@@ -28,6 +31,8 @@ export interface PublicationRecord {
   layout: IndexLayout;
   files: PublishedFile[];
   isRollback?: true;
+  /** Of the pages of `pagesRun`, in the storage format of the time. */
+  seal?: { format: number; sum: string } | undefined;
 }
 
 type State = 'intent' | 'current' | 'previous';
@@ -45,11 +50,26 @@ export class Publications {
 
   get(state: State): PublicationRecord | undefined {
     const json = this.#db.prepare<[State], string>('SELECT record FROM publication WHERE state = ?').pluck().get(state);
-    return json === undefined ? undefined : fromJson<PublicationRecord>(json);
+    if (json === undefined) return undefined;
+    const { sum, ...record } = fromJson<PublicationRecord & { sum?: number }>(json);
+    if (sum !== undefined && sum !== hash53(JSON.stringify(record))) throw damage('a publication fails its checksum');
+    return record;
+  }
+
+  sealFor(pagesRun: number | null): PublicationRecord['seal'] {
+    return pagesRun === null ? undefined : { format: MIGRATIONS.length, sum: sealOf(this.#db, pagesRun) };
+  }
+
+  /** Throws if the pages that the next run starts from are no longer those that were published. */
+  verify(): void {
+    const { seal, pagesRun = null } = this.get('intent') ?? this.get('current') ?? {};
+    if (seal?.format === MIGRATIONS.length && seal.sum !== this.sealFor(pagesRun)?.sum)
+      throw damage('the published pages fail their checksum');
   }
 
   #set(state: State, record: PublicationRecord | undefined): void {
-    if (record) this.#db.prepare('INSERT OR REPLACE INTO publication VALUES (?, ?)').run(state, JSON.stringify(record));
+    const json = record && JSON.stringify({ ...record, sum: hash53(JSON.stringify(record)) });
+    if (json) this.#db.prepare('INSERT OR REPLACE INTO publication VALUES (?, ?)').run(state, json);
     else this.#db.prepare('DELETE FROM publication WHERE state = ?').run(state);
   }
 

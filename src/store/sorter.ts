@@ -1,10 +1,10 @@
-import Database from 'better-sqlite3';
+import { openSqlite } from './database.js';
 
 const LINES_PER_INSERT = 1_000;
 
 /** Sorts more lines than memory should hold, in a temporary database. */
 export class Sorter {
-  readonly #db = new Database('');
+  readonly #db = openSqlite('');
   readonly #insert: Database.Statement<[string]>;
   #waiting: string[] = [];
 

@@ -1,4 +1,5 @@
 import { isLanguageTag } from '../extract/head.js';
+import { hreflangProblem } from '../rules/language.js';
 import { quote, type Report } from './findings.js';
 import type { Alternate } from './listing.js';
 import { checkUrl, identityOf } from './loc.js';
@@ -37,6 +38,9 @@ export function checkAlternates(elements: Element[], page: URL | undefined, repo
     if (!language) fail('has no hreflang');
     else if (!isLanguageTag(language)) {
       fail(`has hreflang ${quote(language)}, which is not a language code such as en, en-GB or x-default`);
+    } else {
+      const problem = hreflangProblem(language);
+      if (problem) report.note('hreflang', line, `search engines ignore hreflang ${quote(language)}: ${problem}`);
     }
     if (!href) fail('has no href');
     const url = href ? checkUrl({ text: href, line }, report) : undefined;

@@ -64,7 +64,7 @@ test.each([
   [one({ out: 'C:\temp' }), 'sites[0].out holds a control character'],
   [one({ header: ['X-Key: ${KEY:-hunter2}'] }), 'sites[0].header holds a ${ that does not begin'],
   [one({ out: '~/www' }), 'sites[0].out begins with ~'],
-  [one({ out: 's3://key:hunter2@bucket' }), 'sites[0].out: "s3://bucket" is neither a folder nor'],
+  [one({ out: 's3://key:hunter2@bucket' }), 'sites[0].out: The address is neither a folder nor'],
   [one({ header: ['X-Key: ${UNSET}'] }), 'sites[0].header needs the environment variable UNSET'],
   [one({ header: ['X-Key: ${EMPTY}'] }), 'sites[0].header needs the environment variable EMPTY'],
   [one({ header: ['X-Key: ${LINES}'] }), 'sites[0].header, with its variables filled in, must look like'],

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { crawl, rollback, write } from '../../dist/index.js';
 import { gate, until } from '../support/config.js';
 import { scratch } from '../support/folder.js';
+import { proxyServer } from '../support/odd-servers.js';
 import { command, project } from '../support/run.js';
 import { s3Environment, serveS3 } from '../support/s3.js';
 import { serve, times } from '../support/server.js';
@@ -83,10 +84,11 @@ describe('--storage s3://', () => {
   });
 
   test.each([
-    ['a first night', false],
-    ['a later night', true],
-  ])('of two runs on %s, the slower publishes nothing', async (_, isLater) => {
-    const [s3, site] = await Promise.all([serveS3(), serve(pages(1))]);
+    ['a first night', false, true],
+    ['a later night', true, true],
+    ['a server that wants If-Match without quotes', true, false],
+  ])('of two runs on %s, the slower publishes nothing', async (_, isLater, wantsQuotes) => {
+    const [s3, site] = await Promise.all([serveS3({ wantsQuotes }), serve(pages(1))]);
     const options = { url: site.url(), out, storage };
     if (isLater) await crawl(options);
     const slow = gate();
@@ -151,6 +153,27 @@ describe('--storage s3://', () => {
     expect((await crawl(options)).warnings).toEqual([expect.stringContaining(`s3:/${database}.damaged`)]);
     expect(await s3.text(`${database}.damaged`)).toMatch(/^no database/);
   });
+});
+
+test.each([301, 400])('a bucket that names another region with %i is asked in the wrong one once', async (status) => {
+  const s3 = await serveS3();
+  const moved = { status, headers: { 'x-amz-bucket-region': 'eu-north-1' }, body: '<Error><Code>Moved</Code></Error>' };
+  s3.fault = (_method, _path, { authorization }) => (authorization.includes('/eu-north-1/') ? undefined : moved);
+  const args = ['write', '-', '--out', 's3://web/maps', '--storage', 's3://web/state'];
+  expect(await command(args, { input: 'https://example.com/a' })).toMatchObject({ code: 0, stderr: '' });
+  expect(await s3.text('/web/maps/urllist.txt')).toBe('https://example.com/a\n');
+  expect(s3.log.filter((entry) => entry.status === status)).toHaveLength(1);
+});
+
+test('every request to a bucket goes through --proxy, which is not bypassed when it refuses', async () => {
+  const [s3, site, proxy] = await Promise.all([serveS3(), serve(pages(1)), proxyServer('me:right')]);
+  const options = { url: site.url(), out, storage };
+  await expect(crawl({ ...options, proxy: `http://me:wrong@${proxy.host}` })).rejects.toThrow(/proxy.*407/);
+  expect(s3.log).toEqual([]);
+  proxy.log.length = 0;
+  await crawl({ ...options, proxy: `http://me:right@${proxy.host}` });
+  expect(await s3.listed('/web/maps')).toEqual(['/', '/pa']);
+  expect(proxy.log.filter((line) => line.includes(`${process.env.AWS_ENDPOINT_URL}/`))).toHaveLength(s3.log.length);
 });
 
 test('names what is wrong before the first request to the site', async () => {

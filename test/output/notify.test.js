@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { tellIndexNow } from '../../dist/output/notify.js';
+import { webhookBody } from '../../dist/output/webhook-body.js';
 import { openDatabase } from '../../dist/store/database.js';
 import { Notices } from '../../dist/store/notices.js';
 import { scratch } from '../support/folder.js';
@@ -52,6 +53,45 @@ describe('IndexNow', () => {
     ]);
   });
 
+  test.each([
+    [403, /did not find the key.*key file/],
+    [422, /does not take the key for the URLs/],
+    [400, /Check --indexnow-url/],
+  ])('%i is given its cause, and the URLs wait until it is mended', async (status, cause) => {
+    const engine = Object.assign(await service(), { status });
+    const run = await nightly(flat(paths(1)), { indexnowKey, indexnowUrl: engine.url() });
+    await run.crawl();
+    run.site.pages['/p000'] = html('edited');
+    const { warnings } = await run.night();
+    expect(warnings).toEqual([expect.stringMatching(cause)]);
+    expect(warnings[0]).not.toMatch(new RegExp(`next time|${indexnowKey}`));
+    engine.status = 200;
+    await run.night();
+    expect(engine.posts.at(1).urlList).toEqual([run.site.url('/p000')]);
+  });
+
+  test('is told after the command that deploys, and not if that fails', async () => {
+    const [run, told] = [await nightly(flat(paths(1))), []];
+    const deployed = join(run.folder, 'deployed');
+    const engine = await serve({ '/': () => told.push(existsSync(deployed)) && { body: '' } });
+    const options = { indexnowKey, indexnowUrl: engine.url() };
+    await run.crawl(options);
+    run.site.pages['/p000'] = html('edited');
+    await run.night({ ...options, afterPublish: 'exit 1' });
+    for (const _ of [1, 2]) await run.night({ ...options, afterPublish: `touch '${deployed}'` });
+    expect(told).toEqual([true]);
+  });
+
+  test('a key in a subfolder is warned of on the first night, and then looked for where it would count', async () => {
+    const engine = await service();
+    const run = await nightly(flat(paths(1)), { indexnowKey, indexnowUrl: engine.url() });
+    const sitemapUrl = run.site.url('/maps/');
+    expect((await run.crawl({ sitemapUrl })).warnings).toContainEqual(expect.stringMatching(/key file.*not cover/));
+    run.site.pages['/p000'] = html('edited');
+    await run.night({ sitemapUrl });
+    expect(engine.posts).toMatchObject([{ keyLocation: run.site.url(`/${indexnowKey}.txt`) }]);
+  });
+
   test('hears nothing of a run that is held back', async () => {
     const engine = await service();
     const run = await nightly(flat(paths(9)), { indexnowKey, indexnowUrl: engine.url() });
@@ -71,7 +111,7 @@ describe('IndexNow', () => {
     await tellIndexNow(
       { indexnowKey, indexnowUrl: engine.url(), timeout: 30 },
       new Notices(db),
-      { publicBase },
+      publicBase,
       publicBase,
     );
     db.close();
@@ -94,6 +134,28 @@ describe('the webhook', () => {
     ]);
     expect(hook.log.map(({ path }) => path)).toEqual(['/hook?token=1', '/hook?token=1']);
     expect(JSON.stringify([hook.posts, hook.log])).not.toMatch(/hunter2|authorization/);
+  });
+
+  test('of a chat service gets the body that it takes, in which a text stays text', () => {
+    const alert = {
+      site: 'https://site.test/',
+      outcome: 'held',
+      message: `[a](b) \`\`\` <!here> @all ${'x'.repeat(5000)}`,
+    };
+    const bodyFor = (address) => webhookBody(new URL(`https://${address}`), alert);
+    const text = expect.stringMatching(/^crawlmap: .*held back.*‹!here> @\u200ball/);
+    for (const address of ['hooks.slack.com/a', 'discord.com/api/webhooks/1/a/slack', 'discord.com.example/'])
+      expect(bodyFor(address)).toEqual({ ...alert, text });
+    const discord = bodyFor('discord.com/api/webhooks/1/a');
+    expect(discord).toEqual({ content: expect.stringMatching(/^```\n[^`]+\n```$/), allowed_mentions: { parse: [] } });
+    expect(discord.content.length).toBeLessThanOrEqual(2000);
+    expect(bodyFor('chat.googleapis.com/v1/spaces/a/messages')).toEqual({ text });
+    for (const host of ['a.webhook.office.com', 'a.b.logic.azure.com', 'a.environment.api.powerplatform.com']) {
+      expect(bodyFor(host)).toMatchObject({
+        type: 'message',
+        attachments: [{ content: { type: 'AdaptiveCard', body: [{ inlines: [{ type: 'TextRun', text }] }] } }],
+      });
+    }
   });
 
   test('one that refuses is named without its path, beside the first error', async () => {

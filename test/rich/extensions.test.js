@@ -46,6 +46,23 @@ async function crawled(pages, options) {
 }
 
 describe('hreflang', () => {
+  test('a code that search engines do not know is named once', async () => {
+    const versions = {
+      'en-UK': '/uk',
+      jp: '/jp',
+      eng: '/eng',
+      'zh-Hant-TW': '/tw',
+      'es-419': '/es',
+      'x-default': '/x',
+    };
+    const run = await crawled(
+      Object.fromEntries(Object.values(versions).map((to) => [to, html(to, '', links(versions))])),
+    );
+    expect(run.warnings).toEqual(
+      [/"en-UK".*"GB"/i, /"jp" is no language/, /"eng".*"en"/].map((text) => expect.stringMatching(text)),
+    );
+  });
+
   test('comes from elements and headers, follows redirects, and keeps other sites', async () => {
     const run = await crawled({
       '/en': html('en', '', links({ en: '/en', de: '/old-de', fr: 'https://fr.example/', it: '/gone' })),

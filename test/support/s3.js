@@ -22,9 +22,10 @@ export const s3Environment = (endpoint) => ({
 /**
  * s3rver with the buckets `web` and `state`, until the test ends; this process and its children are pointed at it.
  * s3rver ignores conditions on a write, so a check in front applies them as the S3 documentation describes.
- * `s3.fault(method, path)` may give a status to answer with, or 'drop' to do the work and lose the answer.
+ * `s3.fault(method, path, headers)` may give a status or a whole reply to answer with, or 'drop' to do the work and lose the answer.
  */
-export async function serveS3() {
+export async function serveS3({ wantsQuotes = true } = {}) {
+  const spelt = (etag) => (wantsQuotes ? etag : etag.replaceAll('"', ''));
   const back = new S3rver({
     address: '127.0.0.1',
     port: 0,
@@ -47,7 +48,7 @@ export async function serveS3() {
       const { status, headers: found } = await ask('HEAD', url.split('?')[0]);
       if (headers['content-md5'] !== createHash('md5').update(body).digest('base64')) return refusal(400, 'BadDigest');
       if (headers['if-match'] && status === 404) return refusal(404, 'NoSuchKey');
-      if (headers['if-match'] ? headers['if-match'] !== found.etag : headers['if-none-match'] && status === 200)
+      if (headers['if-match'] ? headers['if-match'] !== spelt(found.etag) : headers['if-none-match'] && status === 200)
         return refusal(412, 'PreconditionFailed');
     }
     return ask(method, url, headers, body);
@@ -60,8 +61,9 @@ export async function serveS3() {
     const path = decodeURIComponent(request.url.split('?')[0]);
     try {
       const body = await buffer(request);
-      const fault = await s3.fault(request.method, path);
-      const work = () => (typeof fault === 'number' ? refusal(fault, 'InternalError') : answer(request, body));
+      const fault = await s3.fault(request.method, path, request.headers);
+      const given = typeof fault === 'number' ? refusal(fault, 'InternalError') : fault?.status && fault;
+      const work = () => given || answer(request, body);
       turn = turn.then(work, work);
       const reply = await turn;
       s3.log.push({ method: request.method, path, status: reply.status });
