@@ -1,11 +1,11 @@
-import { openSqlite } from './database.js';
+import { openSqlite, type Statement } from './database.js';
 
 const LINES_PER_INSERT = 1_000;
 
 /** Sorts more lines than memory should hold, in a temporary database. */
 export class Sorter {
   readonly #db = openSqlite('');
-  readonly #insert: Database.Statement<[string]>;
+  readonly #insert: Statement<[string]>;
   #waiting: string[] = [];
 
   constructor() {
