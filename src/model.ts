@@ -152,6 +152,8 @@ export interface Served {
   link?: number;
   /** Replies of 304 since the page was last fetched in full. */
   confirmed?: number;
+  /** The homepage is little more than a form. */
+  isForm?: true;
   /** The body holds what looks like a program's error message. */
   showsError?: true;
   /** The page differs without the user's credentials. */
