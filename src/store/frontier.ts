@@ -46,27 +46,17 @@ export class Frontier {
   constructor(db: Db) {
     this.#db = db;
     this.clear();
-    this.#insert = db.prepare('INSERT INTO frontier VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#insert = db.prepare('INSERT INTO frontier VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
     this.#select = db
       .prepare<unknown[], Row>(
-        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.credit, f.after_duplicate, f.attempt
+        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.label, 0, f.attempt
          FROM frontier f JOIN url u ON u.id = f.url WHERE f.lane = ? AND f.turn > ? ORDER BY f.turn LIMIT ${SLICE}`,
       )
       .raw();
   }
 
-  add(lane: Lane, id: number, { referrer, depth, hops, credit, afterDuplicate }: Trail, attempt = 0): void {
-    this.#insert.run(
-      lane,
-      ++this.#cursor(lane).added,
-      id,
-      referrer,
-      depth,
-      hops,
-      credit,
-      Number(afterDuplicate),
-      attempt,
-    );
+  add(lane: Lane, id: number, { referrer, depth, hops, credit }: Trail, attempt = 0): void {
+    this.#insert.run(lane, ++this.#cursor(lane).added, id, referrer, depth, hops, credit, attempt);
   }
 
   /**
@@ -78,8 +68,7 @@ export class Frontier {
     this.#cursor(LANE.known).added = this.#db
       .prepare(
         `INSERT INTO frontier
-         SELECT ${LANE.known}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url), url, referrer, depth, hops, credit,
-           after_duplicate OR idle_since IS NOT NULL, 0
+         SELECT ${LANE.known}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url), url, referrer, depth, hops, label, 0
          FROM page WHERE run = ? AND coalesce(idle_since >= ?, TRUE)
            AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
       )

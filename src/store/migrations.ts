@@ -35,4 +35,18 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE owned_file (out TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (out, name, digest)) WITHOUT ROWID;
 
    CREATE TABLE notice (url TEXT PRIMARY KEY, since INTEGER NOT NULL) WITHOUT ROWID;`,
+
+  `ALTER TABLE content ADD places BLOB NOT NULL DEFAULT x'';
+   ALTER TABLE content ADD phrases BLOB NOT NULL DEFAULT x'';
+   ALTER TABLE content ADD labels BLOB NOT NULL DEFAULT x'';
+
+   ALTER TABLE page DROP after_duplicate;
+   ALTER TABLE page RENAME credit TO label;
+   ALTER TABLE page RENAME fresh TO yielded;
+   UPDATE page SET label = 0;
+
+   ALTER TABLE frontier DROP after_duplicate;
+   ALTER TABLE frontier RENAME credit TO label;
+
+   CREATE TABLE growth (url INTEGER PRIMARY KEY, since INTEGER NOT NULL);`,
 ];

@@ -3,7 +3,7 @@ import { type Db, fromBlob, fromJson, type Statement, sliced, toBlob, toJson } f
 
 const SELECT = `
   SELECT p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
-    p.hops, p.credit, p.after_duplicate, p.fresh, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
+    p.hops, p.label, 0, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
     c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared, c.links, c.blocks
   FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content`;
 
@@ -58,7 +58,7 @@ const SETS = {
   withFeedDates: `c.kind = 'feed' AND c.declared IS NOT NULL`,
   withCanonical: `(p.reason IS NULL OR p.reason = 'canonical') AND instr(c.declared, '"canonical":')`,
   cut: `p.reason = 'trap' AND p.outcome = 'skipped'`,
-  stale: `p.outcome = 'ok' AND p.reason IS NULL AND NOT p.fresh AND p.credit = 0`,
+  stale: `p.outcome = 'ok' AND p.reason IS NULL AND NOT p.yielded AND p.label = 0`,
 };
 
 /** The pages of one run. */
@@ -74,8 +74,8 @@ export class Pages {
     this.run = run;
     this.#db = db;
     this.#select = db.prepare<unknown[], Cell[]>(`${SELECT} WHERE p.run = ? AND p.url = ?`).raw();
-    this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(19)}?)`);
-    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(10)})`);
+    this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(18)}?)`);
+    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(10)}, x'', x'', x'')`);
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
   }
 
@@ -125,7 +125,6 @@ export class Pages {
       page.depth,
       page.hops,
       page.credit,
-      Number(page.afterDuplicate),
       Number(page.fresh),
       page.idleSince,
       page.lastmod,
