@@ -2,7 +2,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { apache, run, start } from '../../../shared/sites/common.mjs';
-import { assertNone } from '../bench/harness/published.mjs';
 
 export * from '../../../shared/sites/common.mjs';
 
@@ -23,12 +22,7 @@ export function queryOf({ search }) {
   return { query, only: (...names) => Object.keys(query).every((name) => names.includes(name)) };
 }
 
-export const assertNoAction = (requests, action) =>
-  assertNone(
-    requests.map(({ path }) => path).filter((path) => action.test(path)),
-    'actions requested',
-  );
-
+const NO_HTACCESS = '<Directory />\nAllowOverride None\n</Directory>';
 const NO_WAY_OUT = 'curl_exec,curl_multi_exec,fsockopen,pfsockopen,stream_socket_client,mail';
 
 /** PHP that cannot call out: `serve` starts Apache with it, and `php` runs it on the command line. */
@@ -45,18 +39,17 @@ export function privatePhp(site, settings = '') {
   );
   return {
     php: (args, options) => run('php', ['-c', ini, ...args], options),
-    serve: (root, more = '') => apache(site, root, `PHPIniDir ${site.folder}\n${more}`),
+    serve: (root, more = '') => apache(site, root, `PHPIniDir ${site.folder}\n${NO_HTACCESS}\n${more}`),
   };
 }
 
-/** MariaDB on a socket in the site's folder, with an empty database `site`. `sql` gives rows of strings. */
+/** MariaDB on a socket in the site's folder, with an empty database `site`. Gives the socket. */
 export async function mariadb({ folder }) {
   const socket = join(folder, 'db.sock');
   const options = ['--no-defaults', '--user=root', `--datadir=${folder}/db`, '--innodb-log-file-size=4M'];
   run('mariadb-install-db', [...options, '--skip-test-db']);
   const access = [`--socket=${socket}`, '--skip-networking', '--skip-grant-tables'];
   await start('/usr/sbin/mariadbd', [...options, ...access, '--innodb-flush-log-at-trx-commit=0'], { path: socket });
-  const client = (input, ...name) => run('mariadb', ['--no-defaults', '-S', socket, '-NB', ...name], { input });
-  client('create database site');
-  return { socket, sql: (text) => client(text, 'site') };
+  run('mariadb', ['--no-defaults', '--socket', socket, '--execute', 'create database site']);
+  return socket;
 }

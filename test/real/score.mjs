@@ -26,17 +26,6 @@ export function verdict(figures, faults) {
   return figures;
 }
 
-/** The true pages that `urls` lack, and the junk: what is neither true nor spare, and second addresses of a page. */
-export function compare(urls, { pages, spare, nameOf }) {
-  const [listed, junk] = [new Set(), []];
-  for (const url of urls.toSorted((a, b) => a.length - b.length)) {
-    const name = nameOf(new URL(url));
-    if (name && (pages.includes(name) || spare(name)) && !listed.has(name)) listed.add(name);
-    else junk.push(url);
-  }
-  return { missed: pages.filter((name) => !listed.has(name)), junk };
-}
-
 /** A function that crawls `app` for one more night. It gives `{ urls, dates, requests, figures }`. */
 export function nightsOf(app, env) {
   const folder = options.keep ? mkdtempSync(join(tmpdir(), 'crawlmap-kept-')) : scratch();

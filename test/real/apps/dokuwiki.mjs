@@ -2,8 +2,9 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { assertNone } from '../../bench/harness/published.mjs';
 import { dice, times, words } from '../../bench/sites/text.mjs';
-import { APACHE, assertNoAction, DAY, privatePhp, queryOf, requestsFor, run, save } from '../common.mjs';
+import { APACHE, DAY, privatePhp, queryOf, requestsFor, run, save } from '../common.mjs';
 import { snapshot } from '../snapshot.mjs';
 
 export const needs = [...APACHE, 'dokuwiki'];
@@ -64,7 +65,7 @@ export default async function dokuwiki(site) {
   save(join(site.folder, 'users.auth.php'), '');
   save(join(site.folder, 'first.php'), `<?php define('DOKU_CONF', '${site.folder}/');`);
   const { serve } = privatePhp(site, `auto_prepend_file = ${site.folder}/first.php`);
-  await serve('/usr/share/dokuwiki', '<Directory />\nAllowOverride None\n</Directory>');
+  await serve('/usr/share/dokuwiki');
   const assertUnchanged = snapshot(data, (name) => !BY_READING.test(name));
 
   return {
@@ -76,7 +77,10 @@ export default async function dokuwiki(site) {
       return ['/', '/doku.php'].includes(url.pathname) && only('id') ? (query.id ?? 'start') : undefined;
     },
     assertSound({ requests }) {
-      assertNoAction(requests, ACTION);
+      assertNone(
+        requests.map(({ path }) => path).filter((path) => ACTION.test(path)),
+        'actions requested',
+      );
       assertUnchanged();
     },
     edit() {

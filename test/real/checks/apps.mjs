@@ -1,6 +1,7 @@
 // A first night on each application: every true page, hardly any junk, few requests, and no harm done.
 import { withApplication } from '../application.mjs';
-import { compare, eachApplication, nightsOf, tooMany, verdict } from '../score.mjs';
+import { eachApplication, nightsOf, tooMany, verdict } from '../score.mjs';
+import { compare } from '../truth.mjs';
 
 function harm(app, crawl) {
   try {
