@@ -2,15 +2,18 @@ import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { readRefresh } from '../extract/head.js';
 import { readHtml } from '../extract/html.js';
+import { isContent } from '../extract/kind.js';
 import { pageAsUtf8 } from '../extract/text.js';
+import { asksBeforeEntry, PAST_A_FORM } from '../judge/walls/forms.js';
 import { MAX_CRAWL_DELAY_SECONDS, MAX_REDIRECTS } from '../limits.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
+import { cookieName, cookiesSetBy, mergeCookies } from '../net/identity.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { normalizeEscapes } from '../rules/escapes.js';
-import { parseRobots } from '../rules/robots.js';
+import { adviceToAdmit, parseRobots } from '../rules/robots.js';
 import { bareHost, inScope, locator, siteAt } from '../rules/scope.js';
 import { folderOf, isHttp, keyOf } from '../rules/url.js';
+import { insistedSpelling } from './fetcher.js';
 import { fetchRobots } from './robots.js';
 import type { Start } from './start.js';
 
@@ -38,7 +41,10 @@ const unreachable = (address: string, { message }: Failure): CrawlmapError =>
 
 /** Old homepages often send the visitor on with a refresh. */
 function refreshTarget(reply: Reply, url: URL): URL | undefined {
-  if (reply.status !== 200 || (!reply.headers.refresh && !/refresh/i.test(reply.body.toString('latin1', 0, 65_536))))
+  if (
+    !isContent(reply.status) ||
+    (!reply.headers.refresh && !/refresh/i.test(reply.body.toString('latin1', 0, 65_536)))
+  )
     return undefined;
   const html = readHtml(pageAsUtf8(reply.body, header(reply, 'content-type')).bytes, Date.now());
   const refresh = readRefresh(header(reply, 'refresh') ?? '') ?? html.refresh;
@@ -72,6 +78,19 @@ async function firstOrigin(start: Start, { client, facts }: ArrivalContext): Pro
   throw unreachable(isReached ? `${start.url.origin}/robots.txt` : start.url.href, failure as Failure);
 }
 
+/** A refusal that sets a cookie is asked again with it. */
+async function enter(
+  client: Client,
+  origin: string,
+  path: string,
+  cookies: string[],
+  headers: Record<string, string> | undefined,
+): Promise<Reply | Failure> {
+  const reply = await client.insist(origin, path, { headers, cookies });
+  if (isFailure(reply) || reply.status < 400 || !reply.headers['set-cookie']) return reply;
+  return client.insist(origin, path, { headers, cookies: mergeCookies(...cookies, ...cookiesSetBy(reply)) });
+}
+
 /** Follows the start URL to the homepage, reading the robots.txt of each origin before anything else on it. */
 export async function arrive(start: Start, context: ArrivalContext): Promise<Arrival> {
   const { client, options, facts } = context;
@@ -79,31 +98,41 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
   let { url, robots } = await firstOrigin(start, context);
   let site = siteAt(url.origin, folder, [], options.publicUrl);
   let path = keyOf(url);
+  // No link has chosen a preference yet, so the way to the homepage is gone as a browser goes it.
+  let cookies: string[] = [];
   const replies = new Map<string, Reply>();
 
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const key = keyOf(url);
+    const key = (hops > 0 && insistedSpelling(url, keyOf(url), site)) || keyOf(url);
     const rules = parseRobots(robots);
     const line = rules.blockedBy(key);
     if (line !== undefined) {
       throw fail(
-        `${url.origin}/robots.txt forbids ${key} (${line}). To let crawlmap in, add the two lines "User-agent: crawlmap" and "Allow: /".`,
+        `${url.origin}/robots.txt forbids ${key} (${line}). Take that line out, or give crawlmap a group of its own. ${adviceToAdmit(rules, key)}`,
       );
     }
     if ((rules.crawlDelaySeconds ?? 0) > MAX_CRAWL_DELAY_SECONDS) {
       throw fail(
-        `${url.origin}/robots.txt has a Crawl-delay of ${rules.crawlDelaySeconds} seconds, at which no crawl would end. Give "User-agent: crawlmap" a group of its own there.`,
+        `${url.origin}/robots.txt has a Crawl-delay of ${rules.crawlDelaySeconds} seconds, at which no crawl would end. Lower it, or give crawlmap a group of its own. ${adviceToAdmit(rules, key)}`,
       );
     }
     client.throttle.setCrawlDelay(rules.crawlDelaySeconds);
-    const reply = await client.insist(url.origin, path, { headers: context.validatorsFor(key) });
+    const reply = await enter(client, url.origin, path, cookies, context.validatorsFor(key));
     if (isFailure(reply)) throw unreachable(url.origin + key, reply);
+    cookies = mergeCookies(...cookies, ...cookiesSetBy(reply));
+    for (const pair of cookies) client.user.entranceCookies.add(cookieName(pair));
     replies.set(key, reply);
 
     let target = redirectTarget(reply, url.href) ?? refreshTarget(reply, url);
     if (!target) {
-      if (reply.status !== 200 && reply.status !== 304) throw refusal(new URL(url.origin + key), reply.status);
-      if (inScope(site, key)) return { site, home: key, robots, replies };
+      if (!isContent(reply.status) && reply.status !== 304) throw refusal(new URL(url.origin + key), reply.status);
+      if (hops > 0 && asksBeforeEntry(reply, url, start.url)) {
+        throw fail(
+          `${start.url.href} redirects to a form, ${url.origin}${url.pathname}, that stands before the site: a consent, age or login page. ${PAST_A_FORM}`,
+        );
+      }
+      // A server may strip the last slash from the folder's own address.
+      if (inScope(site, key) || `${key}/` === folder) return { site, home: key, robots, replies };
       throw fail(
         `${start.url.href} redirects out of its folder, to ${url.origin}${key}. If that is the site, start from there.`,
       );
@@ -125,9 +154,10 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
       robots = text;
       site = siteAt(target.origin, folder, [...new Set([...site.aliases, url.origin])], options.publicUrl);
       replies.clear();
+      cookies = client.user.offeredFor(target.href);
     }
     url = target;
-    path = normalizeEscapes(target.pathname + target.search);
+    path = target.pathname + target.search;
   }
   throw fail(
     `${start.url.href} redirects more than ${MAX_REDIRECTS} times, probably in a loop. Check the server's redirects.`,

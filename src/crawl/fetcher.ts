@@ -1,12 +1,15 @@
-import { wantedBytes } from '../extract/kind.js';
+import { isContent, wantedBytes } from '../extract/kind.js';
 import type { Reader } from '../extract/read.js';
 import { ownLanguage } from '../extract/rich/read.js';
 import type { Answer } from '../judge/probe.js';
+import { type Ask, CookieNeeds } from '../judge/walls/cookies.js';
 import type { Reading, Site } from '../model.js';
 import type { Client, GetOptions } from '../net/client.js';
+import { cookiesSetBy, type Identity, mergeCookies } from '../net/identity.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { normalizeEscapes } from '../rules/escapes.js';
-import { locator } from '../rules/scope.js';
+import { Attempts } from '../rules/attempts.js';
+import { isWellEscaped, normalizeEscapes } from '../rules/escapes.js';
+import { inScope, locator } from '../rules/scope.js';
 import { isHttp, keyOf } from '../rules/url.js';
 import type { Renderer } from './render/renderer.js';
 import { addHeaders } from './served.js';
@@ -14,12 +17,21 @@ import { addHeaders } from './served.js';
 /** A server that hands out a cookie or a session id sends the visitor back to the same page, once or twice. */
 const MOST_BOUNCES = 3;
 
+/** The address that a redirect asks for, if it is `key` in another percent-encoding that a sitemap can hold. */
+export function insistedSpelling({ pathname, search }: URL, key: string, site: Site): string | undefined {
+  const spelling = pathname + search;
+  const isRespelt = spelling !== key && normalizeEscapes(spelling) === normalizeEscapes(key);
+  return isRespelt && isWellEscaped(spelling) && inScope(site, spelling) ? spelling : undefined;
+}
+
 /** Asks the site for one key and reads what comes. */
 export class Fetcher {
   readonly reader: Reader;
   readonly #client: Client;
   readonly #site: Site;
   readonly #renderer: Renderer | undefined;
+  readonly #needs = new Map<Identity, CookieNeeds>();
+  readonly #respellings: Attempts;
   readonly #locate: (url: URL) => string;
 
   constructor(client: Client, site: Site, reader: Reader, renderer?: Renderer) {
@@ -27,11 +39,31 @@ export class Fetcher {
     this.#client = client;
     this.#site = site;
     this.#locate = locator(site);
+    this.#respellings = new Attempts(site.folder);
     this.reader = reader;
   }
 
   /** `given` is a reply to this request that has already come. */
-  async fetch(key: string, options: GetOptions = {}, given?: Reply): Promise<Answer | Failure> {
+  fetch(key: string, options: GetOptions = {}, given?: Reply): Promise<Answer | Failure> {
+    const ask: Ask = (cookies) => this.#ask(key, options, cookies, cookies.length === 0 ? given : undefined);
+    return given?.status === 200 ? ask([]) : this.#needsOf(options.as).fetch(key, ask, options.isRetry);
+  }
+
+  /** Whether the page that these keys share only says that a cookie is missing. If so, it is got past from now on. */
+  isCookieNotice(shapeHash: number, keys: string[], options: GetOptions): Promise<boolean> {
+    return this.#needsOf().isNotice(shapeHash, keys, (key) => (cookies) => this.#ask(key, options, cookies));
+  }
+
+  #needsOf(as = this.#client.user): CookieNeeds {
+    let needs = this.#needs.get(as);
+    if (!needs) {
+      needs = new CookieNeeds(this.#site, as);
+      this.#needs.set(as, needs);
+    }
+    return needs;
+  }
+
+  async #ask(key: string, options: GetOptions, cookies: string[], given?: Reply): Promise<Answer | Failure> {
     const { origin } = this.#site;
     const wanted: GetOptions['wanted'] = (status, sent, first) =>
       wantedBytes(
@@ -42,24 +74,37 @@ export class Fetcher {
         sent['content-encoding'] !== undefined,
       );
     const { as, isRetry, signal, headers } = options;
+    const request = { as, cookies, isRetry, signal, headers, wanted };
     let path = key;
     for (let bounces = 0; ; bounces++) {
-      const reply =
-        (bounces === 0 && given) || (await this.#client.get(origin, path, { as, isRetry, signal, headers, wanted }));
+      const reply = (bounces === 0 && given) || (await this.#client.get(origin, path, request));
       if (isFailure(reply)) return reply;
-      if (reply.status === 200 || reply.status === 203) {
-        return this.#renderer?.wants(key, reply)
-          ? this.#render(this.#renderer, key, origin + path, reply, options)
-          : this.read(key, reply);
+      if (isContent(reply.status)) {
+        if (!this.#renderer?.wants(key, reply)) return this.read(key, reply);
+        const own = mergeCookies(...request.cookies, ...cookiesSetBy(reply));
+        return this.#render(this.#renderer, key, origin + path, reply, { ...options, cookies: own });
       }
       const url = redirectTarget(reply, origin + path);
-      if (!url) return { reply };
+      if (!url) return (reply.status === 404 && (await this.#inLowerCase(key, reply, request))) || { reply };
       const target = isHttp(url) ? this.#locate(url) : url.protocol;
-      if (target !== key || bounces === MOST_BOUNCES) return { reply, target };
+      if (target !== normalizeEscapes(key) || bounces === MOST_BOUNCES) return { reply, target };
       // The same page on https or on www is on another origin, and no answer of this URL's own.
       if (url.origin !== origin) return { reply, target: url.origin + keyOf(url) };
-      path = normalizeEscapes(url.pathname + url.search);
+      const spelling = insistedSpelling(url, key, this.#site);
+      if (spelling !== undefined) return { reply, target: spelling };
+      path = url.pathname + url.search;
+      request.cookies = mergeCookies(...request.cookies, ...cookiesSetBy(reply));
     }
+  }
+
+  /** A server that compares addresses as they are written may know only `%c3%a9`. That counts as a redirect. */
+  async #inLowerCase(key: string, missing: Reply, request: GetOptions): Promise<Answer | undefined> {
+    const target = key.replace(/%[\dA-F]{2}/g, (escaped) => escaped.toLowerCase());
+    if (target === key || !inScope(this.#site, target) || !this.#respellings.allows(key, '404')) return undefined;
+    const reply = await this.#client.get(this.#site.origin, target, request);
+    const exists = !isFailure(reply) && (isContent(reply.status) || reply.status === 304);
+    this.#respellings.note(key, '404', exists);
+    return exists ? { reply: { ...missing, status: 301 }, target } : undefined;
   }
 
   async #render(

@@ -26,7 +26,7 @@ export class OutageWatch {
 
   /** If the latest requests failed, makes sure that the homepage still answers. */
   confirmUp(): Promise<void> | undefined {
-    if (this.#failuresInARow > 0) this.#check ??= this.#askHomepage();
+    if (this.#failuresInARow > 0 && !this.#context.budget?.aborted) this.#check ??= this.#askHomepage();
     return this.#check;
   }
 
@@ -34,7 +34,8 @@ export class OutageWatch {
     const { client, site, facts } = this.#context;
     for (let tries = 0; ; tries++) {
       const reply = await client.get(site.origin, facts.home, { wanted: () => 128 * 1024 });
-      if (!isFailure(reply) && attemptsFor(reply.status) === 1) break;
+      // A server that says 429 is up, and keeps us out: that is a wall.
+      if (!isFailure(reply) && (attemptsFor(reply.status) === 1 || reply.status === 429)) break;
       const waitMs = WAITS_MS[tries];
       if (waitMs === undefined) {
         const cause = isFailure(reply) ? reply.message : `its homepage answers ${reply.status}`;

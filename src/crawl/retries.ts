@@ -2,7 +2,7 @@ import type { Context } from '../judge/context.js';
 import { backoffMs } from '../rules/retry.js';
 import { type Entry, LANE } from '../store/frontier.js';
 import type { Queue } from './queue.js';
-import type { Tried } from './visit.js';
+import type { Tried, Visitor } from './visit.js';
 
 const MOST_BOUNCES = 1_000;
 
@@ -10,11 +10,13 @@ const MOST_BOUNCES = 1_000;
 export class Retries {
   readonly #context: Context;
   readonly #queue: Queue;
+  readonly #visitor: Visitor | undefined;
   #notBefore = 0;
   /** Temporary redirects, with the number of cookies that we had when the walk met them. */
   #bounced: { entry: Entry; cookies: number }[] = [];
 
-  constructor(context: Context, queue: Queue) {
+  constructor(context: Context, queue: Queue, visitor?: Visitor) {
+    this.#visitor = visitor;
     this.#context = context;
     this.#queue = queue;
   }
@@ -39,8 +41,12 @@ export class Retries {
 
   /** Waits out the backoff, and gives the tries that are due. Undefined if there are none. */
   async round(): Promise<(() => Entry | undefined) | undefined> {
-    const { client, budget } = this.#context;
+    const { client, budget, pages, urls } = this.#context;
     const { frontier } = this.#queue;
+    for (const key of (await this.#visitor?.owed()) ?? []) {
+      const page = pages.get(urls.idOf(key));
+      if (page) frontier.add(LANE.retry, page.id, page, 1);
+    }
     // A page may have sent us away to fetch a cookie, and answer now that we have it.
     const cookies = client.user.cookieNames.size;
     for (const bounce of this.#bounced)

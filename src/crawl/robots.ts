@@ -2,13 +2,16 @@ import { CrawlmapError } from '../errors.js';
 import { MAX_ROBOTS_BYTES } from '../limits.js';
 import type { Client } from '../net/client.js';
 import { type Failure, isFailure, redirectTarget } from '../net/reply.js';
-import { decodeRobots } from '../rules/robots.js';
+import { decodeRobots, isRobotsFile } from '../rules/robots.js';
 import { isHttp } from '../rules/url.js';
 
 /** RFC 9309 asks for five. */
 const MOST_REDIRECTS = 5;
 
-/** The text of an origin's robots.txt, or why the server cannot be reached. `stored` is what it said last time. */
+/**
+ * The text of an origin's robots.txt, or why the server cannot be reached. `stored` is what it said last time, and
+ * stands if a refusal or a page, such as a bot check, has taken its place.
+ */
 export async function fetchRobots(client: Client, origin: string, stored: string): Promise<string | Failure> {
   let url = new URL('/robots.txt', origin);
   for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
@@ -19,9 +22,11 @@ export async function fetchRobots(client: Client, origin: string, stored: string
         : { ...reply, message: `robots.txt redirects to ${url.origin}, where ${reply.message}` };
     const target = redirectTarget(reply, url.href);
     if (target && isHttp(target)) url = target;
-    else if (reply.status < 300) return decodeRobots(reply.body.subarray(0, MAX_ROBOTS_BYTES));
-    else if (reply.status === 401 || reply.status === 403) return stored;
-    else if (reply.status < 500 && reply.status !== 429) return '';
+    else if (reply.status === 404 || reply.status === 410) return '';
+    else if (reply.status < 300 && reply.status !== 202) {
+      const text = decodeRobots(reply.body.subarray(0, MAX_ROBOTS_BYTES));
+      return isRobotsFile(text) ? text : stored;
+    } else if (reply.status < 500 && reply.status !== 429) return stored;
     else {
       throw new CrawlmapError(
         'failed',
@@ -29,5 +34,5 @@ export async function fetchRobots(client: Client, origin: string, stored: string
       );
     }
   }
-  return '';
+  return stored;
 }

@@ -1,15 +1,21 @@
 import { STATUS_CODES } from 'node:http';
 import type { Context } from '../judge/context.js';
 import type { Answer } from '../judge/probe.js';
+import { showsError } from '../judge/walls/emptied.js';
+import { isBareForm } from '../judge/walls/forms.js';
+import { CookieNotices } from '../judge/walls/notices.js';
+import { pageSign, redirectSign, type Sign, signOf } from '../judge/walls/signs.js';
+import { WallWatch } from '../judge/walls/watch.js';
 import type { Content, Page, Reason, Served, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
-import { type Failure, header, type Reply } from '../net/reply.js';
+import type { Failure, Reply } from '../net/reply.js';
 import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
-import { attemptsFor, LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
+import { attemptsFor } from '../rules/retry.js';
+import { pathOf } from '../rules/url.js';
 import { Contents } from './content.js';
 import type { Fetcher } from './fetcher.js';
 import type { PublicView } from './public-view.js';
-import { robotsHeader, servedBy, validators } from './served.js';
+import { repeatsHeaders, servedBy, validators } from './served.js';
 import { stampOf } from './stamp.js';
 
 /** A visit, and how many tries in all its kind of failure deserves. */
@@ -35,6 +41,8 @@ export class Visitor {
   readonly #context: Context;
   readonly #fetcher: Fetcher;
   readonly #publicView: PublicView | undefined;
+  readonly #walls: WallWatch;
+  readonly #notices = new CookieNotices();
   readonly #stamp: string;
   readonly #signal: AbortSignal;
   readonly #contents: Contents;
@@ -43,12 +51,56 @@ export class Visitor {
     this.#context = context;
     this.#fetcher = fetcher;
     this.#publicView = publicView;
+    this.#walls = new WallWatch(context, (key) => this.#look(key));
     this.#stamp = stampOf(context.options);
     this.#contents = new Contents(context);
     this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
   }
 
   async visit(key: string, previous: Page | undefined, isRetry: boolean, given?: Reply): Promise<Tried> {
+    const walls = this.#walls;
+    for (let reply = given; ; reply = undefined) {
+      if (walls.pending && !reply) await walls.pending;
+      const { round } = walls;
+      const visit = await this.#visit(key, previous, isRetry, reply);
+      const sign = this.#signOf(visit);
+      if (sign && !walls.hides(sign, round)) walls.note(key, sign);
+      if (walls.pending) await walls.pending;
+      if (sign && walls.hides(sign, round)) continue;
+      if (visit.outcome === 'ok' && visit.content) await this.#watchForNotice(key, visit.content);
+      return visit;
+    }
+  }
+
+  /** Call it when the queue is empty. Gives the keys whose recorded visits met a wall or lacked a cookie. */
+  async owed(): Promise<string[]> {
+    return [...(await this.#walls.owed()), ...this.#notices.owed()];
+  }
+
+  /** Undefined for the failures of a server that is down, which are the outage watch's. */
+  #signOf(visit: Tried): Sign | undefined {
+    if ((visit.attempts ?? 1) > 1 && visit.status !== 429) return undefined;
+    return signOf(visit, visit.target === null ? undefined : pathOf(this.#context.urls.keyOf(visit.target)));
+  }
+
+  async #look(key: string): Promise<Sign | undefined> {
+    const answer = await this.#fetcher.fetch(key, { isRetry: true, signal: this.#signal });
+    if ('fault' in answer) return undefined;
+    const { reading, reply, target } = answer;
+    if (target !== undefined) return redirectSign(pathOf(target));
+    if (!reading) return this.#signOf(this.#withoutPage(answer, undefined));
+    const isEmpty = reply.body.length === 0 || (reading.declared.empty === 'blank' && !reading.title);
+    return isEmpty ? { fault: 'empty page' } : pageSign(reading);
+  }
+
+  #watchForNotice(key: string, content: Content): Promise<void> | undefined {
+    if (this.#context.client.user.cookieNames.size === 0) return undefined;
+    return this.#notices.note(key, content, (keys) =>
+      this.#fetcher.isCookieNotice(content.shapeHash, keys, { signal: this.#signal }),
+    );
+  }
+
+  async #visit(key: string, previous: Page | undefined, isRetry: boolean, given?: Reply): Promise<Tried> {
     const request: GetOptions = { isRetry, signal: this.#signal };
     const headers = validators(previous, this.#stamp);
     const conditional: GetOptions = { isRetry, signal: this.#signal, headers };
@@ -72,12 +124,14 @@ export class Visitor {
     const content = this.#contents.of(key, reading, previous?.content);
     if (isEmptyPage(content, previous?.content, answer.reply.body.length === 0))
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
+    if (previous?.content && content !== previous.content && showsError(answer.reply.body)) served.showsError = true;
+    if (key === this.#context.facts.home && isBareForm(answer.reply)) served.isForm = true;
     return answered(content, served);
   }
 
   /** A 304 speaks for the body alone, and for the user alone. */
   async #stillHolds(key: string, { served }: Page, reply: Reply, request: GetOptions): Promise<boolean> {
-    if (robotsHeader(reply) !== served.robots) return false;
+    if (!repeatsHeaders(reply, served)) return false;
     if (!this.#publicView) return !served.private;
     const anybodys = await this.#publicView.fetch(key, request);
     if ('fault' in anybodys) return false;
@@ -86,7 +140,7 @@ export class Visitor {
 
   #unchanged({ served }: Page, stored: Content): Visit {
     const content = stored.declared.own && this.#context.hasPublished ? withoutLinks(stored) : stored;
-    return answered(content, served);
+    return answered(content, { ...served, confirmed: (served.confirmed ?? 0) + 1 });
   }
 
   #withoutPage(answer: Answer | Failure, previous: Page | undefined): Tried {
@@ -96,7 +150,6 @@ export class Visitor {
       return { ...failed(reason, null, answer.message, previous, checkedAt), attempts: attemptsFor(answer.fault) };
     }
     const { status } = answer.reply;
-    const isPutOff = (retryAfterMs(header(answer.reply, 'retry-after'), checkedAt) ?? 0) > LONGEST_PAUSE_MS;
     if (answer.target !== undefined) {
       const target = this.#context.urls.idOf(this.#context.sessions.strip(answer.target));
       return absent('redirect', 'redirect', previous, { status, target, checkedAt });
@@ -104,7 +157,7 @@ export class Visitor {
     if (status === 404 || status === 410) return absent('gone', `${status}`, previous, { status, checkedAt });
     return {
       ...failed(`${status}`, status, STATUS_CODES[status] ?? 'an unknown status', previous, checkedAt),
-      attempts: isPutOff ? 1 : attemptsFor(status),
+      attempts: this.#context.client.throttle.isPutOff(answer.reply) ? 1 : attemptsFor(status),
     };
   }
 }

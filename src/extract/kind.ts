@@ -46,6 +46,9 @@ function packedKind(key: string, head: Buffer): Kind {
   }
 }
 
+/** A 203 is the page as a proxy has passed it on. */
+export const isContent = (status: number): boolean => status === 200 || status === 203;
+
 /** How much of a body is worth downloading. */
 export function wantedBytes(
   key: string,
@@ -54,7 +57,7 @@ export function wantedBytes(
   first: Buffer,
   isEncoded: boolean,
 ): number {
-  if (status !== 200) return DRAIN_BYTES;
+  if (!isContent(status)) return DRAIN_BYTES;
   if (contentType?.startsWith('text/html')) return Number.POSITIVE_INFINITY;
   // Compressed or short, the first chunk does not show what follows.
   const isTelling = !isEncoded && first.length >= 512;

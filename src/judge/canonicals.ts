@@ -1,14 +1,27 @@
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Page } from '../model.js';
-import { publicUrl } from '../rules/scope.js';
+import { leadsEverDeeper } from '../rules/deeper.js';
+import { normalizeEscapes } from '../rules/escapes.js';
+import { inScope, publicUrl } from '../rules/scope.js';
 import { foldName } from '../rules/twins.js';
+import { folderOf, pathOf } from '../rules/url.js';
+import { countListed } from '../store/listed.js';
 import type { Context } from './context.js';
 
 /** So many differing pages that name the homepage are a template's mistake. */
 const TEMPLATE_PAGES = 3;
+/** Canonicals that take out this many pages, and this share of those that stay, get a warning. */
+const MANY = { pages: 5, share: 0.5 };
+const MOST_TARGETS = 1_000;
 
 type Problem =
-  'is not an HTTP address' | 'is not listed' | 'leads in a loop' | 'is the homepage, which is another page';
+  | 'is not an HTTP address'
+  | 'leads ever deeper, as a relative address does'
+  | 'is not listed'
+  | 'leads in a loop'
+  | 'is the homepage, which is another page';
+
+const DEEPER: Problem = 'leads ever deeper, as a relative address does';
 
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
 function chainEnd(
@@ -17,6 +30,7 @@ function chainEnd(
   canonicalOf: (page: Page) => string | undefined,
 ): number | Problem {
   const canonical = canonicalOf(start) as string;
+  if (leadsEverDeeper(start.key, canonical)) return DEEPER;
   if (!/^(?:\/|https?:\/\/)/.test(canonical)) return 'is not an HTTP address';
   const passed = [start.id];
   let lastListed: number | undefined;
@@ -30,6 +44,11 @@ function chainEnd(
     if (page?.reason === null || page?.reason === 'canonical') {
       lastListed = id;
       const next = canonicalOf(page);
+      if (next !== undefined && leadsEverDeeper(page.key, next) && page.key === folderOf(start.key) + next) {
+        // That address exists only through the same mistake.
+        pages.judge(id, 'duplicate', null, start.id);
+        return DEEPER;
+      }
       id = next === undefined ? undefined : urls.find(next);
     } else {
       id = page?.reason === 'redirect' || page?.reason === 'session id' ? (page.target ?? undefined) : undefined;
@@ -38,11 +57,53 @@ function chainEnd(
   return lastListed ?? 'is not listed';
 }
 
+/** Counts the pages that canonicals take out in a way that is seldom meant: for another site, or all for one page. */
+class Takings {
+  readonly #context: Context;
+  /** By the id of the page that stays, or 0 for any outside the site. */
+  readonly #counts = new Map<number, { count: number; from: string; to: string }>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  add({ key }: Page, end: number): void {
+    const { urls, site } = this.#context;
+    const to = urls.keyOf(end);
+    if (pathOf(to) === pathOf(key)) return;
+    const group = inScope(site, to) ? end : 0;
+    const taken = this.#counts.get(group);
+    if (taken) taken.count++;
+    else if (this.#counts.size < MOST_TARGETS || group === 0) this.#counts.set(group, { count: 1, from: key, to });
+  }
+
+  warn(): void {
+    const { db, pages, site, options, warn } = this.#context;
+    const [group, taken] = [...this.#counts].sort(([, one], [, other]) => other.count - one.count)[0] ?? [];
+    if (!taken || taken.count < MANY.pages || taken.count < countListed(db, pages.run) * MANY.share) return;
+    const advice = [
+      group === 0 && 'If that is the address to list, give it with --public-url.',
+      !options.render && 'If scripts set the right ones, run again with --render.',
+    ];
+    warn(
+      [
+        `Canonical links take out ${taken.count} pages: ${publicUrl(site, taken.from)}, for one, names ${publicUrl(site, taken.to)}. Mend them if that is not meant.`,
+        ...advice.filter(Boolean),
+      ].join(' '),
+    );
+  }
+}
+
 /** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
 export function settleCanonicals(context: Context): void {
   const { pages, urls, facts, site } = context;
   const home = pages.get(urls.idOf(facts.home));
-  const declared = (page: Page): string | undefined => page.content?.declared.canonical;
+  const declared = ({ key, content }: Page): string | undefined => {
+    const canonical = content?.declared.canonical;
+    // /docs and /docs/ are one section's homepage, and one percent-encoding is as good as another.
+    const meant = `${canonical}/` === site.folder ? facts.home : canonical;
+    return meant === key || (key.includes('%') && meant === normalizeEscapes(key)) ? undefined : meant;
+  };
   const homeKeys = new Set([facts.home, site.folder, home && declared(home)]);
   const isHome = (key: string | undefined): boolean => {
     if (key?.[0] !== '/') return false;
@@ -63,11 +124,14 @@ export function settleCanonicals(context: Context): void {
     texts.size >= TEMPLATE_PAGES && wronglyNamesHome(page) ? undefined : declared(page);
 
   const problems = new Map<Problem, { count: number; example: string }>();
+  const takings = new Takings(context);
   for (const page of pages.each('withCanonical')) {
+    if (declared(page) === undefined) continue;
     const end =
       canonicalOf(page) === undefined ? 'is the homepage, which is another page' : chainEnd(context, page, canonicalOf);
     if (typeof end === 'number') {
       pages.judge(page.id, 'canonical', null, end);
+      takings.add(page, end);
     } else {
       const problem = problems.get(end) ?? { count: 0, example: publicUrl(site, page.key) };
       problems.set(end, { ...problem, count: problem.count + 1 });
@@ -78,4 +142,5 @@ export function settleCanonicals(context: Context): void {
       `The canonical link of ${count === 1 ? example : `${count} pages, such as ${example},`} was ignored: it ${problem}.`,
     );
   }
+  takings.warn();
 }

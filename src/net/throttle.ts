@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { MAX_CRAWL_DELAY_SECONDS } from '../limits.js';
 import { Pace, type Signal } from '../rules/pace.js';
+import { Patience } from '../rules/patience.js';
 import { LONGEST_PAUSE_MS, retryAfterMs } from '../rules/retry.js';
 import { type Failure, header, isFailure, type Reply } from './reply.js';
 
-/** The pause for a Retry-After that is too long to wait out. */
-const TOKEN_PAUSE_MS = 5_000;
+/** The gap between requests after a first wall. It doubles with each further one. */
+const FIRST_WALL_GAP_MS = 25;
 
 function signalOf(result: Reply | Failure): Signal {
   if (isFailure(result)) return ['timeout', 'reset', 'refused'].includes(result.fault) ? 'strain' : 'fine';
@@ -14,12 +15,21 @@ function signalOf(result: Reply | Failure): Signal {
   return result.status >= 500 && result.status !== 501 ? 'strain' : 'fine';
 }
 
+/** How long a reply asks us to wait, if it does. */
+function askedWait(result: Reply | Failure): number | undefined {
+  if (isFailure(result) || signalOf(result) === 'fine') return undefined;
+  return retryAfterMs(header(result, 'retry-after'), Date.now());
+}
+
 /** Every request to a site waits here for its turn: for a free slot, the Crawl-delay, and any Retry-After. */
 export class Throttle {
   requests = 0;
   readonly #queue: PQueue;
   readonly #pace: Pace;
+  /** A rate limit says 429, and is not to be taken for a closed section that says 503. */
+  readonly #patience = { limited: new Patience(), other: new Patience() };
   #crawlDelayMs = 0;
+  #wallGapMs = 0;
   #notBefore = 0;
 
   constructor(concurrency: number) {
@@ -32,6 +42,39 @@ export class Throttle {
     this.#adjust();
   }
 
+  /** After a wall: one request at a time, for the rest of the run, and further apart each time. */
+  slowDown(): void {
+    this.#wallGapMs = this.#wallGapMs * 2 || FIRST_WALL_GAP_MS;
+    this.#adjust();
+  }
+
+  /** Whether a reply asks for a wait that this run will not make, so that its page fails for tonight. */
+  isPutOff(reply: Reply): boolean {
+    const askedMs = askedWait(reply);
+    return askedMs !== undefined && (askedMs > LONGEST_PAUSE_MS || this.#patienceFor(reply).isSpent);
+  }
+
+  /** Like `run`, but a request that has made the site pause is sent again after it, to learn whether waiting helps. */
+  async runPatiently(
+    send: () => Promise<Reply | Failure>,
+    signal?: AbortSignal,
+    isRetry = false,
+  ): Promise<Reply | Failure> {
+    const first = await this.run(send, signal, isRetry);
+    const askedMs = askedWait(first);
+    if (!askedMs || isFailure(first) || this.isPutOff(first)) return first;
+    const patience = this.#patienceFor(first);
+    const { round } = patience;
+    const second = await this.run(send, signal, true, 1);
+    if (askedWait(second) === undefined) patience.waitedWell();
+    else patience.waitedInVain(askedMs, round);
+    return second;
+  }
+
+  #patienceFor({ status }: Reply): Patience {
+    return this.#patience[status === 429 ? 'limited' : 'other'];
+  }
+
   /**
    * Runs `send` in its turn, or rejects with the signal's reason if that comes first.
    * `isRetry` marks a URL that has failed before, which says more about the page than about the server.
@@ -40,26 +83,32 @@ export class Throttle {
     send: () => Promise<Result>,
     signal?: AbortSignal,
     isRetry = false,
+    priority = 0,
   ): Promise<Result> {
-    return this.#queue.add(async () => {
-      signal?.throwIfAborted();
-      while (this.#notBefore > performance.now()) {
-        await sleep(this.#notBefore - performance.now(), undefined, { signal }).catch(() => signal?.throwIfAborted());
-      }
-      this.#pause(Math.max(this.#crawlDelayMs, this.#pace.gapMs));
-      const { round } = this.#pace;
-      this.requests++;
-      const result = await send();
-      this.#observe(result, round, isRetry);
-      return result;
-    });
+    return this.#queue.add(
+      async () => {
+        signal?.throwIfAborted();
+        while (this.#notBefore > performance.now()) {
+          await sleep(this.#notBefore - performance.now(), undefined, { signal }).catch(() => signal?.throwIfAborted());
+        }
+        this.#pause(Math.max(this.#crawlDelayMs, this.#wallGapMs, this.#pace.gapMs));
+        const { round } = this.#pace;
+        this.requests++;
+        const result = await send();
+        this.#observe(result, round, isRetry);
+        return result;
+      },
+      { priority },
+    );
   }
 
   #observe(result: Reply | Failure, round: number, isRetry: boolean): void {
     const signal = signalOf(result);
-    if (!isFailure(result) && signal !== 'fine') {
-      const askedMs = retryAfterMs(header(result, 'retry-after'), Date.now()) ?? 0;
-      this.#pause(askedMs > LONGEST_PAUSE_MS ? TOKEN_PAUSE_MS : askedMs);
+    const askedMs = askedWait(result);
+    if (askedMs && !isFailure(result)) {
+      const pauseMs = this.#patienceFor(result).pauseFor(askedMs);
+      if (pauseMs === undefined) return;
+      this.#pause(pauseMs);
     }
     const isPagesFault = isRetry && signal === 'strain' && this.#pace.limit === 1;
     // A 500 is more often one broken script than a load: it may lower the limit, but opens no gap.
@@ -75,7 +124,7 @@ export class Throttle {
   }
 
   #adjust(): void {
-    const limit = this.#crawlDelayMs > 0 ? 1 : this.#pace.limit;
+    const limit = this.#crawlDelayMs + this.#wallGapMs > 0 ? 1 : this.#pace.limit;
     if (this.#queue.concurrency !== limit) this.#queue.concurrency = limit;
   }
 }

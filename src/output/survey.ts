@@ -90,7 +90,8 @@ async function ownLists(destination: Destination, sum: number): Promise<Named[]>
 
 /**
  * Looks at a set of files that this storage did not publish. It refuses another site's, takes crawlmap's own files as
- * its own again, and tells `found` each URL of the site that the files list.
+ * its own again, and tells `found` each URL of the site that the files list. The files that this storage
+ * published are passed over unless `wantsOwn`.
  */
 export async function survey(
   destination: Destination,
@@ -98,11 +99,12 @@ export async function survey(
   site: Site,
   sitemapUrl: string,
   found?: (url: FoundUrl) => void,
+  wantsOwn = false,
 ): Promise<Survey> {
   const changedAt = new Map<string, number>();
   const digest = await destination.digestOf(INDEX_NAME);
   const owned = publications.owned(destination.address);
-  if (!found && owned.some((file) => file.digest === digest)) return { changedAt };
+  if (!wantsOwn && owned.some((file) => file.digest === digest)) return { changedAt };
 
   const locate = locator(site);
   const served = new URL(sitemapUrl);
@@ -122,7 +124,7 @@ export async function survey(
       if (!inScope(site, key)) stranger ??= url;
       else {
         hasPages = true;
-        found?.({ key, isOwn, lastmod: isOwn ? lastmod : null, shard });
+        if (wantsOwn || !isOwn) found?.({ key, isOwn, lastmod: isOwn ? lastmod : null, shard });
       }
     }
   }
@@ -147,7 +149,7 @@ export async function survey(
     publications.own(destination.address, unknown);
   }
   const list = found && !hasPages ? await open(destination, LIST_NAME, sitemapUrl) : undefined;
-  if (list) notePages(list);
+  if (list && (wantsOwn || !owned.some((file) => file.digest === list.digest))) notePages(list);
   return { changedAt };
 }
 

@@ -16,3 +16,11 @@ function spell(text: string): string {
 export function normalizeEscapes(pathAndQuery: string): string {
   return pathAndQuery.replace(NEEDS_WORK, spell);
 }
+
+/** Whether a path and query is valid as it stands, in whichever way its escapes are written. */
+export const isWellEscaped = (pathAndQuery: string): boolean =>
+  (pathAndQuery.match(NEEDS_WORK) ?? []).every((text) => text[0] === '%' && text.length === 3);
+
+/** Escapes the bytes of a header that are not ASCII as they are, since their charset is unknown. */
+export const escapeBytes = (text: string): string =>
+  text.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);

@@ -1,4 +1,5 @@
 import type { Content, Page, Reason, Visit } from '../model.js';
+import { ENGINES, enginesRefusing } from './directives.js';
 
 /** How the result of a fetch becomes the state of a page. */
 
@@ -53,7 +54,13 @@ export function ownReason({ kind, declared }: Content, isPrivate: boolean): [Rea
   if (kind !== 'page' && kind !== 'document') return [kind === 'script' ? 'asset' : kind, null];
   if (isPrivate) return ['private', null];
   if (declared.refresh !== undefined) return ['redirect', 'a refresh after zero seconds'];
-  return declared.noindex === undefined ? undefined : ['noindex', declared.noindex];
+  if (declared.noindex !== undefined) return ['noindex', declared.noindex];
+  if (!declared.closed || enginesRefusing(declared, Date.now()).length < ENGINES.length) return undefined;
+  const from = Math.max(...Object.values(declared.closed));
+  return [
+    'noindex',
+    from > 0 ? `unavailable_after: ${new Date(from).toISOString()}` : 'noindex for Google and for Bing',
+  ];
 }
 
 /** An empty reply is how a script that has crashed answers. A page that was never more than a title is not one. */

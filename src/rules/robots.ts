@@ -4,6 +4,8 @@ import { compileRules, type Rule } from './patterns.js';
 export interface Robots {
   /** Evidence such as "line 4: Disallow: /admin/", or undefined when the key may be fetched. */
   blockedBy(key: string): string | undefined;
+  /** The rules that apply. */
+  rules: readonly Rule[];
   crawlDelaySeconds: number | undefined;
   /** As written, so possibly relative. */
   sitemaps: string[];
@@ -23,6 +25,17 @@ const DAMAGED_BOM = /^(?:[\ufeff\ufffd]|ï»¿)+/;
 /** robots.txt is UTF-8 unless a byte-order mark says otherwise. */
 export function decodeRobots(body: Uint8Array): string {
   return decodeBuffer(Buffer.from(body), { defaultEncoding: 'utf-8', maxBytes: 3 });
+}
+
+const linesOf = (text: string): string[] => text.replace(DAMAGED_BOM, '').split(/\r\n?|\n/);
+
+/** Whether a text is a robots.txt, if only an empty one, and not a page that has taken its place. */
+export function isRobotsFile(text: string): boolean {
+  const lines = linesOf(text).filter((line) => !/^\s*(?:#|$)/.test(line));
+  const fields = lines.map((line) => LINE.exec(line)?.groups).filter((field) => field !== undefined);
+  if (fields.length === lines.length) return true;
+  // A bot check may well say "Allow cookies", and quote the "User agent".
+  return fields.some(({ agent, delay, value = '' }) => !agent && (delay || /^\s*(?:[/*]|https?:|$)/.test(value)));
 }
 
 /** "FooBot/2.1" and "FooBot (+http://...)" both name FooBot. */
@@ -50,8 +63,7 @@ export function parseRobots(text: string, agent = 'crawlmap'): Robots {
   const addressed = new Set<Group>();
   let hasRules = false;
 
-  const lines = text.replace(DAMAGED_BOM, '').split(/\r\n?|\n/);
-  for (const [index, line] of lines.entries()) {
+  for (const [index, line] of linesOf(text).entries()) {
     const field = LINE.exec(line)?.groups;
     if (!field) continue;
     const value = field.value?.trim() ?? '';
@@ -75,9 +87,24 @@ export function parseRobots(text: string, agent = 'crawlmap'): Robots {
   const blockingRule = compileRules(rules);
   return {
     blockedBy: (key) => (key === '/robots.txt' ? undefined : blockingRule(key)),
+    rules,
     crawlDelaySeconds: delay,
     sitemaps: [...sitemaps],
   };
+}
+
+const MOST_QUOTED_RULES = 20;
+
+/** How to give crawlmap a group of its own that opens `key`. Such a group replaces the general one, so it keeps its other rules. */
+export function adviceToAdmit({ rules }: Robots, key: string): string {
+  const kept = rules.filter((rule) => rule.allows || compileRules([rule])(key) === undefined);
+  const lines = kept.map(({ allows, pattern }) => `${allows ? 'Allow' : 'Disallow'}: ${pattern}`);
+  const group = ['User-agent: crawlmap', ...(lines.length > 0 ? lines.slice(0, MOST_QUOTED_RULES) : ['Disallow:'])];
+  const rest = lines.length > MOST_QUOTED_RULES ? `\n  … and the other ${lines.length - MOST_QUOTED_RULES} rules` : '';
+  return (
+    'A group for crawlmap takes the place of the group for "*", so it must repeat every Disallow line that is to hold:\n' +
+    `${group.map((line) => `  ${line.replace(/\p{Cc}/gu, '').slice(0, 200)}`).join('\n')}${rest}`
+  );
 }
 
 /** Matches keys against patterns in robots.txt syntax, and gives the longest that matches as the user wrote it. */

@@ -1,7 +1,7 @@
 import type { Site } from '../model.js';
 import { type FoundUrl, type Survey, survey } from '../output/survey.js';
 import { FULL_CREDIT } from '../rules/traps.js';
-import { Batch } from '../store/database.js';
+import { Batch, type Db } from '../store/database.js';
 import { Pages } from '../store/pages.js';
 import type { Urls } from '../store/urls.js';
 import type { Workspace } from './workspace.js';
@@ -10,6 +10,17 @@ import type { Workspace } from './workspace.js';
 export interface Baseline extends Survey {
   before: Pages | undefined;
   hasPublished: boolean;
+  /** The ids of the URLs in somebody else's sitemap that this run would replace, unless they are in `before`. */
+  inherited: number[];
+}
+
+async function inBatch(db: Db, work: () => Promise<Survey>): Promise<Survey> {
+  const batch = new Batch(db);
+  try {
+    return await work();
+  } finally {
+    batch.end();
+  }
 }
 
 /** The last published crawl or, if storage has none, the URLs that the files in `--out` list. */
@@ -20,12 +31,13 @@ export async function baselineOf(
   sitemapUrl: string,
 ): Promise<Baseline> {
   const published = publications.get('current')?.pagesRun;
-  if (published)
-    return {
-      ...(await survey(destination, publications, site, sitemapUrl)),
-      before: new Pages(db, published),
-      hasPublished: true,
-    };
+  const inherited: number[] = [];
+  if (published) {
+    const found = await inBatch(db, () =>
+      survey(destination, publications, site, sitemapUrl, ({ key }) => inherited.push(urls.idOf(key))),
+    );
+    return { ...found, before: new Pages(db, published), hasPublished: true, inherited };
+  }
 
   let before: Pages | undefined;
   const remember = ({ key, isOwn, lastmod, shard }: FoundUrl): void => {
@@ -53,11 +65,6 @@ export async function baselineOf(
       shard,
     });
   };
-  const batch = new Batch(db);
-  try {
-    const found = await survey(destination, publications, site, sitemapUrl, remember);
-    return { ...found, before, hasPublished: false };
-  } finally {
-    batch.end();
-  }
+  const found = await inBatch(db, () => survey(destination, publications, site, sitemapUrl, remember, true));
+  return { ...found, before, hasPublished: false, inherited };
 }

@@ -2,12 +2,15 @@ import type { Context } from '../judge/context.js';
 import { publish } from '../output/publish.js';
 import { stageSite } from '../output/site-files.js';
 import type { Survey } from '../output/survey.js';
-import { mainReasons, objection } from '../rules/guard.js';
+import { LOSS_IS_REAL, mainReasons, objection } from '../rules/guard.js';
+import { trustedStart } from '../rules/run-times.js';
 import { publicUrl } from '../rules/scope.js';
 import { Notices } from '../store/notices.js';
 import type { IndexLayout } from '../store/publications.js';
 import { type Tally, tally } from '../store/tally.js';
 import type { Summary } from '../summary.js';
+import { warnOfClosedPages, warnOfGate } from './cautions.js';
+import { mendTimes } from './ledger.js';
 import type { Workspace } from './workspace.js';
 
 export type Conclusion = Tally & Pick<Summary, 'outcome' | 'held' | 'publication'>;
@@ -24,7 +27,7 @@ function nothingListed({ pages, urls, facts, site }: Context, { leftOut }: Tally
   );
 }
 
-/** Counts a settled run, asks the guard, and publishes unless it objects. */
+/** Counts a settled run, asks the guard, and publishes unless it objects or the run is a dry one. */
 export async function conclude(
   context: Context,
   workspace: Workspace,
@@ -33,11 +36,20 @@ export async function conclude(
 ): Promise<Conclusion> {
   const { db, pages, before, trouble, site, options, startedAt, signal } = context;
   const { run } = pages;
+  mendTimes(workspace, run, startedAt);
   const counts = tally(db, site, run, before?.run);
   const { listed } = counts;
-  const loss = trouble.measure(run, before?.run ?? 0, startedAt, Date.now());
+  const starts = workspace.runs.starts(run);
+  const hasLasted = (since: number): boolean => Date.now() - trustedStart(starts, since) >= LOSS_IS_REAL.ms;
+  const loss = trouble.measure(run, before?.run ?? 0, startedAt, hasLasted);
   const held =
     listed === 0 ? nothingListed(context, counts, loss.published) : options.force ? undefined : objection(listed, loss);
+  warnOfClosedPages(context);
+  if (held === undefined) warnOfGate(context, counts);
+  if (options.dryRun) {
+    workspace.runs.mark(run, 'dry run', { listed, message: held ?? null });
+    return { ...counts, outcome: 'dry run', held: held ?? null, publication: null };
+  }
   if (held !== undefined) {
     db.transaction(() => {
       trouble.record(startedAt);

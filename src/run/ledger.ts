@@ -1,3 +1,4 @@
+import { trueTimeIfBehind } from '../rules/run-times.js';
 import type { Run, Runs } from '../store/runs.js';
 import type { Workspace } from './workspace.js';
 
@@ -10,7 +11,10 @@ const HOUR_MS = 3_600_000;
 const STALE_AFTER_MS = { stop: 24 * HOUR_MS, failure: 12 * HOUR_MS, start: 7 * 24 * HOUR_MS };
 
 function isStale(runs: Runs, { id, startedAt, message }: Run): boolean {
-  const rested = Date.now() - Math.max(startedAt, runs.lastCheck(id));
+  const activeAt = Math.max(startedAt, runs.lastCheck(id));
+  const rested = Date.now() - activeAt;
+  // Work from the future was done under another clock, and its age is unknown.
+  if (rested < -HOUR_MS) return true;
   return (
     rested >= STALE_AFTER_MS[message === null ? 'stop' : 'failure'] || Date.now() - startedAt >= STALE_AFTER_MS.start
   );
@@ -31,4 +35,16 @@ export function openRun({ runs }: Workspace, site: string, settings: string): { 
   if (!isResumed) return { run: runs.begin('crawl', site, settings), isResumed };
   runs.mark(last.id, 'running');
   return { run: last, isResumed };
+}
+
+/** Undoes in a run's pages what a wrong clock, its own or an earlier run's, would leave behind. Gives the best guess at the time. */
+export function mendTimes({ runs, warnings }: Workspace, run: number, startedAt: number): number {
+  const [starts, now] = [runs.starts(run), Date.now()];
+  const earliest = trueTimeIfBehind(starts);
+  if (earliest !== undefined) {
+    const [shown, last] = [now, earliest].map((time) => new Date(time).toISOString().slice(0, 16));
+    warnings.push(`This machine's clock shows ${shown}Z, but the last run began at ${last}Z. Check the clock.`);
+    runs.undoPast(run, startedAt, now, earliest);
+  } else if (starts.some((start) => start > now + HOUR_MS)) runs.undoFuture(run, startedAt, now);
+  return earliest ?? startedAt;
 }

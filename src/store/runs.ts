@@ -6,7 +6,7 @@ import { type Db, fromJson } from './database.js';
 export type RunKind = 'crawl' | 'write' | 'rollback' | 'import';
 
 /** A run that is `running` while nobody holds the site's lock was killed. */
-export type RunOutcome = 'running' | 'interrupted' | 'published' | 'held' | 'failed';
+export type RunOutcome = 'running' | 'interrupted' | 'published' | 'held' | 'dry run' | 'failed';
 
 export interface Run {
   id: number;
@@ -54,6 +54,29 @@ export class Runs {
   /** Newest first, without imports. */
   history(): Run[] {
     return this.#db.prepare<[], Run>(`${SELECT} WHERE kind != 'import' ORDER BY active_at DESC, id DESC`).all();
+  }
+
+  /** When each crawl up to this one began, by the clock of its day, oldest run first. */
+  starts(upTo: number): number[] {
+    const select = `SELECT started_at FROM run WHERE kind = 'crawl' AND id <= ? ORDER BY id`;
+    return this.#db.prepare<[number], number>(select).pluck().all(upTo);
+  }
+
+  /** Brings back to `now` the times that a clock which was ahead has left in the ledger and in this run's pages. */
+  undoFuture(run: number, startedAt: number, now: number): void {
+    this.#db.exec(`
+      UPDATE run SET active_at = ${startedAt - 1} WHERE active_at > ${now};
+      UPDATE page SET lastmod = ${now - (now % 1000)} WHERE run = ${run} AND lastmod > ${now + 60_000};
+      UPDATE page SET checked_at = ${startedAt - 1} WHERE run = ${run} AND checked_at > ${now};
+      UPDATE page SET idle_since = ${startedAt} WHERE run = ${run} AND idle_since > ${now}`);
+  }
+
+  /** Moves to `earliest` the times that this run has given its pages by a clock that is behind. */
+  undoPast(run: number, startedAt: number, now: number, earliest: number): void {
+    this.#db.exec(`
+      UPDATE page SET lastmod = ${earliest - (earliest % 1000)}
+        WHERE run = ${run} AND lastmod_source = 'crawl' AND lastmod BETWEEN ${startedAt - 1000} AND ${now};
+      UPDATE page SET idle_since = ${earliest} WHERE run = ${run} AND idle_since = ${startedAt}`);
   }
 
   /** The newest crawl whose pages are stored, whatever its outcome. */
@@ -124,7 +147,7 @@ export class Runs {
                DELETE FROM content WHERE id NOT IN (SELECT content FROM page WHERE content IS NOT NULL)`);
       // An unfinished walk has links to URLs that are not pages yet.
       const walk = this.latestWalk();
-      if (walk && walk.outcome !== 'published' && walk.outcome !== 'held') return;
+      if (walk && !['published', 'held', 'dry run'].includes(walk.outcome)) return;
       db.exec(`DELETE FROM url WHERE id NOT IN (SELECT url FROM trouble UNION ALL SELECT url FROM page
                  UNION ALL SELECT referrer FROM page WHERE referrer IS NOT NULL UNION ALL SELECT target FROM page WHERE target IS NOT NULL)`);
     })();

@@ -17,5 +17,5 @@ test.each([
   [['unavailable_after: Fri, 25 Jun 2100 15:00:00 PST, noindex'], true, false],
   [['unavailable_after: June 25, 2100-06-25T15:00:00+01:00, nofollow'], false, true],
 ])('%j', (values, noindex, nofollow) => {
-  expect(readDirectives(values)).toEqual({ noindex, nofollow });
+  expect(readDirectives(values)).toMatchObject({ noindex, nofollow });
 });

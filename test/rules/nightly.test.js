@@ -18,7 +18,7 @@ test.each([
   'the guard, for %i published, %i lately and %i long lost, %i listed: %s',
   (published, lately, real, listed, wayOut) => {
     const groups = [lately, real].map((count, i) => ({ reason: '404', goes: true, isReal: i === 1, count }));
-    const message = objection(listed, { published, groups });
+    const message = objection(listed, { published, excused: 0, redirected: 0, groups });
     expect(message && (message.includes('or wait') ? 'wait' : 'force')).toBe(wayOut);
   },
 );

@@ -2,15 +2,14 @@ import type { Page } from '../../model.js';
 import { failed, hasGrace } from '../../rules/page-state.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
+import { emptiedTogether } from './emptied.js';
 
 const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
-export function settleSharedErrors(
-  { pages, before, urls, facts, trouble, admission, startedAt }: Context,
-  comparisons: Comparisons,
-): void {
+export function settleSharedErrors(context: Context, comparisons: Comparisons): void {
+  const { pages, before, urls, facts, trouble, admission, startedAt } = context;
   const home = urls.idOf(facts.home);
   function fail(id: number, hasHome: boolean): void {
     const page = pages.get(id) as Page;
@@ -18,7 +17,7 @@ export function settleSharedErrors(
     const stays = hasGrace(previous, trouble.failures(id));
     // What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed.
     const isUsual = facts.errorPages.some(
-      ({ at, shapeHash }) => at < startedAt && shapeHash === page.content?.shapeHash,
+      ({ at, shapeHash }) => at !== startedAt && shapeHash === page.content?.shapeHash,
     );
     const isRemoved = page.reason === 'soft 404' && isUsual && !hasHome && previous?.served.errorShape === undefined;
     // A homepage that stays this way is the new homepage.
@@ -32,4 +31,18 @@ export function settleSharedErrors(
   for (const column of ['text_hash', 'shape_hash'] as const)
     for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) fail(id, hasHome === 1);
   for (const id of trouble.stillInError(pages.run, before?.run ?? 0)) fail(id, false);
+
+  // Without a text in common, nothing shows later that a page is still in error. So what outlasts the grace is the page.
+  for (const id of emptiedTogether(context)) {
+    const [page, previous] = [pages.get(id) as Page, before?.get(id)];
+    if (!hasGrace(previous, trouble.failures(id)) || admission.isAllowed(page.key)) continue;
+    const visit = failed(
+      'error page',
+      200,
+      'it has lost its own content, as many pages have',
+      previous,
+      page.checkedAt as number,
+    );
+    pages.put({ ...page, ...visit, reason: null });
+  }
 }

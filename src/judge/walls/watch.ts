@@ -1,0 +1,157 @@
+import { publicUrl } from '../../rules/scope.js';
+import type { Context } from '../context.js';
+import { areAlike, describe, type Sign } from './signs.js';
+
+interface Seen extends Sign {
+  key: string;
+}
+
+/** Asks for a key afresh. Undefined if no reply says anything. */
+export type Look = (key: string) => Promise<Sign | undefined>;
+
+/** Visits alike before a good page is asked for again. Each false alarm doubles it. */
+const FIRST_DOUBT = 5;
+const LAST_DOUBT = 160;
+/** Visits that are remembered, to be made again if they met a wall. Far more than can pass unchecked. */
+const MOST_SEEN = 1_000;
+/** For a wall to lift. A ban that outlasts these usually lasts for hours. */
+const WAITS_MS = [1_000, 2_000, 4_000];
+/** A wall that has come back this often, though the pace fell each time, stands. */
+const MOST_WALLS = 8;
+
+/** What a firewall answers. It may let some requests through, so these count even when they are not in a row. */
+const isRefusal = ({ fault }: Sign): boolean => fault !== undefined && /^(?:202|4(?!04|08|10|29)\d\d)$/.test(fault);
+const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
+
+/**
+ * Tells a wall (a ban, a captcha) from pages that fail: it shows when pages that were good in this run now answer as
+ * the others do. A wall that stands ends the requests of the run.
+ */
+export class WallWatch {
+  readonly #context: Context;
+  readonly #look: Look;
+  #seen: Seen[] = [];
+  /** The first pages of the run, for when all that are remembered look alike. */
+  readonly #earliest: Seen[] = [];
+  #owed: string[] = [];
+  #streak = 0;
+  #refusals = 0;
+  readonly #doubt = { streak: FIRST_DOUBT, refusals: FIRST_DOUBT };
+  #walls = 0;
+  #wall: Sign | undefined;
+  #check: Promise<void> | undefined;
+
+  constructor(context: Context, look: Look) {
+    this.#context = context;
+    this.#look = look;
+  }
+
+  /** Counts the walls that were met. */
+  get round(): number {
+    return this.#walls;
+  }
+
+  /** A promise to wait for while the site is in doubt. */
+  get pending(): Promise<void> | undefined {
+    return this.#check;
+  }
+
+  /** Whether a visit that began in `round` met a wall, so that its result says nothing about its page. */
+  hides(sign: Sign, round: number): boolean {
+    return round !== this.#walls && this.#wall !== undefined && areAlike(sign, this.#wall);
+  }
+
+  note(key: string, sign: Sign): void {
+    const last = this.#seen.at(-1);
+    const seen = { key, ...sign };
+    if (this.#seen.push(seen) >= MOST_SEEN * 2) this.#seen = this.#seen.slice(MOST_SEEN);
+    if (this.#earliest.length < 2 && isPage(sign)) this.#earliest.push(seen);
+    this.#streak = last && areAlike(last, sign) ? this.#streak + 1 : 1;
+    if (isRefusal(sign) && ++this.#refusals >= this.#doubt.refusals) this.#start(seen, 'refusals');
+    else if (this.#streak >= this.#doubt.streak) this.#start(seen, 'streak');
+  }
+
+  /** Call it when the queue is empty. Gives the keys whose recorded visits met a wall. */
+  async owed(): Promise<string[]> {
+    const last = this.#seen.at(-1);
+    if (last && this.#streak > 0 && this.#mayEndInWall(last)) this.#start(last, 'streak');
+    await this.#check;
+    return this.#owed.splice(0);
+  }
+
+  /** Too few visits were left for the usual test. A dead link or a redirect at the end of a walk is nothing unusual. */
+  #mayEndInWall(last: Seen): boolean {
+    if (isRefusal(last) || last.fault === '429' || (this.#wall && areAlike(last, this.#wall))) return true;
+    const { before, urls } = this.#context;
+    const old = before?.get(urls.idOf(last.key));
+    if (!isPage(last)) return last.fault !== undefined && old?.reason === null;
+    const isRetitled = old?.content ? (old.content.title ?? '') !== last.title : false;
+    return isRetitled || (this.#streak > 1 && this.#seen.at(-2)?.shapeHash === last.shapeHash);
+  }
+
+  #start(suspect: Seen, count: 'streak' | 'refusals'): void {
+    if (this.#check || this.#context.budget?.aborted) return;
+    this.#check = this.#examine(suspect)
+      .then((isWall) => {
+        if (!isWall) this.#doubt[count] = Math.min(this.#doubt[count] * 2, LAST_DOUBT);
+      })
+      .catch((error) => {
+        if (error !== this.#context.budget?.reason) throw error;
+      })
+      .finally(() => {
+        this.#streak = this.#refusals = 0;
+        this.#check = undefined;
+      });
+  }
+
+  /** The latest two pages that were not like the suspect. One alone may be a page that can be had only once. */
+  #controlsFor(suspect: Sign): string[] {
+    // Where all pages have one title, only the text can show a wall.
+    const differs = (seen: Seen): boolean => isPage(seen) && !areAlike(seen, suspect);
+    const hasOtherText = (seen: Seen): boolean => isPage(seen) && seen.shapeHash !== suspect.shapeHash;
+    const isOneText = this.#seen.filter(({ shapeHash }) => shapeHash === suspect.shapeHash).length > 2;
+    const known = [...this.#earliest, ...this.#seen];
+    const unlike = known.filter(differs);
+    const controls = unlike.length === 0 && isOneText ? known.filter(hasOtherText) : unlike;
+    if (unlike.length === 0) delete suspect.title;
+    return [...new Set(controls.map(({ key }) => key))].slice(-2).reverse();
+  }
+
+  async #meets(key: string, wall: Sign): Promise<boolean> {
+    const sign = await this.#look(key);
+    return sign !== undefined && areAlike(sign, wall);
+  }
+
+  async #examine({ key, ...wall }: Seen): Promise<boolean> {
+    const { client } = this.#context;
+    const [control, second] = this.#controlsFor(wall);
+    if (control === undefined) return false;
+    const isUp = (await this.#meets(control, wall)) && (second === undefined || (await this.#meets(second, wall)));
+    // A refused page that now answers has met a wall that comes and goes.
+    if (!isUp && !(isRefusal(wall) && (await this.#look(key).then((sign) => sign && !sign.fault)))) return false;
+
+    client.throttle.slowDown();
+    let stands = isUp;
+    for (const waitMs of WAITS_MS) {
+      if (!stands) break;
+      await client.wait(waitMs);
+      stands = await this.#meets(control, wall);
+    }
+    this.#wall = wall;
+    this.#walls++;
+    this.#owed.push(...new Set(this.#seen.filter((seen) => areAlike(seen, wall)).map((seen) => seen.key)));
+    this.#seen = this.#seen.filter((seen) => !areAlike(seen, wall));
+    if (stands || this.#walls >= MOST_WALLS) this.#giveUp(wall, control);
+    return true;
+  }
+
+  #giveUp(wall: Sign, control: string): void {
+    const { client, site, warn } = this.#context;
+    warn(
+      `A wall, such as a ban or a bot check, blocked the crawl after ${client.throttle.requests} requests: pages that had ` +
+        `answered, such as ${publicUrl(site, control)}, now give ${describe(wall)}. The pages behind it keep their ` +
+        "state, and come first next time. Let crawlmap's User-Agent or address through, or set a Crawl-delay in robots.txt.",
+    );
+    client.giveUp();
+  }
+}

@@ -1,0 +1,80 @@
+import type { Context } from '../judge/context.js';
+import { PAST_A_FORM } from '../judge/walls/forms.js';
+import { enginesRefusing } from '../rules/directives.js';
+import { mainReasons } from '../rules/guard.js';
+import { parseRobots } from '../rules/robots.js';
+import { publicUrl } from '../rules/scope.js';
+import { closedListed, listedKeys } from '../store/listed.js';
+import type { Tally } from '../store/tally.js';
+import { plural } from '../wording.js';
+
+/** Warnings about a sitemap that is right by the rules, and still not what its owner expects. */
+
+const AGENTS = ['*', 'Googlebot', 'Bingbot'];
+
+/** Counts by subject, each with its first example. */
+class Findings extends Map<string, { count: number; example: string }> {
+  add(subject: string, example: string): void {
+    const found = this.get(subject) ?? { count: 0, example };
+    found.count++;
+    this.set(subject, found);
+  }
+}
+
+function warnOfRobots({ db, pages, facts, site, admission, options, warn }: Context): void {
+  // A staging site's robots.txt is not the one that search engines will read.
+  if (options.publicUrl !== undefined || !/crawlmap|googlebot|bingbot/i.test(facts.robots)) return;
+  const others = AGENTS.map((agent) => ({ agent, robots: parseRobots(facts.robots, agent) })).filter(
+    ({ robots }) => JSON.stringify(robots.rules) !== JSON.stringify(admission.robots.rules),
+  );
+  const found = new Findings();
+  for (const key of others.length > 0 ? listedKeys(db, pages.run) : []) {
+    const closed = others.filter(({ robots }) => robots.blockedBy(key) !== undefined);
+    const [first] = closed;
+    if (first)
+      found.add(
+        closed.map(({ agent }) => `"${agent}"`).join(', '),
+        `${publicUrl(site, key)} (${first.robots.blockedBy(key)})`,
+      );
+  }
+  for (const [agents, { count, example }] of found) {
+    warn(
+      `robots.txt closes ${plural(count, 'listed URL')} to ${agents}, such as ${example}. To leave them out, repeat that line in the group that crawlmap reads, or use --exclude.`,
+    );
+  }
+}
+
+/** Warns of listed URLs that robots.txt or a directive closes to search engines, though not to crawlmap. */
+export function warnOfClosedPages(context: Context): void {
+  const { db, pages, site, warn } = context;
+  warnOfRobots(context);
+  const found = new Findings();
+  for (const [key, declared] of closedListed(db, pages.run))
+    for (const engine of enginesRefusing(declared, Date.now())) found.add(engine, publicUrl(site, key));
+  for (const [engine, { count, example }] of found) {
+    warn(
+      `${engine} alone is told not to index ${plural(count, 'listed URL')}, such as ${example}. To leave them out, say noindex to all robots, or use --unlisted.`,
+    );
+  }
+}
+
+/** A site that lets a visitor see no more than this many pages has shown only its door. */
+const DOOR_PAGES = 2;
+const FEWEST_REFUSED = 5;
+const REFUSALS = /^(?:202|40[13569]|429|451|503|soft 404|error page|empty page)$/;
+
+/** Warns of a wall that no request can prove, since no page behind it was ever good. */
+export function warnOfGate({ client, pages, urls, facts, warn }: Context, { listed, leftOut }: Tally): void {
+  if (listed > DOOR_PAGES || client.walled.aborted) return;
+  if (pages.get(urls.idOf(facts.home))?.served.isForm) {
+    warn(
+      `The homepage is little more than a form, such as one for consent or age, and no links lead past it. ${PAST_A_FORM}`,
+    );
+    return;
+  }
+  const refused = (Object.entries(leftOut) as [string, number][]).filter(([reason]) => REFUSALS.test(reason));
+  if (refused.reduce((sum, [, count]) => sum + count, 0) < FEWEST_REFUSED) return;
+  warn(
+    `Only ${plural(listed, 'page')} could be listed, and the links lead to refusals or to the same page (${mainReasons(refused)}). If a firewall or a bot check blocks crawlmap, let it through.`,
+  );
+}
