@@ -1,6 +1,7 @@
 import { MAX_BODY_BYTES } from '../limits.js';
 import { isWholeStream, TOO_LARGE, unpack } from '../rules/decompress.js';
-import { type Inflow, type Intake, SMALL_BODY_BYTES } from './intake.js';
+import { Body, SMALL_BODY_BYTES } from './body.js';
+import type { Inflow, Intake } from './intake.js';
 import { type Failure, failureOf, header, type Reply, type ReplyHeaders } from './reply.js';
 import type { Controls, Listener } from './transport.js';
 
@@ -11,14 +12,13 @@ const STOP = new Error('stopped');
 
 /** Gathers one reply within its deadline. `done` is called once. */
 export class Exchange implements Listener, Inflow {
-  size = 0;
   headers: ReplyHeaders = {};
   readonly #seconds: number;
   readonly #wanted: Wanted | undefined;
   readonly #intake: Intake;
   readonly #sentAt = performance.now();
   #done: ((result: Reply | Failure) => void) | undefined;
-  #chunks: Buffer[] = [];
+  readonly #body = new Body();
   #status = 0;
   #enough = Number.POSITIVE_INFINITY;
   #latencyMs = 0;
@@ -35,6 +35,10 @@ export class Exchange implements Listener, Inflow {
     this.#intake = intake;
     this.#done = done;
     this.#startClock();
+  }
+
+  get size(): number {
+    return this.#body.size;
   }
 
   #startClock(): void {
@@ -73,10 +77,12 @@ export class Exchange implements Listener, Inflow {
   data(chunk: Buffer): void {
     if (!this.#done) return;
     if (this.size === 0 && this.#wanted) this.#enough = this.#wanted(this.#status, this.headers, chunk);
-    this.#chunks.push(chunk);
-    this.size += chunk.length;
-    if (this.size > MAX_BODY_BYTES) this.finish(TOO_LARGE);
-    else if (this.size > this.#enough) this.#complete(true);
+    if (this.size + chunk.length > MAX_BODY_BYTES) {
+      this.finish(TOO_LARGE);
+      return;
+    }
+    this.#body.add(chunk);
+    if (this.size > this.#enough) this.#complete(true);
     else if (this.#endsInItsLength(chunk) && this.#isWholeStream()) this.#complete(false);
     else if (this.size > SMALL_BODY_BYTES) this.#intake.grew(this);
   }
@@ -86,9 +92,9 @@ export class Exchange implements Listener, Inflow {
   }
 
   error(error: Error): void {
+    if (!this.#done) return;
     // Old scripts miscount their Content-Length. A page that has come to its end is whole all the same.
-    const isWhole =
-      /<\/html>\s*$/i.test(this.#chunks.at(-1)?.subarray(-100).toString('latin1') ?? '') || this.#isWholeStream();
+    const isWhole = /<\/html>\s*$/i.test(this.#body.bytes().subarray(-100).toString('latin1')) || this.#isWholeStream();
     if (isWhole) this.#complete(false, true);
     else this.finish(failureOf(error), true);
   }
@@ -103,13 +109,13 @@ export class Exchange implements Listener, Inflow {
 
   #isWholeStream(): boolean {
     const encodings = header(this, 'content-encoding');
-    return encodings !== undefined && isWholeStream(Buffer.concat(this.#chunks), encodings);
+    return encodings !== undefined && isWholeStream(this.#body.bytes(), encodings);
   }
 
   #complete(partial: boolean, hasEnded = false): void {
     if (!this.#done) return;
     const { headers, size } = this;
-    const sent = this.#chunks.length === 1 ? (this.#chunks[0] as Buffer) : Buffer.concat(this.#chunks, size);
+    const sent = this.#body.bytes();
     const encodings = header(this, 'content-encoding');
     const body = encodings && size > 0 ? unpack(sent, encodings) : sent;
     this.finish(
@@ -122,7 +128,7 @@ export class Exchange implements Listener, Inflow {
     const done = this.#done;
     if (!done) return;
     this.#done = undefined;
-    this.#chunks = [];
+    this.#body.drop();
     clearTimeout(this.#deadline);
     if (this.size > SMALL_BODY_BYTES) this.#intake.ended(this);
     done(result);

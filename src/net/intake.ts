@@ -1,8 +1,5 @@
 import { MAX_BYTES_IN_HAND } from '../limits.js';
 
-/** A body up to this size never waits, and is not counted. */
-export const SMALL_BODY_BYTES = 2 ** 20;
-
 /** A large body on its way in. */
 export interface Inflow {
   readonly size: number;
