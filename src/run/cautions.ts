@@ -1,9 +1,11 @@
 import type { Context } from '../judge/context.js';
+import { UrlKinds } from '../judge/site/kinds.js';
 import { PAST_A_FORM } from '../judge/walls/forms.js';
 import { enginesRefusing } from '../rules/directives.js';
-import { mainReasons } from '../rules/guard.js';
+import { isSuddenGrowth, mainReasons } from '../rules/guard.js';
 import { parseRobots } from '../rules/robots.js';
 import { publicUrl } from '../rules/scope.js';
+import { Growth } from '../store/growth.js';
 import { closedListed, listedKeys } from '../store/listed.js';
 import type { Tally } from '../store/tally.js';
 import { plural } from '../wording.js';
@@ -77,4 +79,27 @@ export function warnOfGate({ client, pages, urls, facts, warn }: Context, { list
   warn(
     `Only ${plural(listed, 'page')} could be listed, and the links lead to refusals or to the same page (${mainReasons(refused)}). If a firewall or a bot check blocks crawlmap, let it through.`,
   );
+}
+
+const MOST_KINDS = 10_000;
+
+/** Warns of a sudden growth, which may be a break-in's pages or a new trap, and gives its URLs. */
+export function suddenGrowth(context: Context, { changes }: Tally, published: number): Growth | undefined {
+  const { db, pages, before, hasPublished, site, warn } = context;
+  if (!before || !hasPublished || !isSuddenGrowth(changes?.added.count ?? 0, published)) return undefined;
+  const growth = Growth.of(db, pages.run, before.run);
+  const added = growth?.count() ?? 0;
+  if (!growth || !isSuddenGrowth(added, published)) return undefined;
+
+  const kinds = new UrlKinds();
+  for (const key of growth.keys()) kinds.learn(key);
+  const found = new Findings();
+  for (const key of growth.keys()) if (found.size < MOST_KINDS) found.add(kinds.nameOf(key), key);
+  const largest = [...found].sort(([, one], [, other]) => other.count - one.count).slice(0, 3);
+  const named = largest.map(([kind, { count, example }]) => `${kind}: ${count}, such as ${publicUrl(site, example)}`);
+  warn(
+    `The site has suddenly grown by ${plural(added, 'URL')}, from ${published} (${named.join('; ')}). If they are not ` +
+      'yours, look for a break-in; if they are junk, use --exclude. They may go again within 30 days without --force.',
+  );
+  return growth;
 }

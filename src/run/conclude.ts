@@ -5,11 +5,12 @@ import type { Survey } from '../output/survey.js';
 import { LOSS_IS_REAL, mainReasons, objection } from '../rules/guard.js';
 import { trustedStart } from '../rules/run-times.js';
 import { publicUrl } from '../rules/scope.js';
+import { pruneGrowth } from '../store/growth.js';
 import { Notices } from '../store/notices.js';
 import type { IndexLayout } from '../store/publications.js';
 import { type Tally, tally } from '../store/tally.js';
 import type { Summary } from '../summary.js';
-import { warnOfClosedPages, warnOfGate } from './cautions.js';
+import { suddenGrowth, warnOfClosedPages, warnOfGate } from './cautions.js';
 import { mendTimes } from './ledger.js';
 import type { Workspace } from './workspace.js';
 
@@ -36,7 +37,7 @@ export async function conclude(
 ): Promise<Conclusion> {
   const { db, pages, before, trouble, site, options, startedAt, signal } = context;
   const { run } = pages;
-  mendTimes(workspace, run, startedAt);
+  const now = mendTimes(workspace, run, startedAt);
   const counts = tally(db, site, run, before?.run);
   const { listed } = counts;
   const starts = workspace.runs.starts(run);
@@ -45,6 +46,7 @@ export async function conclude(
   const held =
     listed === 0 ? nothingListed(context, counts, loss.published) : options.force ? undefined : objection(listed, loss);
   warnOfClosedPages(context);
+  const growth = held === undefined ? suddenGrowth(context, counts, loss.published) : undefined;
   if (held === undefined) warnOfGate(context, counts);
   if (options.dryRun) {
     workspace.runs.mark(run, 'dry run', { listed, message: held ?? null });
@@ -62,6 +64,8 @@ export async function conclude(
   signal.throwIfAborted();
   const publication = await publish(workspace, { run, pagesRun: run, listed, layout, files }, survey, () => {
     trouble.record(startedAt);
+    pruneGrowth(db, run, starts.at(-2) ?? now, now);
+    growth?.record(now);
     if (before && options.indexnowKey) new Notices(db).addChanges(site, run, before.run);
   });
   return { ...counts, outcome: 'published', held: null, publication };

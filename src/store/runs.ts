@@ -66,6 +66,7 @@ export class Runs {
   undoFuture(run: number, startedAt: number, now: number): void {
     this.#db.exec(`
       UPDATE run SET active_at = ${startedAt - 1} WHERE active_at > ${now};
+      UPDATE growth SET since = ${startedAt} WHERE since > ${now};
       UPDATE page SET lastmod = ${now - (now % 1000)} WHERE run = ${run} AND lastmod > ${now + 60_000};
       UPDATE page SET checked_at = ${startedAt - 1} WHERE run = ${run} AND checked_at > ${now};
       UPDATE page SET idle_since = ${startedAt} WHERE run = ${run} AND idle_since > ${now}`);
@@ -148,7 +149,7 @@ export class Runs {
       // An unfinished walk has links to URLs that are not pages yet.
       const walk = this.latestWalk();
       if (walk && !['published', 'held', 'dry run'].includes(walk.outcome)) return;
-      db.exec(`DELETE FROM url WHERE id NOT IN (SELECT url FROM trouble UNION ALL SELECT url FROM page
+      db.exec(`DELETE FROM url WHERE id NOT IN (SELECT url FROM trouble UNION ALL SELECT url FROM growth UNION ALL SELECT url FROM page
                  UNION ALL SELECT referrer FROM page WHERE referrer IS NOT NULL UNION ALL SELECT target FROM page WHERE target IS NOT NULL)`);
     })();
     // Free pages are used again by the next night, so only a site that has shrunk gives space back.

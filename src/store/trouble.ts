@@ -2,6 +2,7 @@ import { MAX_REDIRECTS } from '../limits.js';
 import type { Loss } from '../rules/guard.js';
 import { LOSS_IS_REAL } from '../rules/guard.js';
 import type { Db } from './database.js';
+import { isOnTrial } from './growth.js';
 import { countListed } from './listed.js';
 import { findMoves } from './moves.js';
 
@@ -62,9 +63,13 @@ export class Trouble {
           p.outcome = 'failed', p.outcome = 'skipped' OR p.checked_at >= ${startedAt}
         FROM page old JOIN page p ON p.run = ${run} AND p.url = old.url
         WHERE old.run = ${base} AND old.reason IS NULL AND (p.reason IS NOT NULL OR p.outcome = 'failed')`);
-    const excused = this.#dropJudgedBetter(run, base);
-    findMoves(db, run, base);
-    db.exec('DELETE FROM loss WHERE url IN (SELECT url FROM moved)');
+    let excused = 0;
+    if (db.prepare('SELECT 1 FROM loss LIMIT 1').get()) {
+      findMoves(db, run, base);
+      db.exec('DELETE FROM loss WHERE url IN (SELECT url FROM moved)');
+      const dropGrowth = `DELETE FROM loss WHERE goes AND url IN (SELECT url FROM growth WHERE ${isOnTrial(startedAt)})`;
+      excused = this.#dropJudgedBetter(run, base) + db.prepare(dropGrowth).run().changes;
+    }
 
     const starts = db.prepare<[], number>('SELECT DISTINCT since FROM trouble').pluck().all();
     const isReal = `coalesce(t.runs + l.tried >= ${LOSS_IS_REAL.runs} AND t.since IN (${starts.filter(hasLasted)}), FALSE)`;

@@ -15,6 +15,10 @@ const ACTIONS = keys(`
   /?task=user.logout /?fuseaction=cart.addItem /?cmd=DeleteUser /?route=checkout/cart/add /?route=account%2Flogout
   /?a=1;action=markasread /?page=logout /?tx_shop%5Baction%5D=delete /?action=delete_history /?action=add_to_list
   /?_wpnonce=1 /?sesskey=1 /?sectok=1 /?csrf_token=1
+  /deletenews.php?id=5 /removeWidget.asp?n=1 /deletezeile.php?n=1 /gaestedelete.php?id=1 /delnews.php?id=1 /rezeptloeschen.php?id=2
+  /index.php?page=delete&id=5 /index.php?p=delete_post&id=5 /gb.php?todo=delete&id=5 /gb.php?action=delnews&id=5
+  /files.php?a=rm&f=a.txt /x.php?was=loeschen&nr=3 /x.php?any=delete_widget&n=3 /?action=deletewidget /?deletewidget=3
+  /tktedit/7f3a9c /tktedit?name=7f3a9c /wikiedit?name=Home /deletewidget/12 /deletepost/my-title /product_info.php?products_id=3&action=notify
   /abmelden /?aktion=l%C3%B6schen /?aktion=l%F6schen /d%C3%A9connexion /panier/ajouter/3 /supprimer.php?id=1 /cerrar-sesion
   /?accion=eliminar /?azione=cancella /excluir.asp?id=1 /uitloggen /wyloguj /?akcja=usun /udalit.php?id=1
   /%D0%B2%D1%8B%D0%B9%D1%82%D0%B8
@@ -29,6 +33,9 @@ const PAGES = keys(`
   /?title=Delete /?id=wiki:edit /?q=delete /voter/12 /news/2019/update /products/trash?page=2 /subscribe?ref=1 /?s=logout /?page=delete /?tag=vote /?action=view /?action=show_post /?op=viewarticle
   /?do=search /?mode=list /?mode=thread /?mode=post&id=1 /?action=report&id=1 /?act=Post_List /?action=view_vote /?event=rock-the-vote
   /?job=post-doc /?a=blob;f=delete.c /?c=trash /?edit=0 /?order=add /?sort=vote /?transaction=buy /?route=product/product /?p=12 /?%
+  /delivery.php?id=1 /delhi.php?id=1 /deleted.php?id=1 /removers.php?id=1 /destroyers/12 /eraser/12 /removal.php?id=2 /eliminatoria/3
+  /?page=delete&lang=en /?q=delete&page=2 /search?term=remove&cat=3 /?title=Delete&oldid=3 /?page=how-to-delete&id=3 /?status=deleted&id=3
+  /?city=del-mar&id=3 /?band=rem&id=3 /?unit=rm&size=3 /?state=del&id=3 /credit/12 /reddit/12 /news/edits /blog/update/spring /newsupdate/12 /videoedit /video-edit/tips /docs/wikiedit/intro /photoeditor/3 /model/3 /photo-edit/tips
   /?del=2020-01-01&al=2020-02-01 /search?q=logout
 `);
 

@@ -3,17 +3,20 @@ import {
   CARTS,
   COMMANDS,
   ERASING,
+  ERASING_SHORT,
   FORGERY_TOKEN,
   NAMING,
   OBJECTS,
   OPERATIONS,
   READING,
+  RECORDS,
   ROUTERS,
   SECTIONS,
   SELECTORS,
   SUBJECT_FOLDERS,
   VERBS,
   WEAK_VERBS,
+  WORD_ENDINGS,
 } from './words.js';
 
 // No command has a longer name, even percent-encoded.
@@ -26,9 +29,17 @@ const ID_PARAMETER = /id=|=\d+(?:&|$)/i;
 const ONLY_A_VIEW = /^(?:(?:page|lang|sort|order|ref|highlight)=[^&]*(?:&|$))+$/;
 const YEAR = /^(?:19|20)\d\d$/;
 const DATED_ARTICLE = /\/(?:19|20)\d\d(?:\/\d\d){1,2}\/[^/.]+(?:\.html?|\/)?$/;
+const ERASING_FIRST = new RegExp(`^(?:${[...ERASING].sort((a, b) => b.length - a.length).join('|')})([a-z]{1,20})$`);
+const ERASING_LAST = /^[a-z]{2,20}(?:delete|remove|loeschen)$/;
+// Parameters whose value is text that somebody wrote, or the name of a subject.
+const FREE_TEXT =
+  /^(?:[qsk]|query|search\w*|such\w*|terms?|keywords?|words?|text|title|name|tags?|label|topic|highlight|hl|slug|id|cat|category|sort|order|filter|status|type|man|doc|help|lookup|define|symbol|file|f|path)$/;
 const ANY_OBJECT = [...OBJECTS].sort((a, b) => b.length - a.length).join('|');
 const OBJECT_FIRST = new RegExp(`^(?:${ANY_OBJECT})(.+)$`);
 const OBJECT_LAST = new RegExp(`^(.{3,12}?)(?:${ANY_OBJECT})$`);
+const ANY_RECORD = [...RECORDS, ...OBJECTS].join('|');
+const ANY_CHANGE = [...ERASING, 'del', 'rm', 'edit'].join('|');
+const COINED = new RegExp(`^(?:(?:${ANY_CHANGE})(?:${ANY_RECORD})|(?:${ANY_RECORD})(?:${ANY_CHANGE}))$`);
 // A switch that is off, or Spanish "del" before a date.
 const NO_OPERAND = /^(?:0|false|no|off|\d+[-/]\d+[-/]\d+)$/i;
 
@@ -75,6 +86,24 @@ function isWholly(name: string, isAction: Test): boolean {
   return isAction(leading ?? '') || isAction(trailing ?? '');
 }
 
+/** A verb that is run together with its object, as home-made scripts are named: deletewidget, gbdelete, tktedit. */
+function isCoined(name: string): boolean {
+  const rest = ERASING_FIRST.exec(name)?.[1];
+  return (rest !== undefined && !WORD_ENDINGS.test(rest)) || ERASING_LAST.test(name) || COINED.test(name);
+}
+
+/** A value that orders a deletion: delete, delete_post and, in a parameter that chooses a script's job, rm or delnews. */
+function ordersDeletion(value: string, isChoice: boolean): boolean {
+  const words = wordsIn(value);
+  const [first = ''] = words;
+  // Hyphens make a slug.
+  if (/[-+]|%20/.test(value) || words.length > 2 || words.some((word) => READING.has(word))) return false;
+  return (
+    words.some((word) => ERASING.has(word)) ||
+    (isChoice && words.length === 1 && (ERASING_SHORT.has(first) || isCoined(first)))
+  );
+}
+
 /** A short compound that starts or ends with an action, unless another of its words says that it only shows something. */
 function isCompound(words: string[], isAction: Test): boolean {
   if (isWholly(words.join(''), isAction)) return true;
@@ -97,7 +126,12 @@ const strongest = (signs: (Action | undefined)[]): Action | undefined =>
 
 function isActionScript(stem: string, hasArguments: boolean): boolean {
   const words = wordsIn(stem);
-  if (hasArguments) return isCompound(words, changesData) || isWholly(words.join(''), isVerb);
+  if (hasArguments)
+    return (
+      (words.length === 1 && isCoined(words[0] ?? '')) ||
+      isCompound(words, changesData) ||
+      isWholly(words.join(''), isVerb)
+    );
   // Dots and hyphens make the names of articles and manual pages: function.delete.php, how-to-logout.php.
   const isProse = /[.-]/.test(stem) && words.length > 2;
   return isWholly(words.join(''), changesData) || (!isProse && isCompound(words, isCommand));
@@ -120,6 +154,12 @@ function isActionSegment({ segment, parent, next, query, isSubject }: Place): bo
     return isSubject && !hasArguments ? isCommand(nameOf(stem)) : isActionScript(stem, hasArguments);
   }
   const name = nameOf(segment.replace(/\.html?$/i, ''));
+  if (!isSubject && !/[-.]/.test(segment) && isCoined(name)) {
+    const isSure = COINED.test(name)
+      ? next !== undefined || query !== ''
+      : RECORD_ID.test(next ?? '') || ID_PARAMETER.test(query);
+    if (isSure) return true;
+  }
   if (!isWholly(name, isVerb)) return false;
   if (isCommand(name) && !isSubject) return true;
   if (segment.includes('.')) return changesData(name) && ID_PARAMETER.test(query);
@@ -161,7 +201,9 @@ function isPlainPage(path: string): boolean {
   const folder = path.slice(0, cut);
   let isHarmless = harmlessFolders.get(folder);
   if (isHarmless === undefined) {
-    isHarmless = !/[.;]/.test(folder) && !folder.split('/').some((segment) => isWholly(nameOf(segment), isVerb));
+    isHarmless =
+      !/[.;]/.test(folder) &&
+      !folder.split('/').some((segment) => isWholly(nameOf(segment), isVerb) || isCoined(nameOf(segment)));
     if (harmlessFolders.size >= MOST_FOLDERS) harmlessFolders.clear();
     harmlessFolders.set(structuredClone(folder), isHarmless);
   }
@@ -176,19 +218,27 @@ function isActionRoute(value: string): boolean {
   return erases(name) || (!isVerb(name) && isWholly(name, changesData)) || (isPath ? isVerb(last) : isCommand(last));
 }
 
-function isActionParameter(words: string[], value: string): boolean {
+/** `hasOperand`: another parameter gives a verb something to act on. */
+function isActionParameter(words: string[], value: string, hasOperand = false): boolean {
   const name = words.join('');
   if (SELECTORS.has(name) || name === 'mode' || words.at(-1) === 'action')
-    return isCompound(wordsIn(value), isOperation);
+    return isCompound(wordsIn(value), isOperation) || ordersDeletion(value, true);
+  const isChoice = ROUTERS.has(name) || name === 'page' || name.length === 1;
+  if (hasOperand && !FREE_TEXT.test(name) && ordersDeletion(value, isChoice)) return true;
   if (ROUTERS.has(name)) return isActionRoute(value);
   if (name === 'page' || name === 'p') return isCommand(value);
   if (NO_OPERAND.test(value)) return false;
   // DokuWiki and Struts put the operation in the name: do[save], action:delete.
   if (words.length === 2 && SELECTORS.has(words[0] ?? '')) return isOperation(words[1] ?? '');
-  return isCompound(words, isCommand) || isWholly(name, changesData) || /^(?:add|edit|buy|subscribe|like)$/.test(name);
+  return (
+    isCompound(words, isCommand) ||
+    isWholly(name, changesData) ||
+    (/^\d+$/.test(value) && isCoined(name)) ||
+    /^(?:add|edit|buy|subscribe|like)$/.test(name)
+  );
 }
 
-function actionInParameter(parameter: string, path: string): Action | undefined {
+function actionInParameter(parameter: string, path: string, hasOperand: boolean): Action | undefined {
   const [name = '', value = ''] = parameter.split('=', 2);
   // Without URL rewriting, a framework's route is the query: ?/cart/add/7, or Drupal's /?q=node/3/delete.
   if (name.startsWith('/')) return actionInPath(name);
@@ -200,7 +250,7 @@ function actionInParameter(parameter: string, path: string): Action | undefined 
   const words = wordsIn(name);
   // The token itself is a secret, and no evidence.
   if (FORGERY_TOKEN.test(words.join(''))) return { evidence: name, mayBeName: false };
-  if (!isActionParameter(words, value)) return undefined;
+  if (!isActionParameter(words, value, hasOperand)) return undefined;
   return { evidence: parameter, mayBeName: onlyNames(isActionParameter(words, '1') ? name : value) };
 }
 
@@ -212,6 +262,10 @@ export function actionIn(key: string): Action | undefined {
   const mark = key.indexOf('?');
   if (mark < 0) return isPlainPage(key) ? undefined : actionInPath(key);
   const [path, query] = [key.slice(0, mark), key.slice(mark + 1)];
-  const signs = query.split(/[&;]/).map((parameter) => actionInParameter(parameter, path));
+  const parameters = query.split(/[&;]/);
+  const hasOperand =
+    parameters.length > 1 &&
+    parameters.filter((parameter) => !ONLY_A_VIEW.test(parameter) || /^page=\D/.test(parameter)).length > 1;
+  const signs = parameters.map((parameter) => actionInParameter(parameter, path, hasOperand));
   return strongest([...signs, actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query)]);
 }

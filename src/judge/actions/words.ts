@@ -39,7 +39,8 @@ export const WEAK_VERBS = setOf(
 export const OPERATIONS = setOf(
   'out login signin signup logon reg register checkout upload insert drop kill mark set unset watch quote newtopic',
   'newreply newthread posting resendpwd sendpassword lostpassword resetpassword admin install uninstall import sync',
-  'protect unprotect favorite favourite bookmark thanks recover draft join leave pay purchase',
+  'protect unprotect favorite favourite bookmark thanks recover draft join leave pay purchase notify',
+  'rm rem dele wipe truncate flush close reopen sticky unsticky pin unpin merge suspend mute unmute unblock restart shutdown',
   'anmelden einloggen registrieren connexion inscription entrar registrar registrarse accedi registrati inloggen',
   'aanmelden zaloguj rejestracja vhod vojti registraciya',
 );
@@ -47,8 +48,15 @@ export const OPERATIONS = setOf(
 /** Verbs that also name things or ways to look at them: a watch, a door lock, a country's flag, homes to buy. */
 export const NAMING = setOf(
   'watch lock order buy purchase flag rate block move update change set mark draft quote favorite favourite bookmark',
-  'register import thanks voter kaufen acheter comprar acquista kopen kup kupit купить',
+  'close pin rem register import thanks voter kaufen acheter comprar acquista kopen kup kupit купить',
 );
+
+/** Short for deletion. As a parameter's whole value they mean it only beside something to act on. */
+export const ERASING_SHORT = setOf('del rm rem dele kill wipe purge suppr');
+
+/** What may follow a verb of deletion in an ordinary word: deleted, remover, destroyers, eraserhead, supprimer. */
+export const WORD_ENDINGS =
+  /^(?:[dsrn]|ed|ing|e?rs?|r(?:head|ia|a)\w*|rious|l|ls|ble|t(?:ion|e|o|a|i)\w*|d[oa]s?|ndo|zion[ei]|cion(?:es)?|c[ao]\w*)$/;
 
 export const CARTS = setOf(
   'cart basket bag wishlist compare warenkorb panier carrito carrinho carrello winkelwagen winkelmand koszyk korzina',
@@ -62,18 +70,24 @@ export const OBJECTS = setOf(
   'artikel eintrag beitrag produit producto produto prodotto tovar',
 );
 
+/** More things that are edited and deleted. With any other verb they make titles: newsupdate, /blog/vote. */
+export const RECORDS = setOf(
+  'news event ticket tkt task note entries pic img doc document attachment folder dir cat category poll guest guestbook',
+  'gb blog story album video ad banner customer client contact invoice booking rec usr reply forum group tag mail wiki',
+);
+
 /** With a number behind them these are pages all the same: /buy/123 is a listing and /update/7 a piece of news. */
 export const SECTIONS = setOf('buy block update rate flag move voter kaufen acheter comprar kopen kupit');
 
 /** Parameters whose value chooses what a script does. */
 export const SELECTORS = setOf(
-  'action act do op operation cmd command task func function fn method fuseaction subaction sa exec wcajax',
+  'action act do todo doit perform op oper operation cmd command task func function fn method fuseaction subaction sa exec wcajax',
   'aktion accion acao azione actie akcja akce deystvie',
 );
 
 /** Parameters whose value may be an operation, or just as well the name of a page. */
 export const ROUTERS = setOf(
-  'mode modo modus tryb a c m go route controller dispatch mainpage option step pg r event job',
+  'mode modo modus tryb a c m go what was submit route controller dispatch mainpage option step pg r event job',
 );
 
 /** Parameters that carry a token against request forgery, which only a link that changes something needs. */
