@@ -5,7 +5,7 @@ import { measure } from './harness/execute.mjs';
 import { inScratch } from './harness/owned.mjs';
 import { assertSameUrls, publishedUrls } from './harness/published.mjs';
 import { installPeers } from './peers/install.mjs';
-import { wget } from './peers/wget.mjs';
+import { wget, wget2 } from './peers/wget.mjs';
 
 export const CONNECTIONS = 16;
 
@@ -26,16 +26,28 @@ export async function crawlInto(folder, site, door) {
 
 export const firstCrawl = (site, door) => inScratch((folder) => crawlInto(folder, site, door));
 
-export async function crawleeCrawl(site) {
+/** Runs a script of peers/, which prints the `urls` that it finds. They are not checked. */
+export async function peerCrawl(script, url, ...more) {
   await installPeers();
-  const result = await inScratch((cwd) => measure([...peerScript('crawlee.mjs'), site.url, CONNECTIONS], { cwd }));
-  assertFound(result.stdout.trimEnd().split('\n'), site);
+  const result = await inScratch((cwd) => measure([...peerScript(script), url, CONNECTIONS, ...more], { cwd }));
+  return { ...result, urls: result.stdout.split('\n').filter(Boolean) };
+}
+
+export async function crawleeCrawl(site) {
+  const result = await peerCrawl('crawlee.mjs', site.url);
+  assertFound(result.urls, site);
   return result;
 }
 
 export async function wgetCrawl(site) {
   // The other crawlers fetch no images or styles either.
   const result = await wget(site.url, ['--follow-tags=a']);
+  assertFound(result.urls, site);
+  return result;
+}
+
+export async function wget2Crawl(site) {
+  const result = await wget2(site, [`--max-threads=${CONNECTIONS}`, '--ignore-tags=img,link,script']);
   assertFound(result.urls, site);
   return result;
 }

@@ -5,6 +5,7 @@ import { scenarios } from './scenarios/index.mjs';
 const options = {
   runs: { type: 'string', default: '3' },
   scale: { type: 'string', default: '1' },
+  only: { type: 'string' },
   'no-peers': { type: 'boolean', default: false },
 };
 
@@ -22,5 +23,12 @@ export function readOptions(usage) {
   const [runs, scale] = [Number(values.runs), Number(values.scale)];
   if (!Number.isInteger(runs) || runs < 1) refuse('--runs takes a whole number from 1');
   if (!Number.isFinite(scale) || scale <= 0) refuse('--scale takes a number above 0');
-  return { names, runs, scale, peers: !values['no-peers'], sized: (full) => Math.max(1, Math.round(full * scale)) };
+  return {
+    names,
+    runs,
+    scale,
+    only: values.only,
+    peers: !values['no-peers'],
+    sized: (full) => Math.max(1, Math.round(full * scale)),
+  };
 }

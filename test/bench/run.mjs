@@ -6,7 +6,9 @@ import { attempt } from './race.mjs';
 import { load, scenarios } from './scenarios/index.mjs';
 import { hardware, table } from './table.mjs';
 
-const options = readOptions('Usage: node test/bench/run.mjs [scenario ...] [--runs N] [--no-peers] [--scale F]');
+const options = readOptions(
+  'Usage: node test/bench/run.mjs [scenario ...] [--runs N] [--no-peers] [--scale F] [--only INPUT]',
+);
 const defaults = Object.keys(scenarios).filter((name) => scenarios[name].byDefault);
 const rows = [];
 

@@ -4,7 +4,7 @@ import { readOptions } from './options.mjs';
 import { load } from './scenarios/index.mjs';
 import { count } from './table.mjs';
 
-const USAGE = 'Usage: node test/bench/serve.mjs <scenario> [--scale F]';
+const USAGE = 'Usage: node test/bench/serve.mjs <scenario> [--scale F] [--only INPUT]';
 const options = readOptions(USAGE);
 if (options.names.length !== 1) refuse(USAGE);
 

@@ -23,10 +23,11 @@ export const timings = (work, results) =>
   }));
 
 /** How many times as fast as `peer` crawlmap was. No row if the peer did not run. */
-export const speedUp = (work, results, peer, target) =>
-  results[peer]
-    ? [atLeast(`${work}: speed against ${peer}`, results[peer].seconds / results.crawlmap.seconds, target, 'times')]
-    : [];
+export function speedUp(work, results, peer, target) {
+  if (!results[peer]) return [];
+  const [title, speed] = [`${work}: speed against ${peer}`, results[peer].seconds / results.crawlmap.seconds];
+  return [target ? atLeast(title, speed, target, 'times') : fact(title, speed, 'times')];
+}
 
 /** Ten times the input may take twelve times as long: sorting and B-trees cost a little more than linear. */
 export const growth = (work, small, large) =>

@@ -1,8 +1,9 @@
-// Prints the pages that Crawlee finds: crawlee.mjs URL CONCURRENCY
+// Prints the pages that Crawlee finds: crawlee.mjs URL CONCURRENCY [MOST_REQUESTS]
 // Set up for speed: only the package that it needs, nothing on disk, no log, no sessions, no slow start.
 import { CheerioCrawler, Configuration, log } from '@crawlee/cheerio';
 
-const [url, concurrency] = [process.argv[2], Number(process.argv[3])];
+const url = process.argv[2];
+const [concurrency, maxRequestsPerCrawl] = process.argv.slice(3).map(Number);
 const pages = [];
 
 log.setLevel(log.LEVELS.OFF);
@@ -10,6 +11,7 @@ const crawler = new CheerioCrawler(
   {
     minConcurrency: concurrency,
     maxConcurrency: concurrency,
+    maxRequestsPerCrawl,
     useSessionPool: false,
     persistCookiesPerSession: false,
     async requestHandler({ request, response, enqueueLinks }) {

@@ -1,4 +1,4 @@
-import { crawleeCrawl, firstCrawl, wgetCrawl } from '../contenders.mjs';
+import { crawleeCrawl, firstCrawl, wget2Crawl, wgetCrawl } from '../contenders.mjs';
 import { race } from '../race.mjs';
 import { magazine } from '../sites/magazine.mjs';
 import { count, speedUp, timings } from '../table.mjs';
@@ -11,9 +11,15 @@ export async function run(options) {
     if (options.peers) {
       await time('Crawlee', () => crawleeCrawl(site));
       await time('wget -r', () => wgetCrawl(site));
+      await time('wget2 -r', () => wget2Crawl(site));
     }
     await time('crawlmap', () => firstCrawl(site));
   });
   const work = `First crawl, ${count(site.urls.length)} pages`;
-  return [...timings(work, results), ...speedUp(work, results, 'Crawlee', 20), ...speedUp(work, results, 'wget -r', 2)];
+  return [
+    ...timings(work, results),
+    ...speedUp(work, results, 'Crawlee', 20),
+    ...speedUp(work, results, 'wget -r', 2),
+    ...speedUp(work, results, 'wget2 -r'),
+  ];
 }

@@ -9,6 +9,8 @@ export const scenarios = {
   write: { byDefault: true },
   version: { byDefault: true },
   million: { byDefault: false },
+  'many-kinds': { byDefault: false },
+  application: { byDefault: false },
   untuned: { byDefault: false },
   render: { byDefault: false },
   fleet: { byDefault: false },

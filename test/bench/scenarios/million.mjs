@@ -9,9 +9,9 @@ import { generated } from '../sites/generated.mjs';
 import { atMost, count, fact, growth, timings } from '../table.mjs';
 import { assertRevalidated } from './second-night.mjs';
 
-export const serve = async ({ sized }) => ({
-  tenth: await generated('tree', sized(100_000)),
-  whole: await generated('tree', sized(1_000_000)),
+export const serve = async ({ sized }, kind = 'tree') => ({
+  tenth: await generated(kind, sized(100_000)),
+  whole: await generated(kind, sized(1_000_000)),
 });
 
 function bytesUnder(folder) {
@@ -27,8 +27,8 @@ async function explain(url, folder) {
   return result;
 }
 
-export async function run(options) {
-  const { tenth, whole } = await serve(options);
+export async function run(options, kind = 'tree', detail = '') {
+  const { tenth, whole } = await serve(options, kind);
   const stored = {};
   const results = await race(options.runs, async (time) => {
     await time('a tenth of them', () => firstCrawl(tenth));
@@ -43,7 +43,7 @@ export async function run(options) {
     });
   });
 
-  const work = `${count(whole.urls.length)} small pages`;
+  const work = `${count(whole.urls.length)} small pages${detail}`;
   return [
     ...timings(work, results),
     growth(work, results['a tenth of them'], results['first night']),

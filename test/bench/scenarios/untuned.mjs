@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { crawlCommand, crawlInto, firstCrawl } from '../contenders.mjs';
 import { doors } from '../harness/crawlmap.mjs';
 import { inScratch, launch } from '../harness/owned.mjs';
+import { requireKnown } from '../harness/usage.mjs';
 import { attempt, race } from '../race.mjs';
 import { generated } from '../sites/generated.mjs';
-import { count, growth, timings } from '../table.mjs';
+import { count, fact, growth, timings } from '../table.mjs';
 
 // On a smaller site the kill may come before any work was committed.
 const SURELY_SAVED = 20_000;
@@ -39,17 +40,31 @@ const CASES = [
   { kind: 'feed', size: 10_000, name: (size) => `A feed of ${count(size / 200)} MB` },
   { kind: 'sitemap', size: 50_000, name: (size) => `A sitemap of ${count(size / 1000)} MB` },
   { kind: 'robots', size: 5000, name: (size) => `A robots.txt of ${count(size)} rules` },
+  {
+    kind: 'wildcards',
+    size: 20_000,
+    name: (size) => `${count(size)} robots.txt rules with 12 wildcards`,
+    perPage: true,
+  },
+  { kind: 'returns', size: 40_000, name: (size) => `Headers with ${count(size)} carriage returns` },
+  { kind: 'echoes', size: 2000, name: (size) => `${count(size)} pages shaped like an echoing soft 404`, perPage: true },
+  { kind: 'heavy', size: 30_000, name: (size) => `16 pages of ${count(size / 1000)} MB` },
   { kind: 'aliases', size: 10_000, name: (size) => `${count(size)} pages with five aliases each` },
   { kind: 'tree', size: 100_000, name: (size) => `Resume of ${count(size)} pages`, crawl: resumedCrawl },
 ];
 
-export async function serve({ sized }) {
+function chosen({ only }) {
+  if (only) requireKnown([only], Object.fromEntries(CASES.map(({ kind }) => [kind])));
+  return CASES.filter(({ kind }) => !only || kind === only);
+}
+
+export async function serve({ sized, only }) {
   const sites = {};
-  for (const { kind, size, name } of CASES) sites[name(sized(size))] = await generated(kind, sized(size));
+  for (const { kind, size, name } of chosen({ only })) sites[name(sized(size))] = await generated(kind, sized(size));
   return sites;
 }
 
-async function compare({ kind, size, name, crawl = firstCrawl }, { runs, sized }) {
+async function compare({ kind, size, name, perPage, crawl = firstCrawl }, { runs, sized }) {
   const sites = { tenth: await generated(kind, sized(size / 10)), whole: await generated(kind, sized(size)) };
   const rows = [];
   for (const door of Object.keys(doors)) {
@@ -59,13 +74,15 @@ async function compare({ kind, size, name, crawl = firstCrawl }, { runs, sized }
       for (const [part, site] of Object.entries(sites)) await time(part, () => crawl(site, door));
     });
     rows.push(...timings(work, results), growth(work, results.tenth, results.whole));
+    // A cost that is linear may still be too high.
+    if (perPage) rows.push(fact(`${work}: each page`, (1000 * results.whole.seconds) / sites.whole.urls.length, 'ms'));
   }
   return rows;
 }
 
 export async function run(options) {
   const rows = [];
-  for (const each of CASES)
+  for (const each of chosen(options))
     rows.push(...(await attempt(each.name(options.sized(each.size)), () => compare(each, options))));
   return rows;
 }

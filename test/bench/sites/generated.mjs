@@ -18,12 +18,12 @@ export async function generated(kind, size, { delayMs = 0 } = {}) {
   }
 
   const origin = await message();
-  const { pages, listed = () => true } = kinds[kind](size);
+  const { pages, listed = () => true, pathOf: addressOf = pathOf } = kinds[kind](size);
   return {
     url: `${origin}/`,
     urls: times(pages, (n) => n)
       .filter(listed)
-      .map((n) => origin + pathOf(n)),
+      .map((n) => origin + addressOf(n)),
     replies() {
       child.send('count');
       return message();

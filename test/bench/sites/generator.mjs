@@ -27,8 +27,10 @@ function answer(request, response) {
     status = 200,
     headers,
     body,
+    raw,
   } = request.headers['if-none-match'] === ETAG ? { status: 304 } : replyTo(request.url);
   replies[status] = (replies[status] ?? 0) + 1;
+  if (raw) return request.socket.end(raw);
   response.statusCode = status;
   if (status !== 304) response.setHeader('content-type', 'text/html; charset=utf-8');
   if (status === 200 || status === 304) response.setHeader('etag', ETAG);

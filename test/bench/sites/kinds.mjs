@@ -1,6 +1,7 @@
 // Sites that are computed on request. Each kind is a function of a size, and gives `pages`, how many of the numbered
 // pages belong in the sitemap; `reply(path, origin)`, which returns `{ status, headers, body }` or nothing for 404;
-// and, if some numbers are left out, `listed(n)`.
+// if some numbers are left out, `listed(n)`; and if the pages have other addresses, `pathOf(n)`. A reply that no server
+// library would write is `{ raw }`.
 import { dice, times, words } from './text.mjs';
 
 const CHILDREN = 10;
@@ -21,10 +22,10 @@ function html(seed, hrefs, head = '') {
 }
 
 /** Home, parent, two pages anywhere, and children: every page is a few clicks from the homepage. */
-function treeLinks(n, pages) {
+function treeLinks(n, pages, addressOf = pathOf) {
   const roll = dice(-n);
   const children = times(CHILDREN, (i) => n * CHILDREN + i + 1).filter((child) => child < pages);
-  return [0, Math.max(0, Math.floor((n - 1) / CHILDREN)), roll(pages), roll(pages), ...children].map(pathOf);
+  return [0, Math.max(0, Math.floor((n - 1) / CHILDREN)), roll(pages), roll(pages), ...children].map(addressOf);
 }
 
 /** A site of numbered pages, with `files` (path -> function of the origin) beside them. */
@@ -42,10 +43,10 @@ function numbered(pages, page, files = {}) {
 const typed = (type, body) => ({ headers: { 'content-type': type }, body });
 
 /** `entries` pieces of exactly `bytes` each. `entry(n, filler)` places the filler. */
-function padded(entries, bytes, entry) {
+function padded(entries, bytes, entry, seed = 0) {
   return times(entries, (i) => {
     const room = bytes - entry(i + 1, '').length;
-    const filler = words(dice(i), Math.ceil(room / 4)).slice(0, room);
+    const filler = words(dice(seed + i), Math.ceil(room / 4)).slice(0, room);
     return entry(i + 1, filler);
   }).join('');
 }
@@ -82,15 +83,15 @@ function sitemap(size) {
   });
 }
 
+const PLAIN_RULES = [
+  (word, i) => `Disallow: /${word}-${i}/`,
+  (word, i) => `Disallow: /items/*/${word}-${i}`,
+  (word, i) => `Disallow: /*?${word}=${i}`,
+  (word, i) => `Allow: /${word}/*-${i}.pdf$`,
+];
+
 /** `size` rules over a fixed site. Only the last matches anything, so all of them must be read. */
-function robots(size) {
-  const pages = 5000;
-  const shapes = [
-    (word, i) => `Disallow: /${word}-${i}/`,
-    (word, i) => `Disallow: /items/*/${word}-${i}`,
-    (word, i) => `Disallow: /*?${word}=${i}`,
-    (word, i) => `Allow: /${word}/*-${i}.pdf$`,
-  ];
+function robots(size, pages = 5000, shapes = PLAIN_RULES) {
   const rules = times(size - 1, (i) => shapes[i % shapes.length](words(dice(i), 1), i));
   // Pages 777, 1777 and so on have no children, so the rule hides nothing else.
   const text = ['User-agent: *', ...rules, 'Disallow: /items/*777.html$', ''].join('\n');
@@ -98,6 +99,12 @@ function robots(size) {
     ...tree(pages, { '/robots.txt': () => typed('text/plain', text) }),
     listed: (n) => n % 1000 !== 777,
   };
+}
+
+/** Rules made of single characters that every page's address has, though never in that order. */
+function wildcards(size) {
+  const pieces = (i) => [...i.toString(9).padStart(10, '0')].map((digit) => 'items/.hl'[digit]);
+  return robots(size, 1000, [(_, i) => `Disallow: /*${pieces(i).join('*')}*l*i`]);
 }
 
 /** Each page also has a duplicate, a chain of two canonicals and a chain of two redirects. */
@@ -125,4 +132,54 @@ function aliases(pages) {
   };
 }
 
-export const kinds = { tree, links, feed, sitemap, robots, aliases };
+/** Every ten pages have a script and a parameter of their own. */
+function scripts(pages) {
+  const count = Math.ceil(pages / 10);
+  // Without vowels, no name is a word that means something.
+  const nameOf = (n) => `q${String(n % count).replace(/\d/g, (digit) => 'bcdfghjkmn'[digit])}`;
+  const addressOf = (n) => (n === 0 ? '/' : `/${nameOf(n)}.php?${nameOf(n)}x=${n}`);
+  return {
+    pages,
+    pathOf: addressOf,
+    reply(path) {
+      const n = Number(path.split('=')[1] ?? 0);
+      return n < pages && addressOf(n) === path ? html(n, treeLinks(n, pages, addressOf)) : undefined;
+    },
+  };
+}
+
+/** Each of 16 pages has a header with a run of `size` carriage returns. */
+function returns(size) {
+  const pages = 17;
+  return numbered(pages, (n) => {
+    const page = html(n, treeLinks(n, pages));
+    const head = `HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\nX-Note: a${'\r'.repeat(size)}b`;
+    return n === 0 ? page : { raw: `${head}\r\n\r\n${page.body}` };
+  });
+}
+
+/** Any other address answers 200 with a page that repeats it wherever a real page has its own text. */
+function echoes(pages) {
+  const frame = times(100, (i) => `<li>${words(dice(-i), 25)}</li>`).join('');
+  const page = (title, text) => ({
+    body: `<!doctype html><title>${title}</title><h1>${title}</h1><p>${text}</p><footer><ul>${frame}</ul></footer>`,
+  });
+  const site = numbered(pages, (n) => {
+    const roll = dice(n);
+    const anchors = treeLinks(n, pages).map((href) => `${words(roll, 8)} <a href="${href}">${words(roll, 2)}</a>`);
+    return page(words(roll, 4), anchors.join(' '));
+  });
+  const missing = (path) => page(`No page at ${path}`, `We could not find ${path}. Try the <a href="/">homepage</a>.`);
+  return { pages, reply: (path) => site.reply(path) ?? missing(path.replaceAll('<', '&lt;')) };
+}
+
+/** The homepage links to 16 pages of `size` kilobytes. */
+function heavy(size) {
+  const pages = times(16, (i) => pathOf(i + 1));
+  const paragraphs = (n) => padded(size, 1000, (_, filler) => `<p>${filler}</p>\n`, n * size);
+  const page = (n) => ({ body: html(n, ['/']).body.replace('</body>', () => `${paragraphs(n)}</body>`) });
+  const files = Object.fromEntries(pages.map((path, i) => [path, () => page(i + 1)]));
+  return { ...numbered(1, () => html(0, pages), files), pages: pages.length + 1 };
+}
+
+export const kinds = { tree, scripts, links, feed, sitemap, robots, wildcards, aliases, returns, echoes, heavy };
