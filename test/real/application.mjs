@@ -21,6 +21,8 @@ async function proxyTo(port, delayMs) {
   const server = createServer((request, response) => {
     const { method, url: path, headers } = request;
     seen.push({ method, path });
+    // The proxy's clock is not the application's.
+    response.sendDate = false;
     setTimeout(() => {
       const onward = forward({ host: '127.0.0.1', port, agent: false, method, path, headers }, (reply) =>
         reply.pipe(response.writeHead(reply.statusCode, reply.rawHeaders)),

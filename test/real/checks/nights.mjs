@@ -41,9 +41,9 @@ function edited({ pages, nameOf }, { changed, added }, second, third) {
 }
 
 /** A server that shuts itself in a folder of its own cannot read the shared clock. */
-async function keepsTime({ url }, clock) {
+async function lagsBehind({ url }, clock) {
   const { headers } = await fetch(url, { method: 'HEAD', redirect: 'manual' });
-  return Math.abs(Date.parse(headers.get('date')) - clock.now()) < DAY / 4;
+  return clock.now() - Date.parse(headers.get('date')) > DAY / 2;
 }
 
 async function check(app, clock) {
@@ -58,7 +58,7 @@ async function check(app, clock) {
     await clock.advance(0.5);
     parts.push(edited(app, edits, second, await crawl()));
   }
-  const note = (await keepsTime(app, clock)) ? '' : "; only the crawler's clock moved";
+  const note = (await lagsBehind(app, clock)) ? "; only the crawler's clock moved" : '';
   return verdict(
     parts.map(({ figures }) => figures).join('; then ') + note,
     parts.flatMap(({ faults }) => faults),
