@@ -24,10 +24,18 @@ const licences = {
 };
 
 export default {
-  input: { bin: 'dist/cli/bin.js', worker: 'dist/extract/worker.js' },
+  input: { program: 'dist/cli/program.js', worker: 'dist/extract/worker.js' },
   platform: 'node',
   external: (id, importer) => isDependency(id) && !PACKED.test(id) && !importer?.includes('node_modules'),
   // npm makes the command executable only when it links it, and a rebuild replaces the file.
   plugins: [licences, { name: 'executable', writeBundle: () => chmodSync('dist/cli/bin.js', 0o755) }],
-  output: { dir: 'dist/cli', chunkFileNames: 'packed-[name]-[hash].js' },
+  // Only a script, not a module, can be given V8's code cache. src/cli/packed.ts loads these.
+  output: {
+    dir: 'dist/cli',
+    format: 'cjs',
+    strict: true,
+    dynamicImportInCjs: false,
+    entryFileNames: 'packed-[name].cjs',
+    chunkFileNames: 'packed-[name]-[hash].cjs',
+  },
 };
