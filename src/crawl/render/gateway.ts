@@ -1,9 +1,9 @@
 import { Admission } from '../../judge/admission.js';
 import type { Context } from '../../judge/context.js';
 import type { PageReply, PageRequest } from '../../net/browser/tab.js';
-import type { Identity } from '../../net/client.js';
 import type { Http } from '../../net/http.js';
-import { type Failure, header, headerValues, isFailure, type Reply } from '../../net/reply.js';
+import { cookiesSetBy, type Identity, mergeCookies } from '../../net/identity.js';
+import { type Failure, isFailure, type Reply } from '../../net/reply.js';
 import { attemptsFor, backoffMs } from '../../rules/retry.js';
 import { isSpellingOf, siteAt } from '../../rules/scope.js';
 import { isHttp, keyOf } from '../../rules/url.js';
@@ -13,6 +13,8 @@ import { isCounter, isIntranet, isNeeded, isPrivate, isPrivateAddress, mergedHea
 /** One page's dealings with the network. */
 export interface Errand {
   as: Identity;
+  /** The pairs that this page was sent with or has been given. They go with its own requests, and no other page's. */
+  cookies: string[];
   clock: Clock;
   signal: AbortSignal;
   requests: number;
@@ -182,9 +184,10 @@ export class Gateway {
   async send(
     url: URL,
     { headers, method, body }: Pick<PageRequest, 'headers' | 'method' | 'body'>,
-    { as, clock, signal }: Errand,
+    errand: Errand,
     isRetry = false,
   ): Promise<Reply | Failure> {
+    const { as, clock, signal } = errand;
     const { client, site } = this.#context;
     const { origin } = url;
     const path = url.pathname + url.search;
@@ -196,11 +199,11 @@ export class Gateway {
     const goOn = clock.stop();
     const inTurn = (): Promise<Reply | Failure> => {
       goOn();
-      return request(client.headersFor(origin, path, as));
+      return request(client.headersFor(origin, path, as, errand.cookies));
     };
     const result = await client.throttle.run(inTurn, signal, isRetry).finally(goOn);
-    if (!isFailure(result) && origin === site.origin && header(result, 'set-cookie'))
-      await as.accept(headerValues(result, 'set-cookie'), origin + path);
+    if (!isFailure(result) && origin === site.origin)
+      errand.cookies = mergeCookies(...errand.cookies, ...cookiesSetBy(result));
     return result;
   }
 }

@@ -55,7 +55,7 @@ export class Renderer {
 
   /** `url` is where `reply` came from. */
   async render(key: string, url: string, reply: Reply, options: GetOptions): Promise<Rendered | Failure> {
-    const { as = this.#context.client.user, signal = this.#context.signal } = options;
+    const { as = this.#context.client.user, cookies = [], signal = this.#context.signal } = options;
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       let used: Tab | undefined;
@@ -63,7 +63,14 @@ export class Renderer {
         signal.throwIfAborted();
         used = tab;
         const clock = new Clock(this.#context.options.timeout * 1000);
-        return this.#inTab(tab, key, new URL(url), reply, { as, signal, clock, requests: 0, pending: new Set() });
+        return this.#inTab(tab, key, new URL(url), reply, {
+          as,
+          cookies,
+          signal,
+          clock,
+          requests: 0,
+          pending: new Set(),
+        });
       });
       // Requests were refused from then on, so the page may be incomplete.
       signal.throwIfAborted();
