@@ -113,6 +113,20 @@ withBrowser('--render', () => {
     for (const reason of ['POST', 'robots.txt', 'action', '--exclude']) expect(warnings.join('\n')).toContain(reason);
   });
 
+  test('a cookie that one page sets or is given does not reach the next', async () => {
+    const page = (name) =>
+      scripted(name, `fetch('/api?' + document.cookie).then(() => { document.cookie = 'skin=dark'; show(); })`);
+    const site = await serve({
+      '/': ['/a', '/b', '/c'],
+      ...Object.fromEntries(['/a', '/b', '/c'].map((path) => [path, page(path)])),
+      '*': ({ pathname }) => (pathname === '/api' ? data(1, { 'set-cookie': 'lang=de' }) : undefined),
+    });
+    await crawl(project(), site, { concurrency: 1 });
+    const asked = site.log.filter(({ path }) => path.startsWith('/api'));
+    expect(asked.length).toBeGreaterThanOrEqual(3);
+    expect(asked.filter(({ path, headers }) => /=/.test(path) || headers.cookie)).toEqual([]);
+  });
+
   test('a homepage that stays empty is reported, without the advice to render it', async () => {
     const site = await serve({ '/': scripted('home', 'throw new Error()') });
     const { warnings } = await project().crawl(site, { renderOnly: ['/$'] });

@@ -87,6 +87,7 @@ export class Renderer {
       const labelled = /^\s*(?:text\/html|application\/xhtml)/i.test(type) ? type : type.replace(/^[^;]*/, 'text/html');
       const rendering = await tab.render({
         url: url.href,
+        isReload: reloads > 0,
         document: { status: 200, headers: { ...reply.headers, 'content-type': labelled }, body: reply.body },
         answer: (request) => this.#gateway.answer(request, errand),
         remainingMs: () => errand.clock.remainingMs(),

@@ -25,6 +25,8 @@ export interface PageReply {
 export interface Load {
   url: string;
   document: PageReply;
+  /** The page loads itself again, and keeps its cookies. Any other starts without, as it does for a search engine. */
+  isReload: boolean;
   /** Undefined refuses the request. */
   answer(request: PageRequest): Promise<PageReply | undefined>;
   /** What is left until the deadline. It is below zero once that has passed. */
@@ -170,6 +172,7 @@ export class Tab {
   /** Waits until the page has no request under way, and has asked for nothing while its document came to rest. */
   async #load(job: Job): Promise<Snapshot | undefined> {
     const { traffic } = job;
+    if (!job.isReload && this.uses > 1) await this.page.context().clearCookies();
     const { errorText } = await this.#session.send('Page.navigate', { url: job.url });
     if (errorText) throw new Error(errorText);
     const isOver = (): boolean => this.#job !== job;

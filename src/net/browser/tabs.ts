@@ -9,7 +9,7 @@ const MOST_TABS = 16;
 /** A tab's process grows with each page. */
 const PAGES_PER_TAB = 50;
 
-/** Lends tabs, a limited number at a time. A tab serves one visitor, since it keeps that visitor's cookies. */
+/** Lends tabs, a limited number at a time. A tab serves one visitor, since it caches what that visitor was given. */
 export class Tabs {
   readonly #browsers: Browsers;
   readonly #queue: PQueue;
