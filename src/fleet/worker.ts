@@ -7,6 +7,7 @@ import type { WorkerOptions } from '../config/many.js';
 import { crawlSchema, type Options } from '../config/schema.js';
 import { isPassing } from '../net/passing.js';
 import { tellWebhook } from '../output/notify.js';
+import { refuseTornLogin } from '../rules/login.js';
 import { loadConfig } from '../run/config.js';
 import { crawlSite } from '../run/crawl.js';
 import { failure, type SiteResult } from '../run/sites.js';
@@ -131,6 +132,7 @@ async function takeJobs(
 /** Takes site jobs until the signal comes. */
 export async function work(options: WorkerOptions, hooks: WorkerHooks): Promise<void> {
   const { config, parallel, takeover, ...own } = options;
+  refuseTornLogin(own.webhook, '--webhook');
   const byName = (file: string): Equipment['sites'] => new Map(loadConfig(file).map((site) => [site.name, site]));
   const sites = config === undefined ? undefined : following(config, () => byName(config), hooks.onWarning);
   setMaxListeners(0, hooks.signal);

@@ -1,10 +1,12 @@
 import { readdirSync } from 'node:fs';
+import net from 'node:net';
+import tls from 'node:tls';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { crawl, rollback, write } from '../../dist/index.js';
 import { gate, until } from '../support/config.js';
 import { scratch } from '../support/folder.js';
-import { proxyServer } from '../support/odd-servers.js';
+import { certificate, hasOpenssl, listen, proxyServer } from '../support/odd-servers.js';
 import { command, project } from '../support/run.js';
 import { s3Environment, serveS3 } from '../support/s3.js';
 import { serve, times } from '../support/server.js';
@@ -175,6 +177,33 @@ test('every request to a bucket goes through --proxy, which is not bypassed when
   expect(await s3.listed('/web/maps')).toEqual(['/', '/pa']);
   expect(proxy.log.filter((line) => line.includes(`${process.env.AWS_ENDPOINT_URL}/`))).toHaveLength(s3.log.length);
 });
+
+test.skipIf(!hasOpenssl)(
+  'a bucket on https is reached through a tunnel, and only with a good certificate',
+  async () => {
+    const [s3, proxy] = await Promise.all([serveS3(), proxyServer()]);
+    const { port } = new URL(process.env.AWS_ENDPOINT_URL);
+    const host = await listen(
+      tls.createServer(certificate(), (socket) => {
+        const onward = net.connect(port, '127.0.0.1').on('error', () => {});
+        socket
+          .on('error', () => {})
+          .pipe(onward)
+          .pipe(socket);
+      }),
+    );
+    const env = { ...s3Environment(`https://${host}`), HTTPS_PROXY: `http://${proxy.host}` };
+    const run = (more) =>
+      command(['write', '-', '--out', out, '--storage', storage], {
+        input: 'https://example.com/a',
+        env: { ...env, ...more },
+      });
+    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringContaining('certificate') });
+    expect((await run({ NODE_TLS_REJECT_UNAUTHORIZED: '0' })).code).toBe(0);
+    expect(await s3.text('/web/maps/urllist.txt')).toBe('https://example.com/a\n');
+    expect([...new Set(proxy.log)]).toEqual([`CONNECT ${host}`]);
+  },
+);
 
 test('names what is wrong before the first request to the site', async () => {
   const [, site, closed] = await Promise.all([serveS3(), serve(pages(1)), serve({})]);

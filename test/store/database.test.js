@@ -108,7 +108,11 @@ test('a disk that fills during the walk loses neither the published files nor th
   expect([error?.code, stderr]).toEqual([1, expect.stringMatching(/^crawlmap: Cannot write .*full.*\n$/)]);
   expect(run.files()).toEqual(run.first);
   const { listed, changes, warnings } = await run.night();
-  expect([listed, changes.changed.first, warnings]).toEqual([1541, [run.site.url('/p000')], []]);
+  expect([listed, changes.changed.first, warnings]).toEqual([
+    1541,
+    [run.site.url('/p000')],
+    [expect.stringContaining('grown')],
+  ]);
 });
 
 test('what a site no longer has is deleted: the rows do not add up over the nights', async () => {
