@@ -2,16 +2,19 @@ import { check } from './config/check.js';
 import {
   type CrawlSettings,
   crawlSchema,
-  type PlaceSettings,
-  placeSchema,
+  type RollbackSettings,
+  rollbackSchema,
   type WriteSettings,
   writeSchema,
 } from './config/schema.js';
 import { CrawlmapError } from './errors.js';
+import type { LiveCheck } from './explain/check.js';
 import type { Explanation } from './explain/explanation.js';
 import type { UrlRecord } from './explain/export.js';
-import type { ExportOptions, StatusOptions, WhyOptions } from './explain/options.js';
+import type { SiteKinds } from './explain/kinds.js';
+import type { CheckOptions, ExportOptions, KindsOptions, StatusOptions, WhyOptions } from './explain/options.js';
 import type { SiteStatus } from './explain/status.js';
+import type { Trial } from './explain/trial.js';
 import type { Hooks } from './run/crawl.js';
 import type { UrlInput } from './run/url-input.js';
 import type { Written } from './run/write.js';
@@ -20,13 +23,18 @@ import type { ValidateOptions, Validation } from './validate/validate.js';
 
 export type { ErrorKind } from './errors.js';
 export type { Reason } from './model.js';
-export type { BrokenLink, Changes, Progress, Publication, Sample, Summary } from './summary.js';
+export type { BrokenLink, Changes, KindReason, Progress, Publication, Sample, Summary, UrlKind } from './summary.js';
 export type { Finding } from './validate/validate.js';
 export type {
+  CheckOptions,
   Explanation,
   ExportOptions,
+  KindsOptions,
+  LiveCheck,
+  SiteKinds,
   SiteStatus,
   StatusOptions,
+  Trial,
   UrlInput,
   UrlRecord,
   ValidateOptions,
@@ -65,8 +73,8 @@ export async function write({ urls, signal, ...settings }: WriteOptions): Promis
 }
 
 /** Goes back to the site's previous publication. Without `out`, it is restored where the current one is. */
-export async function rollback({ url, ...settings }: PlaceSettings & { url: string }): Promise<Written> {
-  const places = check(placeSchema, settings);
+export async function rollback({ url, ...settings }: RollbackSettings & { url: string }): Promise<Written> {
+  const places = check(rollbackSchema, settings);
   return (await import('./run/rollback.js')).rollbackSite(url, places);
 }
 
@@ -78,6 +86,16 @@ export async function validate(source: string, options?: ValidateOptions): Promi
 /** Why a URL is listed or not, and what links to it. Reads storage alone, as `status` and `exportUrls` do. */
 export async function why(address: string, options?: WhyOptions): Promise<Explanation> {
   return (await import('./explain/why.js')).why(address, options);
+}
+
+/** A site's kinds of URL. With adjusting options such as `exclude`, it tells what they would change. */
+export async function kinds(address: string, options?: KindsOptions): Promise<SiteKinds> {
+  return (await import('./explain/kinds.js')).kinds(address, options);
+}
+
+/** Whether the site serves what was published, and its robots.txt names it. */
+export async function checkSite(address: string, options?: CheckOptions): Promise<LiveCheck> {
+  return (await import('./explain/check.js')).checkSite(address, options);
 }
 
 /** Each stored site, with its last run. */

@@ -24,10 +24,54 @@ export interface BrokenLink {
 }
 
 export interface Changes {
+  /** The URLs that any of the following has, each counted once. */
+  urls: number;
   added: Sample<string>;
   removed: Sample<{ url: string; reason: Reason }>;
+  /** Those of `removed` that redirect for good to a listed page of their own. */
+  moved: Sample<{ url: string; to: string }>;
   changed: Sample<string>;
   newlyBroken: Sample<BrokenLink>;
+}
+
+/** The URLs of one kind that are left out for one reason. */
+export interface KindReason {
+  reason: Reason;
+  urls: number;
+  /** What was stored with most of the first few: the robots.txt line, the pattern, what was compared. */
+  evidence: string | null;
+  example: string;
+  /** What stands in the example's place. */
+  target: string | null;
+}
+
+/** URLs whose addresses have one shape. */
+export interface UrlKind {
+  /** Such as `/thread.php?tid=*&pid=*`. */
+  name: string;
+  /** Selects every URL of the kind when it is given to an option. */
+  pattern: string;
+  /** What the pattern selects besides, with the largest other kinds by name. */
+  alsoSelects: { urls: number; listed: number; kinds: string[] };
+  listed: number;
+  leftOut: number;
+  /** Still in the queue of a crawl that has not ended. */
+  waiting: number;
+  /** How many of its URLs are requested from the site. */
+  requested: number;
+  /** The fate of most of its URLs. */
+  verdict: 'listed' | 'waiting' | Reason;
+  /** The commonest first. */
+  reasons: KindReason[];
+  /** Whole URLs, those with the kind's verdict first. */
+  examples: string[];
+  titles: string[];
+  /** Against the last publication. A page that has moved is not lost. */
+  added: number;
+  lost: number;
+  moved: number;
+  /** What became of the lost ones. */
+  lostFor: Partial<Record<Reason, number>>;
 }
 
 /** What was put in `out`. */
@@ -56,9 +100,19 @@ export interface Summary {
   orphans: number;
   broken: Sample<BrokenLink>;
   traps: { pattern: string; urls: number }[];
+  /** The largest first. */
+  kinds: Sample<UrlKind>;
   /** Against the last publication; null on a first run. */
   changes: Changes | null;
   warnings: string[];
+  /** Those of `warnings` that the run before gave too. */
+  repeatedWarnings: string[];
+  /** Whether the site served the publication before this one. Null if it was not asked. */
+  wasLive: boolean | null;
+  /** Those of the publication's `robotsLines` that robots.txt lacks. */
+  robotsMissing: string[];
+  /** How the `afterPublish` command failed. It is among the warnings too. */
+  afterPublishError: string | null;
   /** Null if the run was held back, or was a dry run. */
   publication: Publication | null;
   report: string | null;

@@ -18,6 +18,7 @@ export function addOptions(command: Command, shape: Record<string, z.ZodType>, h
     if (type === 'array') option.argParser((item, items: string[] = []) => [...items, item]);
     if (type === 'number')
       option.argParser((text) => (/^\d{1,3}([,_]\d{3})+$/.test(text) ? Number(text.replace(/\D/g, '')) : Number(text)));
+    if (key === 'config' && 'storage' in shape) option.conflicts('storage');
     command.addOption(option);
   }
   return command;
@@ -35,5 +36,5 @@ export interface OutputFlags {
 export function addOutputFlags(command: Command): Command {
   return command
     .addOption(new Option('--json', 'print the summary as one JSON object').helpGroup('Output:'))
-    .addOption(new Option('--quiet', 'print only warnings and errors').helpGroup('Output:'));
+    .addOption(new Option('--quiet', 'print only errors and new warnings').helpGroup('Output:'));
 }

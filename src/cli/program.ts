@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
-import { register as crawl } from './commands/crawl.js';
+import { register as crawl, refuseUnknownCommand } from './commands/crawl.js';
 import { register as explain } from './commands/explain.js';
 import { register as fleet } from './commands/fleet.js';
 import { register as rollback } from './commands/rollback.js';
@@ -15,6 +15,7 @@ export function createProgram(): Command {
     .description('Crawl one site and publish its XML sitemaps, their index and urllist.txt.')
     .usage('<url> [options]\n       crawlmap <command> [options]')
     .version(VERSION, '--version')
+    .helpCommand(true)
     .enablePositionalOptions()
     .showHelpAfterError('See crawlmap --help.')
     // An unknown option is echoed, and what follows its "=" may be a secret.
@@ -38,7 +39,10 @@ export async function main(argv: string[]): Promise<void> {
     process.exit();
   });
   try {
-    await createProgram().parseAsync(argv);
+    const program = createProgram();
+    // Before its options are read, which are those of the command that was meant.
+    refuseUnknownCommand(argv[2] ?? '', program);
+    await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;

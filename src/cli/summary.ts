@@ -1,46 +1,71 @@
+import { readable, sizeOfKind } from '../output/report/wording.js';
 import type { Written } from '../run/write.js';
-import type { BrokenLink, Changes, Publication, Sample, Summary } from '../summary.js';
+import type { BrokenLink, Changes, Publication, Summary, UrlKind } from '../summary.js';
 import { count, plural } from '../wording.js';
 import { EXIT } from './exit.js';
 import type { OutputFlags } from './options.js';
+import { byReason, examples, kindLine, section } from './sections.js';
 import { complain, print, printJson } from './terminal.js';
 
 /** A dry run has done its job, whatever the guard would have said. */
 export const exitCodeFor = (outcome: Summary['outcome'] | 'failed'): number =>
   outcome === 'dry run' ? EXIT.published : EXIT[outcome];
 
-const EXAMPLES = 3;
-const LABEL_WIDTH = 11;
+const KINDS_NAMED = 5;
 
-/** A label, with its lines beside it. */
-const section = (label: string, lines: string[]): string[] =>
-  lines.map((line, i) => (i === 0 ? label : '').padEnd(LABEL_WIDTH) + line);
-
-function examples<Item>({ count: total, first }: Sample<Item>, show: (item: Item) => string): string[] {
-  const shown = first.slice(0, EXAMPLES).map(show);
-  return total > shown.length ? [...shown, `… and ${count(total - shown.length)} more`] : shown;
-}
+/** A dry run is read for its changes, so it names more of them. */
+const CHANGES_NAMED = { usual: 3, dryRun: 20 };
 
 const brokenLink = ({ url, reason, referrer }: BrokenLink): string =>
-  `${url} (${reason})${referrer ? `, linked from ${referrer}` : ''}`;
+  `${url} (${reason === 'redirect' ? 'redirect loop' : reason})${referrer ? `, linked from ${referrer}` : ''}`;
 
-function changeLines({ added, removed, changed, newlyBroken }: Changes): string[] {
-  const counts = Object.entries({ added, removed, changed, 'newly broken': newlyBroken }).filter(
+/** The kinds that have gained or lost most, where there are too many URLs to name. */
+function kindsWith(kinds: UrlKind[], name: 'added' | 'lost', total: number, most: number): string[] {
+  const some = total > most ? kinds.filter((kind) => kind[name] > 1) : [];
+  return some
+    .sort((one, other) => other[name] - one[name])
+    .slice(0, KINDS_NAMED)
+    .map(
+      (kind) =>
+        `${count(kind[name])} of the kind ${readable(kind.name)}${name === 'lost' ? ` (${byReason(kind.lostFor)})` : ''}`,
+    );
+}
+
+function changeLines({ added, removed, moved, changed, newlyBroken }: Changes, { kinds, outcome }: Summary): string[] {
+  const most = outcome === 'dry run' ? CHANGES_NAMED.dryRun : CHANGES_NAMED.usual;
+  const hasMoved = new Set(moved.first.map(({ url }) => url));
+  const lost = { count: removed.count - moved.count, first: removed.first.filter(({ url }) => !hasMoved.has(url)) };
+  const counts = Object.entries({ added, lost, moved, changed, 'newly broken': newlyBroken }).filter(
     ([, sample]) => sample.count > 0,
   );
   return [
     ...section('Changes', [counts.map(([name, sample]) => `${count(sample.count)} ${name}`).join(', ') || 'none']),
-    ...section('  added', examples(added, String)),
+    ...section('  added', [...kindsWith(kinds.first, 'added', added.count, most), ...examples(added, String, most)]),
+    ...section('  lost', [
+      ...kindsWith(kinds.first, 'lost', lost.count, most),
+      ...examples(lost, ({ url, reason }) => `${url} (${reason})`, most),
+    ]),
     ...section(
-      '  removed',
-      examples(removed, ({ url, reason }) => `${url} (${reason})`),
+      '  moved',
+      examples(moved, ({ url, to }) => `${url} → ${to}`),
     ),
     ...section('  changed', examples(changed, String)),
     ...section('  broken', examples(newlyBroken, brokenLink)),
   ];
 }
 
-function fileLines({ files, written, replaced, robotsLines }: Publication): string[] {
+function kindLines({ kinds }: Summary): string[] {
+  const largest = kinds.first.filter((kind) => sizeOfKind(kind) > 1).slice(0, KINDS_NAMED);
+  const more = kinds.count - largest.length;
+  return largest.length === 0
+    ? []
+    : [
+        ...largest.map(kindLine),
+        ...(more > 0 ? [`… and ${count(more)} more; crawlmap kinds shows them, with their patterns`] : []),
+      ];
+}
+
+function fileLines({ files, written, replaced }: Publication, robotsMissing: string[]): string[] {
   const shown = files.length > 5 ? [...files.slice(0, 4), `… and ${count(files.length - 4)} more`] : files;
   return [
     ...section('Files', [
@@ -51,8 +76,7 @@ function fileLines({ files, written, replaced, robotsLines }: Publication): stri
       'Kept',
       replaced.map((path) => `${path} (the file that was there before)`),
     ),
-    '',
-    `For robots.txt:\n${robotsLines.join('\n')}`,
+    ...(robotsMissing.length > 0 ? ['', 'For robots.txt:', ...robotsMissing] : []),
   ];
 }
 
@@ -63,9 +87,7 @@ export function summaryText(summary: Summary): string {
     failing > 0 && `${count(failing)} failing but kept for now`,
     orphans > 0 && `${count(orphans)} not linked from the site's pages`,
   ];
-  const reasons = Object.entries(leftOut)
-    .sort(([, one = 0], [, other = 0]) => other - one)
-    .map(([reason, urls = 0]) => `${reason}: ${count(urls)}`);
+  const reasons = byReason(leftOut);
   return [
     publication
       ? `Published ${plural(listed, 'URL')} for ${site} (${effort})`
@@ -76,33 +98,58 @@ export function summaryText(summary: Summary): string {
       'Of those',
       notes.filter((note) => note !== false),
     ),
-    ...section('Left out', reasons.length > 0 ? [reasons.join(', ')] : []),
+    ...section('Left out', reasons ? [reasons] : []),
+    ...section('Kinds', kindLines(summary)),
     ...section(
       'Traps cut',
       traps.map(({ pattern, urls }) => `${pattern} (${plural(urls, 'URL')}; --allow overrules this)`).slice(0, 20),
     ),
     ...section('Broken', examples(broken, brokenLink)),
-    ...(changes ? changeLines(changes) : []),
+    ...(changes ? changeLines(changes, summary) : []),
+    ...section(
+      'Guard',
+      summary.outcome === 'dry run' && summary.held ? [`It would hold this run back. ${summary.held}`] : [],
+    ),
     ...section('Report', report ? [report] : []),
-    ...(publication ? fileLines(publication) : []),
+    ...(publication ? fileLines(publication, summary.robotsMissing) : []),
   ].join('\n');
 }
 
-function show(result: { warnings: string[] }, text: () => string, { json, quiet }: OutputFlags): void {
-  for (const warning of result.warnings) complain(`Warning: ${warning}`);
+interface Warned {
+  warnings: string[];
+  repeatedWarnings?: string[];
+}
+
+/** Under `--quiet` only the new ones, so that cron does not send the same mail every night. */
+export const warningsToShow = ({ warnings, repeatedWarnings = [] }: Warned, { quiet }: OutputFlags): string[] =>
+  warnings.filter((warning) => !quiet || !repeatedWarnings.includes(warning));
+
+/** What the guard said, unless a dry run's summary has shown it. */
+export function objectionText({ outcome, held }: Summary, site: string, { json, quiet }: OutputFlags): string | null {
+  if (!held || (outcome === 'dry run' && !json && !quiet)) return null;
+  return `The run for ${site} ${outcome === 'held' ? 'was' : 'would be'} held back. ${held}`;
+}
+
+function show(result: Warned, text: () => string, { json, quiet }: OutputFlags): void {
+  for (const warning of warningsToShow(result, { quiet })) complain(`Warning: ${warning}`);
   if (json) printJson(result);
   else if (!quiet) print(text());
 }
 
 export function showSummary(summary: Summary, flags: OutputFlags): void {
   show(summary, () => summaryText(summary), flags);
-  if (summary.held) complain(`The run for ${summary.site} was held back. ${summary.held}`);
+  const objection = objectionText(summary, summary.site, flags);
+  if (objection) complain(objection);
 }
 
 export function showWritten(verb: string, written: Written, flags: OutputFlags): void {
   show(
     written,
-    () => [`${verb} ${plural(written.listed, 'URL')} for ${written.site}`, ...fileLines(written)].join('\n'),
+    () =>
+      [
+        `${verb} ${plural(written.listed, 'URL')} for ${written.site}`,
+        ...fileLines(written, written.robotsMissing),
+      ].join('\n'),
     flags,
   );
 }

@@ -14,6 +14,13 @@ export const parallelShape = (fallback: number): { parallel: z.ZodDefault<z.ZodN
     .meta({ description: 'the most sites at once', value: 'N' }),
 });
 
+export const runSchema = z.strictObject({
+  only: z.array(z.string()).default([]).meta({ description: "crawl only this one of the file's sites", value: 'URL' }),
+  force: settingsShape.force,
+  dryRun: settingsShape.dryRun,
+  ...parallelShape(1),
+});
+
 const { proxy, webhook, afterPublish, browser } = settingsShape;
 
 /** What a worker may add to any job: none of it is sent to the site that a job names. */

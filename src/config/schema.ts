@@ -55,6 +55,12 @@ export const placeShape = {
     .meta(about('state and report.html, in a folder for each site; or s3://bucket/prefix', 'DIR')),
 };
 
+/** Where the commands that read storage find it. */
+export const lookupShape = {
+  storage: placeShape.storage,
+  config: text.optional().meta(about('take the storage from this config file', 'FILE')),
+};
+
 /** What the published files look like. */
 export const writerShape = {
   sitemapUrl: httpUrl
@@ -79,13 +85,13 @@ export const writerShape = {
 };
 
 /** Which URLs are fetched and listed. */
-const scopeShape = {
+export const scopeShape = {
   seed: list(text).meta(about('one more page, feed or sitemap to start from', 'URL')),
   exclude: list(pattern).meta(about('never fetch these URLs; patterns are written as in robots.txt', 'PATTERN')),
   unlisted: list(pattern).meta(about('fetch and follow these URLs, but do not list them', 'PATTERN')),
   include: list(pattern).meta(about('list only these URLs, and still follow the others', 'PATTERN')),
   allow: list(pattern).meta(
-    about("overrule crawlmap's own guesses (trap, action, duplicate, soft 404) for these URLs", 'PATTERN'),
+    about("overrule crawlmap's own guesses (view, blank, trap, duplicate and the others) for these URLs", 'PATTERN'),
   ),
   dropParam: list(z.string().regex(/^[^\s=&?#]+$/, "must be a parameter's name, such as sort")).meta(
     about('take this parameter out of every link', 'NAME'),
@@ -168,13 +174,15 @@ export const settingsShape = {
 export const crawlSchema = z.strictObject({ url: text.meta(about('the homepage')), ...settingsShape });
 export const writeSchema = z.strictObject({ ...placeShape, ...writerShape });
 export const placeSchema = z.strictObject(placeShape);
+export const rollbackSchema = z.strictObject({ ...placeShape, ...lookupShape });
 
 /** As the user gives them. */
 export type CrawlSettings = z.input<typeof crawlSchema>;
 export type WriteSettings = z.input<typeof writeSchema>;
-export type PlaceSettings = z.input<typeof placeSchema>;
+export type RollbackSettings = z.input<typeof rollbackSchema>;
 
 /** Checked, with the defaults filled in. */
 export type Options = z.output<typeof crawlSchema>;
 export type WriterOptions = z.output<typeof writeSchema>;
 export type Places = z.output<typeof placeSchema>;
+export type Lookup = z.output<z.ZodObject<typeof lookupShape>>;

@@ -1,5 +1,6 @@
 import type { LastmodSource, Reason } from '../model.js';
-import type { Sample } from '../summary.js';
+import type { Sample, UrlKind } from '../summary.js';
+import type { CrawlStamp } from './crawls.js';
 
 /** A URL, and what became of it. */
 export interface Stop {
@@ -13,10 +14,10 @@ export interface Explanation {
   /** In the spelling that crawlmap stores and lists. */
   url: string;
   site: string;
-  /** The crawl that is explained. Null if the site has had none that reached its end. */
-  crawl: { outcome: 'published' | 'held'; endedAt: string } | null;
+  /** The crawl that is explained. Null if storage has none. */
+  crawl: CrawlStamp | null;
   seen: boolean;
-  /** For a held-back run: whether it would have been. */
+  /** For a run that is not published: whether it would have been. */
   listed: boolean;
   /** Why it is left out. For a URL that was never seen, the rule that would have stopped it. */
   reason: Reason | null;
@@ -24,8 +25,10 @@ export interface Explanation {
   sentence: string;
   /** The robots.txt line, the pattern, the directive, the error. */
   evidence: string | null;
-  /** What stands in its place: each step of a redirect, the canonical, or the twin. */
+  /** What stands in its place: each step of a redirect, the canonical, or the listed page that shows the same. */
   leadsTo: Stop[];
+  /** Its kind of URL, if that is among the site's largest and the crawl has ended. */
+  kind: UrlKind | null;
   status: number | null;
   title: string | null;
   checkedAt: string | null;
@@ -37,6 +40,8 @@ export interface Explanation {
   linkedFrom: Sample<string> & { complete: boolean };
   lastmod: string | null;
   lastmodSource: LastmodSource | null;
+  /** When a crawl last moved the lastmod, and the beginning of the new text, which may be empty. */
+  edit: { at: string; text: string } | null;
   /** The address of the sitemap file that lists it. */
   shard: string | null;
   /** The other languages that the page names with hreflang. */

@@ -1,11 +1,16 @@
 import { check } from '../config/check.js';
+import type { Lookup } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import type { Reason, Site } from '../model.js';
 import { MEANINGS } from '../output/report/wording.js';
+import { compilePatterns } from '../rules/robots.js';
 import { publicUrl } from '../rules/scope.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
-import { type Fate, importedRun } from '../store/fates.js';
-import { crawlsIn, isoTime, lastRunSentence } from './crawls.js';
+import type { Db } from '../store/database.js';
+import { type Fate, isDifference } from '../store/fates.js';
+import { Runs } from '../store/runs.js';
+import type { Changes } from '../summary.js';
+import { baseOf, type Crawl, crawlsIn, isoTime, needCrawl } from './crawls.js';
 import { type ExportOptions, exportSchema } from './options.js';
 
 /** One URL that a crawl saw. Addresses are the public ones. */
@@ -53,8 +58,23 @@ function reasonNamed(text: string): string {
   );
 }
 
+/**
+ * For a crawl that has nothing in storage to be compared with. All of a first crawl is new, and a night that changed no
+ * file has let go of the night before.
+ */
+function isKnownEmpty(db: Db, { run }: Crawl, group: string): boolean {
+  const changes = new Runs(db).summaryOf(run.id)?.changes;
+  if (!changes) return false;
+  const name = ({ 'newly-broken': 'newlyBroken', lost: 'removed' }[group] ?? group) as Exclude<keyof Changes, 'urls'>;
+  if ((changes[name] ?? changes.removed).count === 0) return true;
+  throw new CrawlmapError(
+    'failed',
+    `What this crawl was compared with is no longer stored. Its report names the ${group} URLs.`,
+  );
+}
+
 /** Opens a site's storage until `close` is called. */
-function open(address: string, storage: string): Promise<StoredSite & { close(): Promise<void> }> {
+function open(address: string, lookup: Lookup): Promise<StoredSite & { close(): Promise<void> }> {
   return new Promise((resolve, reject) => {
     const work = (site: StoredSite): Promise<void> =>
       new Promise((release) => {
@@ -64,28 +84,24 @@ function open(address: string, storage: string): Promise<StoredSite & { close():
         };
         resolve({ ...site, close });
       });
-    const closed = withStoredSite(address, storage, work);
+    const closed = withStoredSite(address, lookup, work);
     closed.catch(reject);
   });
 }
 
 /** Every URL that a site's crawl saw, in URL order and in flat memory. Storage stays open until the loop over it ends. */
 export async function* exportUrls(address: string, options: ExportOptions = {}): AsyncGenerator<UrlRecord> {
-  const { storage, held, reason, only = 'all' } = check(exportSchema, options);
-  if (typeof address !== 'string') throw new CrawlmapError('usage', 'The URL must be a string.');
+  const { storage, config, held, latest, reason, match, only = 'all' } = check(exportSchema, options);
   const reasons = reason.flatMap((names) => names.split(',')).map(reasonNamed);
-  const { db, close } = await open(address, storage);
+  const matches = compilePatterns(match);
+  const { db, close } = await open(address, { storage, config });
   try {
-    const { chosen, published, current, last } = crawlsIn(db, held || only === 'lost');
-    if (!chosen) {
-      const written = current && `What "crawlmap write" published is in ${current.out}/urllist.txt.`;
-      throw new CrawlmapError(
-        'failed',
-        `No crawl of this site has reached its end. ${written ?? lastRunSentence(last)}`,
-      );
-    }
-    const base = published?.run.id ?? importedRun(db) ?? 0;
-    for (const fate of chosen.fates.each({ set: only, reasons, base })) yield recordOf(chosen.facts.site, fate);
+    const crawls = crawlsIn(db, { held, latest: latest || only === 'lost' });
+    const crawl = needCrawl(crawls);
+    const base = baseOf(db, crawls, crawl);
+    if (base === undefined && isDifference(only) && isKnownEmpty(db, crawl, only)) return;
+    for (const fate of crawl.fates.each({ set: only, reasons, base: base ?? 0 }))
+      if (match.length === 0 || matches(fate.key) !== undefined) yield recordOf(crawl.facts.site, fate);
   } finally {
     await close();
   }

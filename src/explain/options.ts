@@ -1,30 +1,45 @@
 import { z } from 'zod';
-import { placeShape } from '../config/schema.js';
+import { lookupShape, scopeShape, transportShape } from '../config/schema.js';
 
-const { storage } = placeShape;
-const held = z
-  .boolean()
-  .default(false)
-  .meta({ description: 'read the latest run, which was held back, and not the published one' });
+const flag = (description: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).meta({ description });
 
-const GROUPS = ['listed', 'left-out', 'broken', 'failing', 'orphans', 'lost'] as const;
+/** Which of a site's stored crawls is explained. */
+const crawlShape = {
+  ...lookupShape,
+  latest: flag(
+    'read the latest crawl in place of the published one: a dry run, or one that is held back, stopped or going on',
+  ),
+  held: flag('the same, and fail unless it was held back'),
+};
 
-export const statusSchema = z.strictObject({ storage });
+const GROUPS = [
+  'listed',
+  'left-out',
+  'broken',
+  'failing',
+  'orphans',
+  'added',
+  'removed',
+  'moved',
+  'lost',
+  'changed',
+  'newly-broken',
+] as const;
+
+export const statusSchema = z.strictObject(lookupShape);
 
 export const whySchema = z.strictObject({
-  storage,
-  held,
+  ...crawlShape,
   site: z
     .string()
     .min(1, 'must not be empty')
     .optional()
     .meta({ description: 'the site to look in, for a bare path or a link to another host', value: 'URL' }),
-  allLinks: z.boolean().default(false).meta({ description: 'name every page that links to the URL' }),
+  allLinks: flag('name every page that links to the URL'),
 });
 
 export const exportSchema = z.strictObject({
-  storage,
-  held,
+  ...crawlShape,
   reason: z.array(z.string()).default([]).meta({
     description: 'only the URLs left out for this reason, such as noindex, "soft 404", 404 or 5xx',
     value: 'REASON',
@@ -32,9 +47,37 @@ export const exportSchema = z.strictObject({
   only: z
     .enum(GROUPS, { error: `must be one of ${GROUPS.join(', ')}` })
     .optional()
-    .meta({ description: `only these URLs: ${GROUPS.join(', ')} (what a held-back run would remove)`, value: 'GROUP' }),
+    .meta({ description: `only these URLs: ${GROUPS.join(', ')}`, value: 'GROUP' }),
+  match: scopeShape.include.meta({
+    description: "only the URLs that match, such as a kind's pattern",
+    value: 'PATTERN',
+  }),
 });
+
+const { exclude, unlisted, include, allow, dropParam, alias, followNofollow, maxPages, maxDepth } = scopeShape;
+
+/** The options of a crawl whose effect `kinds` works out from storage. */
+export const adjustingShape = {
+  exclude,
+  unlisted,
+  include,
+  allow,
+  dropParam,
+  alias,
+  followNofollow,
+  maxPages,
+  maxDepth,
+};
+
+export const kindsShape = crawlShape;
+export const kindsSchema = z.strictObject({ ...kindsShape, ...adjustingShape });
+
+const { timeout, proxy, userAgent, insecure } = transportShape;
+export const checkSchema = z.strictObject({ ...lookupShape, timeout, proxy, userAgent, insecure });
 
 export type StatusOptions = z.input<typeof statusSchema>;
 export type WhyOptions = z.input<typeof whySchema>;
 export type ExportOptions = z.input<typeof exportSchema>;
+export type KindsOptions = z.input<typeof kindsSchema>;
+export type CheckOptions = z.input<typeof checkSchema> & { signal?: AbortSignal | undefined };
+export type Adjustments = z.output<z.ZodObject<typeof adjustingShape>>;

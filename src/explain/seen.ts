@@ -1,4 +1,7 @@
 import type { Page } from '../model.js';
+import { matcher } from '../output/kinds/pattern.js';
+import { storedSummary } from '../output/kinds/stored.js';
+import { adviceFor } from '../output/report/advice.js';
 import { day, meaningOf } from '../output/report/wording.js';
 import { FAILED_RUNS_TO_LEAVE } from '../rules/page-state.js';
 import { publicUrl } from '../rules/scope.js';
@@ -6,9 +9,9 @@ import type { Db } from '../store/database.js';
 import type { Fate } from '../store/fates.js';
 import { Pages } from '../store/pages.js';
 import type { PublicationRecord } from '../store/publications.js';
+import { Runs } from '../store/runs.js';
 import { Trouble } from '../store/trouble.js';
 import { Urls } from '../store/urls.js';
-import { adviceFor } from './advice.js';
 import { type Crawl, isoTime } from './crawls.js';
 import type { Explanation, Stop } from './explanation.js';
 
@@ -20,6 +23,8 @@ export const stopAt = ({ facts }: Crawl, { key, reason }: Fate): Stop => ({ url:
 
 function sentenceFor({ reason, outcome, content, target }: Page): string {
   if (reason === 'redirect' && target === null) return 'It lies at the end of too many redirects.';
+  if (reason === 'view' && outcome === 'skipped')
+    return `${meaningOf(reason)} It was not requested, since others of its kind have proved to be that.`;
   if (reason !== null) return meaningOf(reason);
   if (outcome === 'failed') return 'It failed in this crawl, and stays in the sitemap in case the failure passes.';
   return `It answered 200, is a ${content?.kind === 'document' ? 'document' : 'page'}, and no rule leaves it out.`;
@@ -43,7 +48,7 @@ function notesOn(db: Db, { run, facts }: Crawl, page: Page, isLatest: boolean): 
     outcome !== 'skipped' &&
       checkedAt !== null &&
       checkedAt < run.startedAt &&
-      'The time budget ran out before its turn, so it keeps its earlier state.',
+      'It was not asked for in this crawl, so it keeps its earlier state: the time budget or a cap ran out, a wall such as a ban stopped the crawl, or its kind is only sampled.',
     content?.declared.empty === 'shell' && 'It is an empty shell that scripts fill in. --render runs them.',
   ].filter((note) => note !== false);
 }
@@ -68,8 +73,9 @@ function wayTo(crawl: Crawl, pages: Pages, fate: Fate): { way: Stop[]; formerRef
 function linkedFrom(crawl: Crawl, id: number, allLinks: boolean): Explanation['linkedFrom'] {
   const { fates, facts } = crawl;
   const before = allLinks ? undefined : fates.idAfter(PAGES_SEARCHED);
-  const { count = 0, first = [] } = fates.linkers([id], allLinks ? Infinity : LINKERS_NAMED, before).get(id) ?? {};
-  const urls = first.map((page) => publicUrl(facts.site, (fates.get(page) as Fate).key));
+  const { count = 0, first = [] } =
+    fates.linkers(new Map([[id, id]]), { keep: allLinks ? Infinity : LINKERS_NAMED, before }).get(id) ?? {};
+  const urls = first.map(([page]) => publicUrl(facts.site, (fates.get(page) as Fate).key));
   return { count, first: urls, complete: before === undefined };
 }
 
@@ -85,6 +91,16 @@ function alternatesOf(db: Db, crawl: Crawl, { id, content }: Page): Explanation[
     const fate = crawl.fates.get(urls.find(key));
     return fate && fate.id !== id ? { language, ...stopAt(crawl, fate) } : [];
   });
+}
+
+/** Of the stored kinds with the key's number of folders and parameters, the one whose name says most of it. */
+export function kindOf(db: Db, { run }: Crawl, key: string): Explanation['kind'] {
+  const form = (text: string): string => text.replace(/[^/?&]/g, '') + Number(/[/=]$/.test(text));
+  const fitting = storedSummary(new Runs(db), run.id)?.kindTally?.kinds.filter(
+    ({ name }) => form(name) === form(key) && matcher(`${name}$`)(key),
+  );
+  const said = (name: string): number => name.replaceAll('*', '').length;
+  return fitting?.sort((one, other) => said(other.name) - said(one.name))[0] ?? null;
 }
 
 export interface Asked {
@@ -103,6 +119,7 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
   const target = fates.get(fate.targetId);
   const { way, formerReferrer } = wayTo(crawl, pages, fate);
   const lastmod = reason === null ? page.lastmod : null;
+  const { edit } = page.served as { edit?: { at: number; text: string } };
   return {
     seen: true,
     listed: reason === null,
@@ -118,12 +135,18 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
     linkedFrom: linkedFrom(crawl, fate.id, asked.allLinks),
     lastmod: lastmod === null ? null : isoTime(lastmod),
     lastmodSource: lastmod === null ? null : page.lastmodSource,
+    edit: lastmod !== null && edit ? { at: isoTime(edit.at), text: edit.text } : null,
     shard: shardOf(crawl, page, asked.current),
     alternates: alternatesOf(db, crawl, page),
     notes: [
       ...notesOn(db, crawl, page, asked.isLatest),
       ...(formerReferrer ? [`It used to be linked from ${formerReferrer}`] : []),
     ],
-    advice: adviceFor(reason, { site: facts.site, key: page.key, evidence: page.detail, target: fate.target }),
+    advice: adviceFor(reason ?? 'listed', {
+      site: facts.site,
+      key: page.key,
+      evidence: page.detail,
+      target: fate.target,
+    }),
   };
 }

@@ -1,8 +1,8 @@
 import { Admission } from '../judge/admission.js';
+import { adviceFor } from '../output/report/advice.js';
 import { Traps } from '../rules/traps.js';
 import { folderOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Fate } from '../store/fates.js';
-import { adviceFor, adviceForUnseen } from './advice.js';
 import type { Crawl } from './crawls.js';
 import type { Explanation } from './explanation.js';
 import { stopAt } from './seen.js';
@@ -43,6 +43,6 @@ export function explainUnseen(
     evidence,
     sentence: `No page, feed or sitemap that was read leads to it. ${rule}`,
     similar: [...nearKeys(key)].flatMap((near) => find(near) ?? []).map((fate) => stopAt(crawl, fate)),
-    advice: reason ? adviceFor(reason, url) : adviceForUnseen(url),
+    advice: adviceFor(reason ?? 'unseen', url),
   };
 }

@@ -17,6 +17,10 @@ urlset, sitemapindex {
   color-scheme: light dark; background: Canvas; color: CanvasText;
   font: 15px/1.5 system-ui, sans-serif; counter-reset: entry;
 }
+/* XML cannot ask for the screen's own width, so a phone lays it out 980 pixels wide and shrinks that. */
+@media (max-device-width: 700px) and (min-width: 900px) and (orientation: portrait) {
+  urlset, sitemapindex { padding: 1rem .5rem; font-size: 3.9vw; }
+}
 urlset::before, sitemapindex::before { display: block; margin-bottom: 1rem; font-size: 1.6rem; font-weight: 600; }
 urlset::before { content: "Sitemap"; }
 sitemapindex::before { content: "Sitemap index"; }

@@ -1,35 +1,74 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { ReportJob } from '../output/report/report.js';
+import { type StoredSummary, storedSummary } from '../output/kinds/stored.js';
+import type { ReportPlace } from '../output/report/report.js';
+import type { Halt } from '../output/report/state.js';
 import { shownPath } from '../store/folder.js';
 import type { Summary } from '../summary.js';
 import { explained } from './faults.js';
 import { tidy } from './ledger.js';
 import type { Workspace } from './workspace.js';
 
-/** What storage is told when a crawl has ended. */
+/** What storage is told when a run has ended. */
 
-async function report({ db, folder }: Workspace, run: number, ending: ReportJob['ending']): Promise<void> {
-  const { writeReport } = await import('../output/report/report.js');
-  writeReport({ db, run, ending, storage: dirname(folder.address), file: folder.report });
+const KINDS_IN_SUMMARY = 20;
+
+type Reports = typeof import('../output/report/report.js');
+
+/** A report that cannot be written costs a warning, and no more. */
+async function reporting(
+  { db, folder, warnings }: Workspace,
+  write: (reports: Reports, place: ReportPlace) => void,
+): Promise<void> {
+  try {
+    write(await import('../output/report/report.js'), { db, storage: dirname(folder.address), file: folder.report });
+  } catch (error) {
+    const cause = shownPath(folder, String((explained(error, folder.report) as Error)?.message));
+    warnings.push(`No report was written for this run. ${cause}`);
+  }
 }
 
-/** `imported` is the run that holds the URLs found in `--out`, which a held-back run is still compared with. */
+/** `base` is the run that this one was compared with. If it holds the URLs found in `--out`, an unpublished run keeps it. */
 export async function recordSummary(
   workspace: Workspace,
   run: number,
   summary: Summary,
-  imported: number | undefined,
+  base: number | undefined,
 ): Promise<void> {
   const { folder } = workspace;
-  try {
-    await report(workspace, run, summary);
+  let kindTally: StoredSummary['kindTally'];
+  await reporting(workspace, ({ viewOf, writeReport }, place) => {
+    const view = viewOf(place, { run, base }, summary);
+    if (view) {
+      const { kinds, smaller, hosts } = view.kinds;
+      kindTally = { kinds, smaller, hosts };
+      summary.kinds = { count: kinds.length + smaller.kinds, first: kinds.slice(0, KINDS_IN_SUMMARY) };
+    }
+    writeReport(place, summary, view);
     summary.report = shownPath(folder, folder.report);
-  } catch (error) {
-    const cause = shownPath(folder, String((explained(error, folder.report) as Error)?.message));
-    summary.warnings.push(`No report was written for this run. ${cause}`);
-  }
-  workspace.runs.save(run, 'summary', summary);
-  tidy(workspace, run, summary.publication ? undefined : imported);
+  });
+  const stored: StoredSummary = { ...summary, kindTally, base };
+  workspace.runs.save(run, 'summary', stored);
+  tidy(workspace, run, summary.publication ? undefined : base);
+}
+
+/** The command runs when the site's lock has been let go, so its failure is entered afterwards. */
+export async function recordUndeployed(workspace: Workspace, run: number, summary: Summary): Promise<void> {
+  const { runs, publications } = workspace;
+  if (publications.get('current')?.run !== run) return;
+  runs.mark(run, 'published', { message: summary.afterPublishError });
+  runs.save(run, 'summary', { ...storedSummary(runs, run), ...summary });
+  await reporting(workspace, ({ restateReport }, place) => restateReport(place, summary));
+}
+
+/** After `rollback` or `write`, so that the report does not go on saying that its crawl is published. */
+export async function recordReplacement(workspace: Workspace, halt: Halt): Promise<void> {
+  // From a bucket the report is not fetched, but a crawl has left one.
+  const { pagesRun } = workspace.publications.get('current') ?? {};
+  if (!pagesRun && !existsSync(workspace.folder.report)) return;
+  await reporting(workspace, ({ restateReport, writeHaltReport }, place) => {
+    if (halt.outcome === 'rollback' || !restateReport(place, halt, 'the last crawl')) writeHaltReport(place, halt);
+  });
 }
 
 export interface Ending {
@@ -51,10 +90,14 @@ export async function recordFailure(
   try {
     const id = ending.run ?? runs.begin('crawl', ending.site).id;
     if (runs.get(id)?.outcome !== 'running') return;
-    const message = isStopped ? null : String((explained(error, folder.path) as Error)?.message);
+    const message = isStopped ? undefined : String((explained(error, folder.path) as Error)?.message);
     runs.mark(id, isStopped || ending.isWalking ? 'interrupted' : 'failed', { message });
-    if (message !== null)
-      await report(workspace, id, { site: runs.get(id)?.site ?? ending.site, outcome: 'failed', message });
+    const halt: Halt = {
+      site: runs.get(id)?.site ?? ending.site,
+      outcome: isStopped ? 'interrupted' : 'failed',
+      message,
+    };
+    await reporting(workspace, ({ writeHaltReport }, place) => writeHaltReport(place, halt, id));
   } catch {
     // The first error is the one to tell.
   }

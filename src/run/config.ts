@@ -7,6 +7,7 @@ import { placeAddress } from '../config/place.js';
 import { type CrawlSettings, crawlSchema, type Options, placeSchema } from '../config/schema.js';
 import { expand, MALFORMED, SECRET_OPTIONS, VARIABLE } from '../config/variables.js';
 import { CrawlmapError } from '../errors.js';
+import { withoutLogin } from '../rules/login.js';
 import { siteName } from '../rules/scope.js';
 import { parseAddress } from '../rules/url.js';
 
@@ -128,6 +129,39 @@ function optionsOf({ settings, where }: ConfigSite, env: NodeJS.ProcessEnv): Opt
   return check(crawlSchema, filled, ([key = '']) => `${where(key)}, with its variables filled in,`);
 }
 
-/** Reads a config file, with its secrets taken from the environment. */
-export const loadConfig = (file: string, env = process.env): ReadySite[] =>
-  forAll(file, readConfig(file), (site) => ({ ...site, options: optionsOf(site, env) }));
+/** Reads a config file, with its secrets taken from the environment. `sites` may be some of the file's. */
+export const loadConfig = (file: string, env = process.env, sites = readConfig(file)): ReadySite[] =>
+  forAll(file, sites, (site) => ({ ...site, options: optionsOf(site, env) }));
+
+/** What the command line says for one run of a config. */
+export interface Overrides {
+  only: string[];
+  force: boolean;
+  dryRun: boolean;
+}
+
+/** The sites that `only` names by their start URL or their public one, or else all, with the other two options set. */
+export function chooseSites(file: string, sites: ConfigSite[], { only, ...flags }: Overrides): ConfigSite[] {
+  const nameAt = (text: string | undefined, end = ''): string | undefined => {
+    const url = text === undefined ? undefined : parseAddress(text.trim() + end)?.url;
+    return url && siteName(url);
+  };
+  const named = only.map((text) => {
+    const site = [nameAt(text, '/'), nameAt(text)]
+      .flatMap((name) =>
+        name ? sites.filter((one) => one.name === name || nameAt(one.settings.publicUrl, '/') === name) : [],
+      )
+      .at(0);
+    const some = sites.slice(0, 10).map(({ url }) => url);
+    return (
+      site ??
+      refuse(
+        `--only ${withoutLogin(text)} is not a site of ${file}, which has ${some.join(', ')}${sites.length > some.length ? ' and more' : ''}.`,
+      )
+    );
+  });
+  const given = Object.fromEntries(Object.entries(flags).filter(([, isOn]) => isOn));
+  return sites
+    .filter((site) => named.length === 0 || named.includes(site))
+    .map((site) => ({ ...site, settings: { ...site.settings, ...given } }));
+}

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Options } from '../config/schema.js';
 import { parseStart, type Start, userHeaders } from '../crawl/start.js';
+import { CrawlmapError } from '../errors.js';
 import { Client, Identity } from '../net/client.js';
 import { Http } from '../net/http.js';
 import { Throttle } from '../net/throttle.js';
@@ -8,9 +9,12 @@ import { siteName } from '../rules/scope.js';
 import { folderOf, keyOf } from '../rules/url.js';
 import { Urls } from '../store/urls.js';
 import type { Progress, Summary } from '../summary.js';
-import { recordFailure, recordSummary } from './aftermath.js';
+import { recordFailure, recordSummary, recordUndeployed } from './aftermath.js';
 import { conclude } from './conclude.js';
 import { explore, type Job } from './explore.js';
+import { askIfLive, linesMissingFrom } from './live.js';
+import { refuseBadSelectors, strayOutWarnings } from './preflight.js';
+import { lastWarnings, repeatsAmong } from './repeats.js';
 import { tellChanges, withTelling } from './telling.js';
 import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
 
@@ -33,14 +37,21 @@ function reporter(onProgress: Hooks['onProgress'], throttle: Throttle): Job['rep
   };
 }
 
+interface Crawled {
+  run: number;
+  summary: Summary;
+}
+
 /** One site, from its start URL to its published files. */
-async function crawlAndPublish(job: Job): Promise<Summary> {
+async function crawlAndPublish(job: Job): Promise<Crawled> {
   const { workspace, options, client, report } = job;
   const { warnings } = workspace;
   const began = performance.now();
+  const earlierWarnings = lastWarnings(workspace.runs);
   report({ phase: 'starting' });
   const { context, layout, baseline, isResumed } = await explore(job);
-  const { site, pages } = context;
+  const { site, pages, facts } = context;
+  const wasLive = await askIfLive(context, workspace);
   report({ phase: 'publishing' });
   const conclusion = await conclude(context, workspace, layout, baseline);
 
@@ -48,18 +59,24 @@ async function crawlAndPublish(job: Job): Promise<Summary> {
   const summary: Summary = {
     site: site.publicBase,
     ...conclusion,
+    kinds: { count: 0, first: [] },
     warnings,
+    repeatedWarnings: [],
+    wasLive,
+    robotsMissing: linesMissingFrom(facts.robots, conclusion.publication?.robotsLines ?? []),
+    afterPublishError: null,
     report: null,
     resumed: isResumed,
     requests: client.throttle.requests,
     seconds,
   };
   await tellChanges(workspace, options, summary);
+  summary.repeatedWarnings = repeatsAmong(warnings, earlierWarnings);
   await recordSummary(workspace, pages.run, summary, baseline.before?.run);
-  return summary;
+  return { run: pages.run, summary };
 }
 
-async function crawlIn(workspace: Workspace, start: Start, options: Options, hooks: Hooks): Promise<Summary> {
+async function crawlIn(workspace: Workspace, start: Start, options: Options, hooks: Hooks): Promise<Crawled> {
   const stopper = new AbortController();
   const signal = hooks.signal ? AbortSignal.any([hooks.signal, stopper.signal]) : stopper.signal;
   setMaxListeners(0, signal);
@@ -95,7 +112,23 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
 export async function crawlSite(options: Options, hooks: Hooks = {}): Promise<Summary> {
   hooks.signal?.throwIfAborted();
   const start = parseStart(options.url);
-  return withTelling(start.url, options, hooks, () =>
-    withWorkspace(siteName(start.url), options, (workspace) => crawlIn(workspace, start, options, hooks), hooks),
-  );
+  await refuseBadSelectors(options.ignore);
+  const inWorkspace = <Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> =>
+    withWorkspace(siteName(start.url), options, work, hooks);
+  let run = 0;
+  const summary = await withTelling(start.url, options, hooks, async () => {
+    const warnings = strayOutWarnings(options);
+    const crawled = await inWorkspace((workspace) => {
+      workspace.warnings.push(...warnings);
+      return crawlIn(workspace, start, options, hooks);
+    });
+    run = crawled.run;
+    return crawled.summary;
+  });
+  if (summary.afterPublishError)
+    await inWorkspace((workspace) => recordUndeployed(workspace, run, summary)).catch((error) => {
+      // Another run has the site by now, and will tell its own story.
+      if (!(error instanceof CrawlmapError)) throw error;
+    });
+  return summary;
 }

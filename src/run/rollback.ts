@@ -1,21 +1,24 @@
-import type { Places } from '../config/schema.js';
+import type { Lookup, Places } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { publish } from '../output/publish.js';
 import { survey } from '../output/survey.js';
 import { siteAt } from '../rules/scope.js';
 import { Publications } from '../store/publications.js';
+import { recordReplacement } from './aftermath.js';
 import { tidy } from './ledger.js';
+import { linesMissingFrom } from './live.js';
 import { withStoredSite } from './stored.js';
 import { withWorkspace } from './workspace.js';
 import type { Written } from './write.js';
 
 /** Publishes again what was published before the last change, and goes back to that run's pages. */
-export async function rollbackSite(address: string, places: Places): Promise<Written> {
-  const { name, out } = await withStoredSite(address, places.storage, ({ name, db }) => ({
+export async function rollbackSite(address: string, places: Places & Lookup): Promise<Written> {
+  const { name, storage, out } = await withStoredSite(address, places, ({ name, storage, db }) => ({
     name,
+    storage,
     out: new Publications(db).get('current')?.out,
   }));
-  return withWorkspace(name, { ...places, out: places.out ?? out }, async (workspace) => {
+  return withWorkspace(name, { storage, out: places.out ?? out }, async (workspace) => {
     const { publications, runs, destination, warnings } = workspace;
     const previous = publications.get('previous');
     if (!previous)
@@ -31,6 +34,7 @@ export async function rollbackSite(address: string, places: Places): Promise<Wri
       );
     }
     const base = new URL(runs.get(previous.run)?.site ?? previous.layout.sitemapUrl);
+    const robots = runs.factsOf(publications.get('current')?.pagesRun ?? 0)?.robots;
     const site = runs.factsOf(previous.pagesRun ?? 0)?.site ?? siteAt(base.origin, base.pathname);
     const found = await survey(destination, publications, site, previous.layout.sitemapUrl);
     const publication = await publish(
@@ -39,6 +43,8 @@ export async function rollbackSite(address: string, places: Places): Promise<Wri
       found,
     );
     tidy(workspace);
-    return { site: site.publicBase, listed: previous.listed, ...publication, warnings };
+    await recordReplacement(workspace, { site: site.publicBase, outcome: 'rollback' });
+    const robotsMissing = linesMissingFrom(robots, publication.robotsLines);
+    return { site: site.publicBase, listed: previous.listed, ...publication, robotsMissing, warnings };
   });
 }

@@ -34,7 +34,9 @@ export const failure = (url: string, error: unknown): SiteResult => ({
 
 export function together(results: (SiteResult | undefined)[]): SitesResult {
   const sites = results.filter((result) => result !== undefined);
-  const worst = (['failed', 'held'] as const).find((outcome) => sites.some((site) => site.outcome === outcome));
+  const worst = (['failed', 'held', 'dry run'] as const).find((outcome) =>
+    sites.some((site) => site.outcome === outcome),
+  );
   return { outcome: worst ?? 'published', sites };
 }
 

@@ -1,18 +1,29 @@
 import { isBucket, placeAddress } from '../config/place.js';
+import type { Lookup } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import { isSpellingOf, siteName } from '../rules/scope.js';
 import { folderOf, keyOf, parseAddress } from '../rules/url.js';
 import { type Db, readDatabase } from '../store/database.js';
 import { type SiteFolder, siteFolder, storedSites } from '../store/folder.js';
-import { Publications } from '../store/publications.js';
+import { Publications, type PublishedFile } from '../store/publications.js';
 import { Runs } from '../store/runs.js';
+import type { ConfigSite } from './config.js';
 
 /** A site's storage, open to look at. No lock is taken, so a run may be writing. */
 export interface StoredSite {
   name: string;
   folder: SiteFolder;
   db: Db;
+  /** Makes sure that storage's copies of these published files are in `folder.files`, as far as it has them. */
+  fetch(files: PublishedFile[]): Promise<void>;
+}
+
+/** A place in storage where a site may be, and what the config says of the site if one was given. */
+export interface Shelf {
+  storage: string;
+  name: string;
+  configured?: ConfigSite;
 }
 
 /** The names of the sites in a storage. */
@@ -40,7 +51,7 @@ export async function withSiteNamed<Result>(
     // The database does not hold the URLs that `write` published, so `why` reads them from the list.
     if (current && current.run !== current.pagesRun)
       await copy.fetch(current.files.filter(({ name }) => name === 'urllist.txt'));
-    return await work({ name, folder, db });
+    return await work({ name, folder, db, fetch: async (files) => void (await copy?.fetch(files)) });
   } catch (error) {
     throw copy?.shownError(error) ?? error;
   } finally {
@@ -49,22 +60,29 @@ export async function withSiteNamed<Result>(
   }
 }
 
-/** The stored site that a URL belongs to: by the folders that it is in, innermost first; else by where sites are listed. */
-async function nameFor(url: URL, storage: string): Promise<string | undefined> {
-  const names = await siteNames(storage);
+/** The sites of a config, whether they have been crawled or not, or else those of a storage. */
+export async function shelvesOf({ storage, config }: Lookup): Promise<Shelf[]> {
+  if (config === undefined) return (await siteNames(storage)).map((name) => ({ storage, name }));
+  const sites = (await import('./config.js')).readConfig(config);
+  return sites.map((site) => ({ storage: site.settings.storage ?? storage, name: site.name, configured: site }));
+}
+
+/** The site that a URL belongs to: by the folders that it is in, innermost first; else by where sites are listed. */
+async function shelfFor(url: URL, shelves: Shelf[]): Promise<Shelf | undefined> {
   const path = keyOf(new URL(url.origin + url.pathname));
   for (let folder = path.endsWith('/') ? path : `${path}/`; folder !== ''; folder = folderOf(folder.slice(0, -1))) {
     const name = siteName(new URL(url.origin + folder));
-    if (names.includes(name)) return name;
+    const shelf = shelves.find((one) => one.name === name);
+    if (shelf) return shelf;
   }
-  let onSameHost: string | undefined;
-  for (const name of names) {
-    const listedAt = await withSiteNamed(storage, name, ({ db }) =>
+  let onSameHost: Shelf | undefined;
+  for (const shelf of shelves) {
+    const listedAt = await withSiteNamed(shelf.storage, shelf.name, ({ db }) =>
       new Runs(db).history().map(({ site }) => new URL(site)),
     ).catch(() => undefined);
     const bases = listedAt?.filter((base) => isSpellingOf(url, base)) ?? [];
-    if (bases.some((base) => `${path}/`.startsWith(base.pathname))) return name;
-    if (bases.length > 0) onSameHost ??= name;
+    if (bases.some((base) => `${path}/`.startsWith(base.pathname))) return shelf;
+    if (bases.length > 0) onSameHost ??= shelf;
   }
   return onSameHost;
 }
@@ -72,20 +90,25 @@ async function nameFor(url: URL, storage: string): Promise<string | undefined> {
 /** Runs `work` on the stored site that an address, as people paste it, belongs to. */
 export async function withStoredSite<Result>(
   address: string,
-  storage: string,
-  work: (site: StoredSite, url: URL) => Result | Promise<Result>,
+  lookup: Lookup,
+  work: (site: StoredSite & Shelf, url: URL) => Result | Promise<Result>,
 ): Promise<Result> {
+  if (typeof address !== 'string') throw new CrawlmapError('usage', 'The URL must be a string.');
   refuseTornLogin(address, 'The address');
   const url = parseAddress(address)?.url;
   if (!url) throw new CrawlmapError('usage', `"${withoutLogin(address)}" is not a web address.`);
-  const name = await nameFor(url, storage);
+  const shelf = await shelfFor(url, await shelvesOf(lookup));
   const found =
-    name === undefined
-      ? undefined
-      : await withSiteNamed(storage, name, async (site) => ({ result: await work(site, url) }));
+    shelf &&
+    (await withSiteNamed(shelf.storage, shelf.name, async (site) => ({
+      result: await work({ ...shelf, ...site }, url),
+    })));
   if (found) return found.result;
+  if (!shelf && lookup.config !== undefined)
+    throw new CrawlmapError('failed', `${lookup.config} names no site that this URL on ${url.host} belongs to.`);
+  const wayOut = shelf?.configured ? '' : ', or name its folder with --storage or --config';
   throw new CrawlmapError(
     'failed',
-    `${placeAddress(storage)} holds no crawl of ${url.host}, so this URL was never seen. Crawl the site first, or name its folder with --storage.`,
+    `${placeAddress(shelf?.storage ?? lookup.storage)} holds no crawl of ${url.host}, so this URL was never seen. Crawl the site first${wayOut}.`,
   );
 }

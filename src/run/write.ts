@@ -9,14 +9,19 @@ import { UrlList } from '../output/urllist.js';
 import { folderUrl, siteAt, siteName } from '../rules/scope.js';
 import { Sorter } from '../store/sorter.js';
 import type { Publication } from '../summary.js';
+import { recordReplacement } from './aftermath.js';
 import { explained } from './faults.js';
 import { tidy } from './ledger.js';
+import { linesMissingFrom } from './live.js';
+import { strayOutWarnings } from './preflight.js';
 import { UrlChecker, type UrlInput } from './url-input.js';
 import { type Workspace, withWorkspace } from './workspace.js';
 
 export interface Written extends Publication {
   site: string;
   listed: number;
+  /** Those of `robotsLines` that robots.txt lacked at the last crawl; all, if there was none. */
+  robotsMissing: string[];
   warnings: string[];
 }
 
@@ -64,7 +69,10 @@ async function publishSorted(
     found,
   );
   tidy(workspace);
-  return { site: site.publicBase, listed, ...publication, warnings };
+  await recordReplacement(workspace, { site: site.publicBase, outcome: 'write' });
+  const robots = runs.factsOf(pagesRun ?? 0)?.robots;
+  const robotsMissing = linesMissingFrom(robots, publication.robotsLines);
+  return { site: site.publicBase, listed, ...publication, robotsMissing, warnings };
 }
 
 /** Publishes a list of one site's URLs, which come a batch at a time. The whole list is checked before a file is touched. */
@@ -91,9 +99,11 @@ export async function writeUrls(
     const { origin } = checker;
     if (origin === undefined) throw new CrawlmapError('usage', 'The list holds no URL, and a sitemap cannot be empty.');
     const base = served?.origin === origin && isInFolder ? served : new URL(origin);
+    const strayOut = strayOutWarnings(options);
     const written = await withWorkspace(siteName(base), options, (workspace) =>
       publishSorted(workspace, sorter, base, options, signal),
     );
+    written.warnings.push(...strayOut);
     if (served && base !== served)
       written.warnings.push(
         `Some URLs are outside ${served.href}, so search engines accept these files only if the robots.txt of ${origin} names them.`,

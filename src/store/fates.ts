@@ -1,6 +1,7 @@
 import type { LastmodSource, Outcome, Reason } from '../model.js';
 import { type Db, fromBlob, type Statement } from './database.js';
-import { CHANGES, isBroken } from './tally.js';
+import { findMoves } from './moves.js';
+import { CHANGES, redirectAt, startsRedirects, TROUBLES } from './tally.js';
 
 /** What became of a URL in one run: a page without its links and fingerprint, and with keys beside its ids. */
 export interface Fate {
@@ -48,39 +49,53 @@ function toFate(row: Row): Fate {
   return Object.assign(seen, { lastmod: row[12], lastmodSource: row[13] });
 }
 
-const redirectAt = (url: string, also = 'TRUE'): string =>
-  `EXISTS (SELECT 1 FROM page r WHERE r.run = p.run AND r.url = ${url} AND r.reason = 'redirect' AND ${also})`;
-const STARTS_REDIRECTS = `p.reason = 'redirect' AND (p.referrer = p.url OR NOT ${redirectAt('p.referrer', 'r.target = p.url')})`;
-
 /** Each is a condition on the page `p`. */
 const SETS = {
   all: 'TRUE',
   listed: 'p.reason IS NULL',
   'left-out': 'p.reason IS NOT NULL',
-  broken: isBroken('p'),
-  failing: `p.reason IS NULL AND p.outcome = 'failed'`,
-  orphans: 'p.reason IS NULL AND p.depth IS NULL',
-  lost: `EXISTS (SELECT 1 FROM page old WHERE old.run = @base AND old.url = p.url AND ${CHANGES.removed})`,
-  chains: `${STARTS_REDIRECTS} AND ${redirectAt('p.target')}`,
-  singleRedirects: `${STARTS_REDIRECTS} AND NOT ${redirectAt('p.target')}`,
+  ...TROUBLES,
+  chains: `${startsRedirects('p')} AND ${redirectAt('p', 'p.target')}`,
+  singleRedirects: `${startsRedirects('p')} AND NOT ${redirectAt('p', 'p.target')}`,
   twins: `p.reason IN ('duplicate', 'canonical')`,
 };
+
+/** Each is a condition on the page `p` and on `old`, its state in another run. */
+const DIFFERENCES = {
+  added: CHANGES.added,
+  removed: CHANGES.removed,
+  moved: CHANGES.moved,
+  lost: `${CHANGES.removed} AND NOT (${CHANGES.moved})`,
+  changed: CHANGES.changed,
+  'newly-broken': CHANGES.newlyBroken,
+};
+
+export const isDifference = (set: string): set is keyof typeof DIFFERENCES => Object.hasOwn(DIFFERENCES, set);
 
 export type FateSet = keyof typeof SETS;
 
 export interface Filter {
-  set: FateSet;
+  set: FateSet | keyof typeof DIFFERENCES;
   /** Names and statuses, in which `x` stands for any digit. Empty for all. */
   reasons: string[];
-  /** The run that `lost` compares with. */
+  /** The run that a difference is taken from. */
   base: number;
 }
 
 /** The pages that link to a URL. */
 export interface Linkers {
   count: number;
-  /** The ids of the first few. */
-  first: number[];
+  /** The ids of the first few, and of the URL that each links to. */
+  first: [page: number, link: number][];
+}
+
+interface LinkSearch {
+  /** How many are named for each URL. */
+  keep: number;
+  /** How many more may be named, for all URLs together. */
+  spare?: number;
+  /** Only pages with a lower id are read. */
+  before?: number | undefined;
 }
 
 /** From here until the database is closed, every query sees the same moment, whatever a run writes or deletes. */
@@ -92,6 +107,12 @@ export function holdStill(db: Db): void {
 export function importedRun(db: Db): number | undefined {
   return db.prepare<[], number>(`SELECT id FROM run WHERE kind = 'import' ORDER BY id DESC`).pluck().get();
 }
+
+export const hasPages = (db: Db, run: number): boolean =>
+  db.prepare('SELECT 1 FROM page WHERE run = ? LIMIT 1').get(run) !== undefined;
+
+export const isQueued = (db: Db, id: number): boolean =>
+  db.prepare('SELECT 1 FROM frontier WHERE url = ? LIMIT 1').get(id) !== undefined;
 
 /** One run's URLs, read in order to explain them. */
 export class Fates {
@@ -113,22 +134,12 @@ export class Fates {
       .raw();
   }
 
-  /** The `url` table's own index gives this order, so nothing is sorted and the first row comes at once. */
-  #byKey<Cells>(columns: string, condition: string): Statement<Cells> {
-    return this.#db
-      .prepare<unknown[], Cells>(
-        `SELECT ${columns} FROM url u CROSS JOIN page p ON p.run = ${this.#run} AND p.url = u.id
-         WHERE ${condition} ORDER BY u.key`,
-      )
-      .raw();
-  }
-
   get(id: number | null | undefined): Fate | undefined {
     const row = this.#select.get(id ?? 0);
     return row && toFate(row);
   }
 
-  count(set: Exclude<FateSet, 'lost'>): number {
+  count(set: FateSet): number {
     return this.#db
       .prepare<[], number>(`SELECT count(*) FROM page p WHERE p.run = ${this.#run} AND ${SETS[set]}`)
       .pluck()
@@ -136,27 +147,47 @@ export class Fates {
   }
 
   /** The members that were found first, which are the ones nearest to the homepage. Sorted by key. */
-  first(set: Exclude<FateSet, 'lost'>, most: number): Fate[] {
+  first(set: FateSet, most: number): Fate[] {
     const fates = this.#query(`${SETS[set]} ORDER BY p.url LIMIT ?`).all(most).map(toFate);
     return fates.sort((one, other) => (one.key < other.key ? -1 : 1));
   }
 
-  /** By key. The database cannot be closed until the iteration has ended. */
+  /**
+   * By key. The `url` table's own index gives that order, so nothing is sorted and the first row comes at once. The
+   * database cannot be closed until the iteration has ended.
+   */
   *each({ set, reasons, base }: Filter): Generator<Fate> {
-    const globs = Object.fromEntries(
-      [...new Set(reasons)].map((reason, i) => [`r${i}`, reason.replace(/^(\d)xx$/, '$1??')]),
+    const globs = [...new Set(reasons)].map((reason) => reason.replace(/^(\d)xx$/, '$1??'));
+    if (isDifference(set)) findMoves(this.#db, this.#run, base);
+    const select = this.#db.prepare<string[], Row>(
+      `SELECT ${COLUMNS} FROM url u CROSS JOIN page p ON p.run = ${this.#run} AND p.url = u.id
+         LEFT JOIN page old ON old.run = ${base} AND old.url = p.url
+       WHERE ${isDifference(set) ? DIFFERENCES[set] : SETS[set]} AND (${globs.map(() => 'p.reason GLOB ?').join(' OR ') || 'TRUE'})
+       ORDER BY u.key`,
     );
-    const anyReason = Object.keys(globs).map((name) => `p.reason GLOB @${name}`);
-    const select = this.#byKey<Row>(COLUMNS, `${SETS[set]} AND (${anyReason.join(' OR ') || 'TRUE'})`);
-    for (const row of select.iterate({ ...globs, base })) yield toFate(row);
+    for (const row of select.raw().iterate(...globs)) yield toFate(row);
   }
 
-  /** Every URL by key, with just enough to count it. */
-  outline(): IterableIterator<[id: number, key: string, reason: Reason | null, depth: number | null]> {
-    return this.#byKey<[number, string, Reason | null, number | null]>(
-      'u.id, u.key, p.reason, p.depth',
-      'TRUE',
-    ).iterate();
+  /** JSON for the report: `[key, title, detail, target, depth, lastmod, referrer]` for each id, in their order. */
+  asJson(ids: number[], longestText: number): string {
+    return this.#db
+      .prepare<[string], string>(
+        `SELECT json_group_array(json_array(u.key, (SELECT substr(title, 1, ${longestText}) FROM content WHERE id = p.content),
+           p.detail, (SELECT key FROM url WHERE id = p.target), p.depth, p.lastmod, (SELECT key FROM url WHERE id = p.referrer)))
+         FROM json_each(?) j CROSS JOIN url u ON u.id = j.value LEFT JOIN page p ON p.run = ${this.#run} AND p.url = u.id`,
+      )
+      .pluck()
+      .get(JSON.stringify(ids)) as string;
+  }
+
+  /** Each URL that is left out for one of these reasons and has another in its place, with that one. */
+  targets(...reasons: Reason[]): IterableIterator<[id: number, target: number]> {
+    return this.#db
+      .prepare<Reason[], [number, number]>(
+        `SELECT url, target FROM page WHERE run = ${this.#run} AND reason IN (${reasons.map(() => '?')}) AND target IS NOT NULL`,
+      )
+      .raw()
+      .iterate(...reasons);
   }
 
   /** For each pattern that was cut as a trap, its first key. */
@@ -177,25 +208,31 @@ export class Fates {
   }
 
   /**
-   * The pages that link to each of `ids`. Links are stored with the page that carries them, so this reads the links of
-   * every page whose id is below `before`, once for all of `ids`.
+   * The pages that lead to each of some URLs. `ways` gives, for each link that counts, the URL that it leads to. Links
+   * are stored with the page that carries them, so this reads the links of every page, once for all of `ways`.
    */
-  linkers(ids: number[], keep: number, before = Number.MAX_SAFE_INTEGER): Map<number, Linkers> {
-    const found = new Map(ids.map((id): [number, Linkers] => [id, { count: 0, first: [] }]));
+  linkers(
+    ways: Map<number, number>,
+    { keep, spare = 0, before = Number.MAX_SAFE_INTEGER }: LinkSearch,
+  ): Map<number, Linkers> {
+    const found = new Map([...ways.values()].map((id) => [id, { count: 0, first: [] as Linkers['first'], last: 0 }]));
     if (found.size === 0) return found;
-    const isWanted = new Uint8Array(Math.max(...ids) + 1);
-    for (const id of ids) isWanted[id] = 1;
+    const ends = new Int32Array([...ways.keys()].reduce((most, id) => Math.max(most, id)) + 1);
+    for (const [link, end] of ways) ends[link] = end;
     // SQLite can rule out most pages by itself for one id. Its bytes may also match across two links.
-    const bytes = found.size === 1 ? [new Int32Array(ids.slice(0, 1))] : [];
+    const bytes = ways.size === 1 ? [new Int32Array(ways.keys())] : [];
     const select = this.#db.prepare<unknown[], [number, Buffer]>(
       `SELECT p.url, c.links FROM page p CROSS JOIN content c ON c.id = p.content
        WHERE p.run = ${this.#run} AND p.url < ? AND ${bytes.length > 0 ? 'instr(c.links, ?)' : 'length(c.links)'} > 0
        ORDER BY p.url`,
     );
+    let room = spare;
     for (const [page, links] of select.raw().iterate(before, ...bytes)) {
       for (const link of fromBlob(links)) {
-        const linkers = link < isWanted.length && isWanted[link] && link !== page ? found.get(link) : undefined;
-        if (linkers && linkers.count++ < keep) linkers.first.push(page);
+        const linkers = link < ends.length && ends[link] && link !== page ? found.get(ends[link]) : undefined;
+        if (!linkers || linkers.last === page) continue;
+        linkers.last = page;
+        if (linkers.count++ < keep || room-- > 0) linkers.first.push([page, link]);
       }
     }
     return found;

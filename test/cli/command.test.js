@@ -35,6 +35,11 @@ test.skipIf(process.platform === 'win32')('the built command can be run by its n
 test.each([
   [['htp://example.com'], /not a web address/],
   [['stauts'], /Did you mean status/],
+  [['init', '--now'], /"init" is not a command/],
+  [['--gzip', 'intranet'], /https:\/\/intranet\//],
+  [['http://127.0.0.1:9/', '--ignore', '.ok', '--ignore', 'div[x'], /--ignore "div\[x" is not a CSS selector/],
+  [['http://127.0.0.1:9/', '--ignore', 'p:shiny'], /"p:shiny" is not a CSS selector/],
+  [['http://127.0.0.1:9/', '--alias', '/path'], /--alias must be a host/],
   [['https://example.com/', '--gzp'], /--gzp.*--gzip/s],
   [['https://example.com/', '--max-urls', '50001'], /--max-urls must be a whole number from 1 to 50000/],
   [['https://example.com/', '--timeout', 'soon'], /--timeout must be a number/],

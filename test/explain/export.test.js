@@ -47,7 +47,7 @@ test('every URL comes once, and the counts are those of the summary and the file
   expect(await paths({ reason: ['robots.txt', 'NoIndex'] })).toEqual(['/admin/users', '/hidden']);
   expect(await paths({ reason: ['4xx,duplicate'] })).toEqual(['/gone', '/nowhere', '/twin-again']);
   expect(await paths({ reason: ['soft-404', '410'] })).toEqual([]);
-  expect(await paths({ only: 'broken' })).toEqual(['/gone', '/nowhere']);
+  expect(await paths({ only: 'broken' })).toEqual(['/gone', '/nowhere', '/round-1']);
   expect(await paths({ only: 'orphans' })).toEqual(['/lonely']);
   expect(await paths({ only: 'listed' })).toEqual(place.listed());
 

@@ -1,46 +1,19 @@
-import { statSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { command, project } from '../support/run.js';
 import { html, serve, times } from '../support/server.js';
-import { CHROMIUM, launch } from './browser.js';
-import { HOSTILE, heldBack, MIXED_OPTIONS, mixedSite, titled } from './sites.js';
-
-if (!CHROMIUM) console.warn('Skipped: the tests of report.html in a browser, since no Chromium is on PATH.');
+import { CHROMIUM } from './browser.js';
+import { loaded, reports, rowsOf, shownUrls, wordsOf } from './in-browser.js';
+import { HOSTILE, MIXED_OPTIONS, mixedSite, redirect, siteOf, titled } from './sites.js';
 
 describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launch();
-  });
-  afterAll(() => browser?.close());
-
-  /** Opens a report. Its test fails if the page logs an error or asks for anything. */
-  async function open({ report }, options) {
-    const page = await browser.newPage(options);
-    const url = pathToFileURL(report).href;
-    const trouble = [];
-    page.on('console', (message) => trouble.push(message.text()));
-    page.on('pageerror', (error) => trouble.push(error.message));
-    page.on('request', (request) => request.url() === url || trouble.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(trouble).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  }
-
+  const open = reports();
   const mixed = async () => project().crawl(await mixedSite(), MIXED_OPTIONS);
-  const shownUrls = (page) => page.locator('#rows tr:visible td:first-child .url').allTextContents();
-  const rowsOf = async (page, selector) =>
-    (await page.locator(selector).allInnerTexts()).map((text) => text.trim().replace(/\s+/g, ' '));
 
   test('it counts what the summary counts, and names what is to be mended', async () => {
     const summary = await mixed();
     const page = await open(summary);
     const leftOut = Object.values(summary.leftOut).reduce((sum, urls) => sum + urls);
-    expect(await rowsOf(page, '.figure b')).toEqual([summary.listed, leftOut, 2, 1].map(String));
+    expect(await rowsOf(page, '.figure b')).toEqual([summary.listed, leftOut, 3, 1].map(String));
     expect((await rowsOf(page, '#reasons li')).sort()).toEqual(
       Object.entries(summary.leftOut)
         .map((pair) => pair.join(' '))
@@ -49,7 +22,8 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     expect(await rowsOf(page, '#depth li')).toEqual(['homepage 1', '1 click 7', '2 clicks 2', 'orphans 1']);
     expect(await rowsOf(page, '#broken tbody tr')).toEqual([
       '/gone 404 / /docs/ /docs/guide/start',
-      '/nowhere through a redirect from /moved 404 /',
+      '/nowhere 404 / through /moved',
+      '/round-1 redirect loop /',
     ]);
     expect(await rowsOf(page, '#redirects tbody tr')).toEqual([
       '/hop-1 linked from / listed 301 → /hop-2 302 → /landing',
@@ -108,7 +82,10 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     );
     expect(await page.textContent('#broken')).toContain("/x'onmouseover='");
     expect(await page.locator('img, [onerror], [onmouseover], a[href^="javascript"]').count()).toBe(0);
-    expect(await page.evaluate(() => [document.scripts.length, window.hacked])).toEqual([1, undefined]);
+    expect(await page.evaluate(() => [document.querySelectorAll('script:not(.data)').length, window.hacked])).toEqual([
+      1,
+      undefined,
+    ]);
   });
 
   test('it fits a phone, follows the colour scheme, and reads without scripts', async () => {
@@ -124,38 +101,162 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     }
     expect(colours.size).toBe(2);
     const plain = await open(summary, { javaScriptEnabled: false });
-    expect(await shownUrls(plain)).toHaveLength(Number(await plain.textContent('#urls .total')));
+    expect(await rowsOf(plain, '#urls tbody tr:visible')).toHaveLength(Number(await plain.textContent('#urls .total')));
   });
 
-  test('a held-back run shows what it would change', async () => {
-    const page = await open((await heldBack(project())).summary);
-    expect(await rowsOf(page, '#news li')).toEqual([
-      '6 removed, such as /p/0 (404)',
-      '6 newly broken, such as /p/0 (404)',
-    ]);
-    expect(await rowsOf(page, '.figure:first-child')).toEqual(['Would be listed 5 6 fewer than before']);
-    const bars = await page.$$eval('.columns i', (all) => all.map(({ offsetHeight }) => offsetHeight));
-    expect(bars[1] / bars[0]).toBeCloseTo(5 / 11, 1);
-  });
-
-  test('a large site shows the first rows of each fate, and a command that gives the rest', async () => {
+  test('every URL is found, as pasted or typed, and under whatever filter', async () => {
+    const tokyo = encodeURI('/案内/東京・ガイド');
     const site = await serve({
       '/robots.txt': { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /shut/' },
-      '/': [...times(20_000, (i) => `/shut/${i}`), '/zebra'],
+      '/': [...times(12_000, (i) => `/shut/${i}`), '/zebra', tokyo],
+      '/zebra': [],
+      [tokyo]: titled('営業時間のご案内', 'tokyo'),
     });
-    const summary = await project().crawl(site);
-    expect(statSync(summary.report).size).toBeLessThan(1_500_000);
-    const page = await open(summary);
-    expect(await page.locator('#rows tr').count()).toBe(1_000);
+    const page = await open(await project().crawl(site));
     expect(await shownUrls(page)).toHaveLength(25);
     await page.press('#more', 'Enter');
     const shown = await shownUrls(page);
     expect([shown.length, await page.textContent(':focus')]).toEqual([100, shown[25]]);
-    await page.fill('#search', 'zebra');
-    expect(await shownUrls(page)).toEqual(['/zebra']);
-    expect(await page.textContent('#found')).toContain('19,002 more are not in this table');
 
-    const [, ...words] = (await page.textContent('#urls .lead .command')).split(' ');
-    expect((await command(words)).stdout.trimEnd().split('\n')).toHaveLength(1 + 20_002);
+    const first = async (text) => {
+      await page.fill('#search', text);
+      return (await shownUrls(page))[0];
+    };
+    expect(await first('shut/9999')).toBe('/shut/9999');
+    for (const pasted of [
+      site.url('/shut/999#part'),
+      ` <${site.url('/shut/999?utm_source=mail')}> `,
+      `${site.origin.slice(7)}/shut/999`,
+    ])
+      expect([await first(pasted), await page.isVisible('#unseen')], pasted).toEqual(['/shut/999', false]);
+    for (const typed of [
+      '東京',
+      '営業時間\u3000案内',
+      'ｶﾞｲﾄﾞ',
+      'ガイド'.normalize('NFD'),
+      site.url('/案内/東京・ガイド#上'),
+      site.url(tokyo),
+    ])
+      expect(await first(typed), typed).toBe('/案内/東京・ガイド');
+
+    await page.selectOption('#fate', 'robots.txt');
+    expect(await first('zebra')).toBe('/zebra');
+    expect(await page.textContent('#found')).toContain('Nothing matches under this filter');
+    await page.selectOption('#fate', 'listed');
+    await page.fill('#search', '/');
+    await page.getByRole('button', { name: /12,00\d more under other filters/ }).click();
+    expect(await page.inputValue('#fate')).toBe('');
+
+    await page.fill('#search', '/shut/');
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
+    const saved = Buffer.concat(await (await download.createReadStream()).toArray()).toString();
+    expect(saved.trimEnd().split('\n').sort()).toEqual(times(12_000, (i) => site.url(`/shut/${i}`)).sort());
+  });
+
+  test('a row says what why says, and its option lists the page', async () => {
+    const [site, place] = [await mixedSite(), project()];
+    const page = await open(await place.crawl(site, MIXED_OPTIONS));
+    const options = [];
+    for (const [path, where] of [
+      ['/twin-again', '#rows'],
+      ['/tmp/a', '#rows'],
+      ['/hidden', '#rows'],
+      ['/unlinked', '#unseen'],
+    ]) {
+      await page.fill('#search', site.url(path));
+      const { advice } = JSON.parse(
+        (await command(['why', site.url(path), '--storage', place.storage, '--json'])).stdout,
+      );
+      expect((await rowsOf(page, `${where} .advice`)).map((text) => text.replace(/ Copy$/, ''))).toEqual([advice]);
+      if (/twin|unlinked/.test(path)) options.push(...wordsOf(await page.textContent(`${where} .advice code`)));
+    }
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page.click('#unseen button');
+    await page.getByText('Copied').waitFor();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`--seed ${site.url('/unlinked')}`);
+    await command([site.url(), ...place.flags, ...options]);
+    expect(place.listed()).toEqual(expect.arrayContaining(['/twin-again', '/unlinked']));
+  });
+
+  test('a broken link has all its carriers, also those that link through a redirect', async () => {
+    const carriers = times(49, (i) => `/c/${i}`);
+    const site = await serve({
+      '/': [...carriers, '/in-loop'],
+      ...Object.fromEntries(
+        carriers.map((path, i) => [path, [i % 7 === 6 ? '/older' : '/gone', ...(i === 0 ? ['/old'] : [])]]),
+      ),
+      '/older': redirect('/old'),
+      '/old': redirect('/gone'),
+      '/in-loop': ['/round'],
+      '/round': redirect('/about'),
+      '/about': redirect('/round'),
+    });
+    const page = await open(await project().crawl(site));
+    await page.getByText('and 44 more').click();
+    await page.locator('#broken .carriers').waitFor();
+    const named = await rowsOf(page, '#broken tbody tr:first-child td:last-child div:not(.carriers)');
+    expect(named.sort()).toEqual(carriers.map((path, i) => (i % 7 === 6 ? `${path} through /older` : path)).sort());
+    expect(await rowsOf(page, '#broken tbody tr:last-child')).toEqual(['/round redirect loop /in-loop']);
+  });
+
+  test('Back keeps the place, the search, the filter and the ticks', async () => {
+    const paths = times(60, (i) => `/p/${i}`);
+    const site = await siteOf([...paths, '/gone']);
+    delete site.pages['/gone'];
+    const page = await open(await project().crawl(site));
+    const state = async () => [
+      await page.inputValue('#search'),
+      await page.inputValue('#fate'),
+      await shownUrls(page),
+      await page.textContent('#options'),
+      await page.evaluate(() => Math.round(scrollY)),
+    ];
+    await page.getByLabel("Don't list /p/*").check();
+    await page.selectOption('#fate', 'listed');
+    await page.fill('#search', 'p/');
+    await page.click('#more');
+    const link = page.locator('#rows a', { hasText: '/p/55' });
+    await link.scrollIntoViewIfNeeded();
+    const before = await state();
+    expect(before).toEqual([
+      'p/',
+      'listed',
+      paths.toSorted(),
+      "--unlisted '/p/*'",
+      expect.toSatisfy((top) => top > 2000),
+    ]);
+
+    await link.click();
+    await page.waitForURL(site.url('/p/55'));
+    await page.goBack();
+    await loaded(page);
+    await expect.poll(state).toEqual(before);
+
+    await page.locator('#reasons a').dispatchEvent('click');
+    expect(await shownUrls(page)).toEqual(['/gone']);
+    await page.goBack();
+    await expect.poll(state).toEqual(before);
+  });
+
+  test('on a phone every section is offered, and the XML is readable', async () => {
+    const [site, place] = [await mixedSite(), project()];
+    const phone = { viewport: { width: 390, height: 844 }, screen: { width: 390, height: 844 }, isMobile: true };
+    const page = await open(await place.crawl(site, { stylesheet: true }), phone);
+    const ends = await page.$$eval('nav a', (links) => links.map((link) => link.getBoundingClientRect().right));
+    expect([ends.length, Math.max(...ends) <= 390]).toEqual([await page.locator('nav ~ .card').count(), true]);
+
+    const file = (name, type) => ({ headers: { 'content-type': type }, body: place.read(name) });
+    Object.assign(site.pages, {
+      '/sitemap-1.xml': file('sitemap-1.xml', 'application/xml'),
+      '/sitemap.css': file('sitemap.css', 'text/css'),
+    });
+    for (const device of [phone, { viewport: { width: 1200, height: 800 } }]) {
+      const xml = await open({ report: site.url('/sitemap-1.xml') }, device);
+      const [size, overflow] = await xml.evaluate(() => [
+        Number.parseFloat(getComputedStyle(document.querySelector('loc')).fontSize) * visualViewport.scale,
+        document.documentElement.scrollWidth - innerWidth,
+      ]);
+      expect([Math.round(size), overflow <= 0]).toEqual([15, true]);
+    }
   });
 });

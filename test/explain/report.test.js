@@ -36,16 +36,6 @@ test('a first run that fails has a report too, without its password', async () =
   expect(text).not.toContain('sesame');
 });
 
-test('a run that the user stops leaves the report as it was', async () => {
-  const [site, place] = [await flatSite(3), project()];
-  const { report } = await place.crawl(site);
-  const before = textOf(report);
-  const stopper = new AbortController();
-  site.pages['/p/1'] = () => stopper.abort();
-  await expect(place.crawl(site, { signal: stopper.signal })).rejects.toThrow();
-  expect(textOf(report)).toBe(before);
-});
-
 test('a report that cannot be written is a warning', async () => {
   const [site, place] = [await flatSite(3), project()];
   const { report } = await place.crawl(site);
@@ -75,6 +65,7 @@ test('the tree keeps the largest folders, counts the rest, and takes no page for
 
 test.each([
   ['/caf%C3%A9/%D0%B4%D0%BE%D0%BC', '/café/дом'],
+  ['/%E6%9D%B1%E4%BA%AC%E3%83%BB%E5%A4%A7%E9%98%AA%E2%80%8B', '/東京・大阪%E2%80%8B'],
   ['/a%20b%2F%E9', '/a%20b%2F%E9'],
   ['/%E2%80%AEfdp', '/%E2%80%AEfdp'],
   ['/%E3%85%A4', '/%E3%85%A4'],

@@ -64,11 +64,11 @@ export async function mixedSite() {
 
 export const MIXED_OPTIONS = { exclude: ['/tmp/'], unlisted: ['/tags/'] };
 
-/** A homepage that links to `/p/0` and so on. */
-export function flatSite(pages) {
-  const paths = Array.from({ length: pages }, (_, i) => `/p/${i}`);
-  return serve({ '/': paths, ...Object.fromEntries(paths.map((path) => [path, []])) });
-}
+/** A homepage that links to each of these pages. */
+export const siteOf = (paths) => serve({ '/': paths, ...Object.fromEntries(paths.map((path) => [path, []])) });
+
+/** One that links to `/p/0` and so on. */
+export const flatSite = (pages) => siteOf(Array.from({ length: pages }, (_, i) => `/p/${i}`));
 
 /** Publishes a site of 11 pages, and then has a run held back that finds six of them gone. */
 export async function heldBack(place) {

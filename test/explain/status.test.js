@@ -28,7 +28,7 @@ test('each site has its last run and what is published, and a damaged one hides 
   writeFileSync(join(storage, 'damaged.example', 'state.db'), 'no database '.repeat(100));
   const { code, stdout } = await command(['status', '--storage', storage]);
   expect(code).toBe(1);
-  expect(stdout).toMatch(/UTC +held back +11\n {2}Of the 11 published URLs/);
+  expect(stdout).toMatch(/UTC +held back +11 +0\n {2}Of the 11 published URLs/);
   expect(stdout).toMatch(/^damaged\.example +unreadable\n.* is damaged/m);
   expect(stdout).toMatch(/^https:\/\/example\.com\/ .*published \(write\) +2$/m);
 });

@@ -182,7 +182,10 @@ test('a held-back run is pointed to, and explained on request', async () => {
   const place = project();
   const { site } = await heldBack(place);
   const ask = (path, held) => why(site.url(path), { storage: place.storage, held });
-  expect(await ask('/p/0')).toMatchObject({ listed: true, notes: [expect.stringMatching(/left out \(404\).*--held/)] });
+  expect(await ask('/p/0')).toMatchObject({
+    listed: true,
+    notes: [expect.stringMatching(/left out \(404\).*--latest/)],
+  });
   expect(await ask('/p/0', true)).toMatchObject({ listed: false, reason: '404', crawl: { outcome: 'held' } });
   expect(await ask('/p/9', true)).toMatchObject({ listed: true, shard: null, notes: [] });
   await place.crawl(site, { force: true });

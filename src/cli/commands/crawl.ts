@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { crawlSchema, OPTION_GROUPS } from '../../config/schema.js';
 import { CrawlmapError } from '../../errors.js';
@@ -12,23 +13,26 @@ Examples:
   crawlmap example.com --out /var/www/html --storage /var/lib/crawlmap --quiet
   crawlmap example.com --exclude '/tmp/' --unlisted '/*?page=' --gzip
   crawlmap https://user:password@staging.example.com/ --public-url https://example.com/
+  crawlmap kinds example.com
+  crawlmap example.com --unlisted '/*?sort=' --dry-run
   crawlmap why https://example.com/missing-page
 
-Exit codes: 0 published, 1 failed, 2 wrong usage, 3 held back by the guard.`;
+Exit codes: 0 published or a dry run, 1 failed, 2 wrong usage, 3 held back by the guard.`;
 
-/** A bare word may be a host on an intranet, but not if it is a command with two letters swapped or one amiss. */
-function refuseMistypedCommand(word: string, program: Command): void {
+/** A bare word is far more often a command that we do not have than a host on an intranet. */
+export function refuseUnknownCommand(word: string, program: Command): void {
+  if (/^[^:]*\.jsonc?$/i.test(word) && existsSync(word))
+    throw new CrawlmapError('usage', `That is a file. To crawl the sites of a config: crawlmap run ${word}`);
+  const names = program.commands.map((command) => command.name());
+  if (!/^[\p{L}\d_][\p{L}\d_-]*$/u.test(word) || [...names, 'help'].includes(word) || /^localhost$/i.test(word)) return;
   const spare = (text: string, other: string): number =>
     [...other].reduce((rest, letter) => rest.replace(letter, ''), text).length;
-  const meant = program.commands
-    .map((command) => command.name())
-    .find((name) => spare(word, name) <= 1 && spare(name, word) <= 1);
-  if (meant && /^[a-z]+$/.test(word)) {
-    throw new CrawlmapError(
-      'usage',
-      `Did you mean ${meant}? To crawl a host of that name, give it as https://${word}/.`,
-    );
-  }
+  const meant = names.find((name) => spare(word, name) <= 1 && spare(name, word) <= 1);
+  const hint = meant ? `Did you mean ${meant}?` : `The commands are ${names.join(', ')}.`;
+  throw new CrawlmapError(
+    'usage',
+    `"${word}" is not a command. ${hint} To crawl a host of that name, give it as https://${word}/.`,
+  );
 }
 
 /** Crawling is what the program does without a command's name. */
@@ -39,7 +43,7 @@ export function register(program: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (url: string | undefined, { json, quiet, ...given }: OutputFlags) => {
       if (url === undefined) return program.help({ error: true });
-      refuseMistypedCommand(url, program);
+      refuseUnknownCommand(url, program);
       const options = checkOptions(crawlSchema, { url, ...given });
       const signal = untilInterrupted();
       const { crawlSite } = await import('../../run/crawl.js');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { placeSchema } from '../../config/schema.js';
+import { rollbackSchema } from '../../config/schema.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { showWritten } from '../summary.js';
 
@@ -8,9 +8,9 @@ export function register(program: Command): void {
     .command('rollback')
     .description("go back to the site's previous publication")
     .argument('<url>', 'the site');
-  addOutputFlags(addOptions(command, placeSchema.shape)).action(
+  addOutputFlags(addOptions(command, rollbackSchema.shape)).action(
     async (url: string, { json, quiet, ...given }: OutputFlags) => {
-      const places = checkOptions(placeSchema, given);
+      const places = checkOptions(rollbackSchema, given);
       const { rollbackSite } = await import('../../run/rollback.js');
       showWritten('Restored', await rollbackSite(url, places), { json, quiet });
     },

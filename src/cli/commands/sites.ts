@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { parallelShape } from '../../config/many.js';
+import { parallelShape, runSchema } from '../../config/many.js';
 import { CrawlmapError } from '../../errors.js';
+import type { ConfigSite, Overrides } from '../../run/config.js';
+import { refuseBadSelectors } from '../../run/preflight.js';
 import type { SiteResult, SitesResult } from '../../run/sites.js';
 import { type Interrupted, untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
@@ -11,33 +13,40 @@ import { log, showSite, showSites } from '../site-results.js';
 import { exitCodeFor } from '../summary.js';
 import { complain } from '../terminal.js';
 
-const runSchema = z.strictObject(parallelShape(1));
 // A site that takes hours must not keep the others from their times.
 const scheduleSchema = z.strictObject(parallelShape(4));
 
 type Flags = OutputFlags & RedisFlag;
 
+/** Refuses the file before any site is crawled. */
+async function readSites(file: string, overrides: Overrides): Promise<ConfigSite[]> {
+  const { chooseSites, readConfig } = await import('../../run/config.js');
+  const sites = chooseSites(file, readConfig(file), overrides);
+  for (const { settings, where } of sites)
+    await refuseBadSelectors(settings.ignore ?? [], `${file}: ${where('ignore')}`);
+  return sites;
+}
+
 async function run(file: string, { json, quiet, redis: flag, ...given }: Flags): Promise<void> {
-  const { parallel } = checkOptions(runSchema, given);
+  const { parallel, ...overrides } = checkOptions(runSchema, given);
   const redis = flag === undefined ? undefined : redisAddress(flag);
   const signal = untilInterrupted();
   const line = quiet || parallel > 1 ? undefined : progressLine();
   const onResult = (site: SiteResult): void => {
     line?.clear();
-    showSite(site, { json, quiet });
+    showSite(site, file, { json, quiet });
   };
-  const { loadConfig, readConfig } = await import('../../run/config.js');
+  const chosen = await readSites(file, overrides);
   let total: number;
   let result: SitesResult;
   if (redis === undefined) {
-    const sites = loadConfig(file);
+    const sites = (await import('../../run/config.js')).loadConfig(file, process.env, chosen);
     const { crawlSites } = await import('../../run/sites.js');
     [total, result] = [sites.length, await crawlSites(sites, { parallel, signal, onResult, onProgress: line?.show })];
   } else {
-    const sites = readConfig(file);
     const { dispatch } = await import('../../fleet/dispatch.js');
     const onWarning = (message: string): void => complain(`Warning: ${message}`);
-    [total, result] = [sites.length, await dispatch(sites, { redis, signal, onResult, onWarning })];
+    [total, result] = [chosen.length, await dispatch(chosen, { redis, signal, onResult, onWarning })];
   }
   line?.clear();
   const left = total - result.sites.length;
@@ -57,7 +66,8 @@ async function schedule(file: string, { json, quiet, redis, ...given }: Flags): 
     output.onNote('Stopped. The schedules stay in Redis, and the workers keep to them.');
     return;
   }
-  const sites = (await import('../../run/config.js')).loadConfig(file);
+  const all = await readSites(file, { only: [], force: false, dryRun: false });
+  const sites = (await import('../../run/config.js')).loadConfig(file, process.env, all);
   const untimed = sites.filter(({ timetable }) => !timetable);
   if (untimed.length === sites.length)
     throw new CrawlmapError('usage', `${file}: no site has a schedule. Add one, such as "schedule": "0 3 * * *".`);

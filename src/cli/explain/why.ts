@@ -1,16 +1,17 @@
 import type { Explanation, Stop } from '../../explain/explanation.js';
 import type { Reason } from '../../model.js';
-import { LASTMOD_SOURCES, minute } from '../../output/report/wording.js';
+import { LASTMOD_SOURCES, minute, OUTCOMES } from '../../output/report/wording.js';
 import { count, plural } from '../../wording.js';
+import { kindLine, section } from '../sections.js';
 
-const LABEL_WIDTH = 12;
 /** A way through a long archive has thousands of steps. Its two ends say enough. */
 const ENDS_OF_WAY = 8;
 
 const TARGET_LABELS: Partial<Record<Reason, string>> = {
   redirect: 'Leads to',
   canonical: 'Canonical',
-  duplicate: 'Twin',
+  duplicate: 'Same as',
+  view: 'Same as',
   'session id': 'Without it',
 };
 
@@ -18,7 +19,7 @@ const withFate = ({ url, reason }: Stop): string => `${url} (${reason ?? 'listed
 
 function verdict({ seen, listed, reason, crawl }: Explanation): string {
   if (!seen) return 'Not listed: crawlmap has never seen this URL.';
-  if (listed) return crawl?.outcome === 'held' ? 'Would be listed.' : 'Listed.';
+  if (listed) return crawl && crawl.outcome !== 'published' ? 'Would be listed.' : 'Listed.';
   return reason ? `Not listed: ${reason}.` : 'Not listed.';
 }
 
@@ -45,28 +46,37 @@ function lastmodLine({ listed, checkedAt, lastmod, lastmodSource, shard }: Expla
     : null;
 }
 
+/** Nothing for a URL that is alone in its kind. */
+function kindLines({ kind, reason, evidence }: Explanation): (string | null)[] {
+  if (!kind || kind.listed + kind.leftOut < 2) return [];
+  const alike = kind.reasons.find((group) => group.reason === reason);
+  return [kindLine(kind), alike?.evidence && alike.evidence !== evidence ? `for the kind: ${alike.evidence}` : null];
+}
+
 export function whyText(explanation: Explanation): string {
-  const { url, sentence, reason, status, checkedAt, crawl } = explanation;
+  const { url, sentence, reason, status, checkedAt, crawl, edit } = explanation;
   const fields: [label: string, lines: (string | null)[]][] = [
     ['Evidence', [explanation.evidence]],
     [(reason && TARGET_LABELS[reason]) ?? 'Leads to', explanation.leadsTo.map(withFate)],
+    ['Kind', kindLines(explanation)],
     ['Similar', explanation.similar.map(withFate)],
     ['Title', [explanation.title]],
     ['Answer', [checkedAt && status !== null ? `${status}, at ${minute(checkedAt)}` : null]],
     ['lastmod', [lastmodLine(explanation)]],
+    ['Last edit', [edit && `found ${minute(edit.at)}${edit.text && `: "${edit.text}"`}`]],
     ['Shard', [explanation.shard]],
     ['hreflang', explanation.alternates.map((alternate) => `${alternate.language}: ${withFate(alternate)}`)],
     ['Way here', wayLines(explanation)],
     ['Linked from', linkLines(explanation)],
     ['Note', explanation.notes],
     ['To change', [explanation.advice]],
-    ['Crawl', [crawl && `${minute(crawl.endedAt)}, ${crawl.outcome === 'held' ? 'held back' : 'published'}`]],
+    ['Crawl', [crawl && `${minute(crawl.endedAt)}, ${OUTCOMES[crawl.outcome]}`]],
   ];
   const lines = fields.flatMap(([label, values]) =>
-    values.filter(Boolean).map((value, i) => (i === 0 ? label : '').padEnd(LABEL_WIDTH) + value),
+    section(
+      label,
+      values.filter((value): value is string => Boolean(value)),
+    ),
   );
-  // A line break in a site's text must not start a line that looks like ours.
-  return [url, `${verdict(explanation)} ${sentence}`, '', ...lines]
-    .map((line) => line.replaceAll('\n', ' '))
-    .join('\n');
+  return [url, `${verdict(explanation)} ${sentence}`.replaceAll('\n', ' '), '', ...lines].join('\n');
 }

@@ -13,7 +13,7 @@ const MOST_RUNS = 60;
 /** More numbers than these do not fit side by side on a phone. */
 const MOST_LABELLED = 4;
 
-export const OUTCOME_TONES: Record<RunOutcome | 'dry run', Tone> = {
+export const OUTCOME_TONES: Record<RunOutcome, Tone> = {
   'dry run': 'plain',
   published: 'good',
   held: 'warn',

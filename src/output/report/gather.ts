@@ -1,34 +1,37 @@
-import type { Reason, Site } from '../../model.js';
+import type { Site } from '../../model.js';
 import { inScope } from '../../rules/scope.js';
 import type { Db } from '../../store/database.js';
 import { type Fate, Fates } from '../../store/fates.js';
+import { MARK, Outline, type OutlineOf, type Verdict } from '../../store/outline.js';
 import type { Tally } from '../../store/tally.js';
+import { Urls } from '../../store/urls.js';
 import type { Sample } from '../../summary.js';
+import { takeCensus } from '../kinds/count.js';
+import { type Tallied, tallyKinds } from '../kinds/tally.js';
+import { type Broken, brokenLinks } from './broken.js';
 import { type Folder, FolderTree } from './folders.js';
 
-/** These bound the report's size, whatever the site's. */
-const MOST = { rows: 1_000, broken: 500, carriers: 5, inSection: 100 };
+/** These bound the report's size, whatever the site's. `marked` rows are changes and troubles, and come on top. */
+const MOST = { rows: 200_000, marked: 50_000, inSection: 100 };
 
 /** Pages at this depth and beyond share the last bar. */
 export const DEEPEST = 10;
-
-export interface Broken {
-  fate: Fate;
-  /** The redirect that the pages link to, if they do not link to the URL itself. */
-  through: string | null;
-  /** Keys. */
-  carriers: Sample<string>;
-}
 
 /** What the report shows of one crawl. */
 export interface Findings {
   site: Site;
   tally: Tally;
+  kinds: Tallied;
+  outline: Outline;
+  fates: Fates;
+  /** With those that wait in the queue of an unfinished crawl. */
   seen: number;
+  waiting: number;
   /** Listed pages by clicks from the homepage. */
   depths: number[];
   folders: Folder;
-  rows: Fate[];
+  /** The ids of the table of URLs, by key. */
+  rows: number[];
   broken: Broken[];
   failing: Fate[];
   orphans: Fate[];
@@ -50,50 +53,32 @@ function quota(sizes: number[]): number {
   return MOST.rows;
 }
 
-function brokenLinks(fates: Fates): Broken[] {
-  const redirectTo = ({ id, referrerId }: Fate): number | null => {
-    const referrer = fates.get(referrerId);
-    return referrer?.targetId === id && referrer.outcome !== 'ok' ? referrerId : null;
-  };
-  const links = fates.first('broken', MOST.broken).map((fate) => ({
-    fate,
-    linked: [...fates.follow(fate, redirectTo)].at(-1) as Fate,
-  }));
-  const linkers = fates.linkers(
-    links.flatMap(({ fate, linked }) => [fate.id, linked.id]),
-    MOST.carriers,
-  );
-  return links.map(({ fate, linked: redirect }) => {
-    const linked = linkers.get(fate.id)?.count ? fate : redirect;
-    const { count = 0, first = [] } = linkers.get(linked.id) ?? {};
-    // robots.txt names sitemaps, and is no page.
-    const keys = count > 0 ? first.flatMap((id) => fates.get(id)?.key ?? []) : [linked.referrer ?? linked.key];
-    return { fate, through: linked === fate ? null : linked.key, carriers: { count: count || 1, first: keys } };
-  });
-}
-
-/** Reads a run once from end to end, and once more for each kind of trouble that its tally says is there. */
-export function gather(db: Db, run: number, site: Site, tally: Tally): Findings {
-  const fates = new Fates(db, run);
-  const { listed, leftOut } = tally;
-  const most = quota([listed, ...(Object.values(leftOut) as number[])]);
-  const taken = new Map<Reason | null, number>();
-  const ids: number[] = [];
+function survey(outline: Outline, site: Site, sizes: number[]): Pick<Findings, 'seen' | 'depths' | 'folders' | 'rows'> {
+  const most = quota(sizes);
+  const taken = new Map<Verdict, number>();
+  const rows: number[] = [];
   const depths: number[] = [];
   const tree = new FolderTree(site.folder);
-  let seen = 0;
-  for (const [id, key, reason, depth] of fates.outline()) {
+  let [seen, marked] = [0, 0];
+  outline.each((id, key, verdict) => {
     seen++;
-    if (inScope(site, key)) tree.add(key, reason === null);
-    if (reason === null && depth !== null) {
-      const bar = Math.min(depth, DEEPEST);
-      depths[bar] = (depths[bar] ?? 0) + 1;
-    }
-    const before = taken.get(reason) ?? 0;
-    if (before >= most) continue;
-    taken.set(reason, before + 1);
-    ids.push(id);
-  }
+    if (verdict !== 'waiting' && inScope(site, key)) tree.add(key, verdict === 'listed');
+    const bar = Math.min(outline.depths[id] as number, DEEPEST);
+    if (verdict === 'listed' && bar >= 0) depths[bar] = (depths[bar] ?? 0) + 1;
+    const before = taken.get(verdict) ?? 0;
+    if (before < most) taken.set(verdict, before + 1);
+    if (before < most || (outline.has(id, ~MARK.requested) && marked++ < MOST.marked)) rows.push(id);
+  });
+  return { seen, rows, depths: Array.from(depths, (pages = 0) => pages), folders: tree.finish() };
+}
+
+/** Counts a run's URLs, and reads it once more for each kind of trouble that its tally says is there. */
+export function gather(db: Db, of: OutlineOf, site: Site, tally: Tally): Findings {
+  const fates = new Fates(db, of.run);
+  const outline = new Outline(db, of);
+  const census = takeCensus(outline);
+  const { listed, leftOut } = tally;
+  const waiting = census.counted.reduce((sum, kind) => sum + (kind.fates.get('waiting')?.urls ?? 0), 0);
 
   const first = (set: Parameters<Fates['first']>[0], total: number, room = MOST.inSection): Fate[] =>
     total > 0 ? fates.first(set, Math.min(total, room)) : [];
@@ -106,11 +91,12 @@ export function gather(db: Db, run: number, site: Site, tally: Tally): Findings 
   return {
     site,
     tally,
-    seen,
-    depths: Array.from(depths, (pages = 0) => pages),
-    folders: tree.finish(),
-    rows: ids.flatMap((id) => fates.get(id) ?? []),
-    broken: tally.broken.count > 0 ? brokenLinks(fates) : [],
+    outline,
+    fates,
+    waiting,
+    kinds: tallyKinds(site, fates, outline, census),
+    ...survey(outline, site, [listed, waiting, ...(Object.values(leftOut) as number[])]),
+    broken: tally.broken.count > 0 ? brokenLinks(fates, new Urls(db)) : [],
     failing: first('failing', tally.failing),
     orphans: first('orphans', tally.orphans),
     twins: { count: twins, first: first('twins', twins) },

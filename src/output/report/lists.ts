@@ -1,10 +1,9 @@
-import type { Reason } from '../../model.js';
 import { FAILED_RUNS_TO_LEAVE } from '../../rules/page-state.js';
 import type { Fate } from '../../store/fates.js';
-import type { Changes } from '../../summary.js';
 import { count, plural } from '../../wording.js';
+import { MOST } from './broken.js';
 import { html, type Markup, type Part } from './markup.js';
-import { address, badge, card, clip, link, rest, table, type View } from './view.js';
+import { aside, badge, card, clip, link, rest, table, type View } from './view.js';
 
 export interface Section {
   id: string;
@@ -13,59 +12,36 @@ export interface Section {
 }
 
 /** Nothing, if there is nothing to show. */
-function section(id: string, name: string, total: number, lead: Part, body: Part): Section[] {
+export function section(id: string, name: string, total: number, lead: Part, body: Part): Section[] {
   const title = html`${name} <span class="total">${count(total)}</span>`;
   return total === 0 ? [] : [{ id, name, markup: card(id, title, lead, body) }];
 }
 
-const aside = (text: Part): Markup => html`<span class="aside">${text}</span>`;
 const titleOf = ({ title }: Fate): Part => title && aside(html`<bdi>${clip(title)}</bdi>`);
 
-function changes(view: View, { added, removed, changed, newlyBroken }: Changes, isHeld: boolean): Section[] {
-  const rows = [
-    ...removed.first.map(({ url, reason }) => ({ url, reason, change: 'removed' })),
-    ...newlyBroken.first.map(({ url, reason }) => ({ url, reason, change: 'newly broken' })),
-    ...added.first.map((url) => ({ url, reason: null, change: 'added' })),
-    ...changed.first.map((url) => ({ url, reason: null, change: 'changed' })),
-  ];
-  // A page that has gone while links to it remain is two changes, and one row.
-  const byUrl = new Map<string, { reason: Reason | null; changes: string[] }>();
-  for (const { url, reason, change } of rows)
-    byUrl.set(url, { reason, changes: [...(byUrl.get(url)?.changes ?? []), change] });
-  const total = added.count + removed.count + changed.count + newlyBroken.count;
-  const cells = [...byUrl].map(([url, row]) => [
-    address(view.site, url, row.reason),
-    badge(row.reason),
-    row.changes.join(', '),
-  ]);
-  return section(
-    'changes',
-    'Changes',
-    total - (rows.length - cells.length),
-    [
-      isHeld ? 'What this run would have changed.' : 'Against the last publication.',
-      total > rows.length && ' The first of each kind are shown.',
-    ],
-    [
-      table(['URL', 'Fate', 'Change'], cells),
-      isHeld && rest(view, removed.first.length, removed.count, '--only', 'lost'),
-    ],
-  );
-}
+/** The others are in the table of URLs. */
+const BROKEN_SHOWN = 500;
 
 function broken(view: View): Section[] {
   const { site, tally } = view;
-  const rows = view.broken.map(({ fate, through, carriers }) => [
-    [link(site, fate.key), through && aside(html`through a redirect from ${link(site, through)}`)],
-    badge(fate.reason),
-    [
-      carriers.first.map((key) => html`<div>${link(site, key)}</div>`),
-      carriers.count > carriers.first.length && aside(`and ${count(carriers.count - carriers.first.length)} more`),
-    ],
-  ]);
+  const rows = view.broken.slice(0, BROKEN_SHOWN).map(({ fate, carriers }) => {
+    const shown = carriers.first.slice(0, MOST.carriers);
+    return [
+      link(site, fate.key),
+      fate.reason === 'redirect' ? html`<span class="badge bad">redirect loop</span>` : badge(fate.reason),
+      [
+        shown.map(
+          ([key, through]) =>
+            html`<div>${link(site, key)}${through && html` <span class="such">through ${link(site, through)}</span>`}</div>`,
+        ),
+        carriers.count > shown.length &&
+          html`<details class="more" data-carriers="${fate.key}" data-skip="${shown.length}"><summary>and ${count(carriers.count - shown.length)} more</summary></details>`,
+      ],
+    ];
+  });
   return section('broken', 'Broken links', tally.broken.count, 'Mend or remove the link on the pages that carry it.', [
     table(['URL', 'Answer', 'Linked from'], rows),
-    rest(view, rows.length, tally.broken.count, '--only', 'broken'),
+    rest(view, rows.length, tally.broken.count, 'broken', '--only', 'broken'),
   ]);
 }
 
@@ -78,7 +54,7 @@ function failing(view: View): Section[] {
   const lead = `They stay listed until they have failed ${FAILED_RUNS_TO_LEAVE} runs in a row.`;
   return section('failing', 'Failing pages', view.tally.failing, lead, [
     table(['URL', 'Answer', 'Cause'], rows),
-    rest(view, rows.length, view.tally.failing, '--only', 'failing'),
+    rest(view, rows.length, view.tally.failing, 'failing', '--only', 'failing'),
   ]);
 }
 
@@ -102,7 +78,7 @@ function redirects(view: View): Section[] {
   const lead = 'Chains come first, and count once. A link to the last address spares visitors the detour.';
   return section('redirects', 'Redirects', all.count, lead, [
     table(['URL', 'Ends as', 'Way'], rows),
-    rest(view, rows.length, all.count, '--reason', 'redirect'),
+    rest(view, rows.length, all.count, 'redirect', '--reason', 'redirect'),
   ]);
 }
 
@@ -114,7 +90,7 @@ function orphans(view: View): Section[] {
   ]);
   return section('orphans', 'Orphans', view.tally.orphans, 'Listed, but no links lead to them from the homepage.', [
     table(['URL', 'Fate', 'Last found through'], rows),
-    rest(view, rows.length, view.tally.orphans, '--only', 'orphans'),
+    rest(view, rows.length, view.tally.orphans, 'orphans', '--only', 'orphans'),
   ]);
 }
 
@@ -127,7 +103,7 @@ function duplicates(view: View): Section[] {
   ]);
   return section('duplicates', 'Duplicates', twins.count, 'Each page is listed under one of its addresses.', [
     table(['URL', 'Reason', 'Stands for'], rows),
-    rest(view, rows.length, twins.count, '--reason', 'duplicate,canonical'),
+    rest(view, rows.length, twins.count, 'duplicate,canonical', '--reason', 'duplicate,canonical'),
   ]);
 }
 
@@ -141,7 +117,5 @@ function traps({ site, tally, trapExamples }: View): Section[] {
 }
 
 /** The sections that name URLs, the most urgent first. */
-export const listsOf = (view: View, news: Changes | null, isHeld: boolean): Section[] => [
-  ...(news ? changes(view, news, isHeld) : []),
-  ...[broken, failing, redirects, orphans, duplicates, traps].flatMap((list) => list(view)),
-];
+export const listsOf = (view: View): Section[] =>
+  [broken, failing, redirects, orphans, duplicates, traps].flatMap((list) => list(view));

@@ -10,7 +10,7 @@ function signed(number: number): string {
   return `${count(Math.abs(number))} ${number > 0 ? 'more' : 'fewer'} than before`;
 }
 
-export function figures({ tally, seen }: View, news: Changes | null, isHeld: boolean): Markup {
+export function figures({ tally, seen, waiting }: View, news: Changes | null, isUnpublished: boolean): Markup {
   const { listed, leftOut, broken, orphans } = tally;
   const figure = (name: string, value: number, note: string, target: string, show?: string): Markup => {
     const inside = html`<span>${name}</span><b>${count(value)}</b><small>${note}</small>`;
@@ -18,12 +18,20 @@ export function figures({ tally, seen }: View, news: Changes | null, isHeld: boo
       ? html`<div class="figure">${inside}</div>`
       : html`<a class="figure" href="#${target}"${show && html` data-show="${show}"`}>${inside}</a>`;
   };
-  const growth = news ? signed(news.added.count - news.removed.count) : `of ${plural(seen, 'URL')} seen`;
+  const growth = news
+    ? signed(news.added.count - news.removed.count)
+    : `of ${plural(seen, 'URL')} seen${waiting > 0 ? `, ${count(waiting)} still waiting` : ''}`;
   const reasons = Object.keys(leftOut).length;
   const fresh = news?.newlyBroken.count;
   return html`<div class="figures">${[
-    figure(isHeld ? 'Would be listed' : 'Listed', listed, growth, 'urls', 'listed'),
-    figure('Left out', seen - listed, reasons > 0 ? `for ${plural(reasons, 'reason')}` : 'none', 'urls', 'left-out'),
+    figure(isUnpublished ? 'Would be listed' : 'Listed', listed, growth, 'urls', 'listed'),
+    figure(
+      'Left out',
+      seen - listed - waiting,
+      reasons > 0 ? `for ${plural(reasons, 'reason')}` : 'none',
+      'urls',
+      'left-out',
+    ),
     figure('Broken links', broken.count, fresh ? `${count(fresh)} new` : 'within the site', 'broken'),
     figure('Orphans', orphans, 'listed, but not linked', 'orphans'),
   ]}</div>`;
@@ -32,14 +40,17 @@ export function figures({ tally, seen }: View, news: Changes | null, isHeld: boo
 const item = (tone: Tone, number: Part, text: Part): Markup =>
   html`<li><span class="badge ${tone}">${number}</span><span>${text}</span></li>`;
 
-export function whatChanged({ site }: View, news: Changes | null, isHeld: boolean): Markup {
-  const title = isHeld ? 'What would change' : 'What changed';
+export function whatChanged({ site }: View, news: Changes | null, isUnpublished: boolean): Markup {
+  const title = isUnpublished ? 'What would change' : 'What changed';
   if (!news) return card('news', title, 'There is no earlier crawl to compare with. The next run will show it.', null);
-  const { added, removed, changed, newlyBroken } = news;
-  const [gone, dead] = [removed.first[0], newlyBroken.first[0]];
+  const { added, removed, moved, changed, newlyBroken } = news;
+  const [lost, dead] = [removed.count - moved.count, newlyBroken.first[0]];
+  const hasMoved = new Set(moved.first.map(({ url }) => url));
+  const gone = removed.first.find(({ url }) => !hasMoved.has(url));
   const kinds: [Tone, string, number, Part][] = [
     ['good', 'added', added.count, added.first[0] && address(site, added.first[0])],
-    ['warn', 'removed', removed.count, gone && [address(site, gone.url, gone.reason), ` (${gone.reason})`]],
+    ['warn', 'lost', lost, gone && [address(site, gone.url, gone.reason), ` (${gone.reason})`]],
+    ['plain', 'moved', moved.count, moved.first[0] && address(site, moved.first[0].url)],
     ['plain', 'changed', changed.count, changed.first[0] && address(site, changed.first[0])],
     ['bad', 'newly broken', newlyBroken.count, dead && [address(site, dead.url), ` (${dead.reason})`]],
   ];
@@ -49,7 +60,7 @@ export function whatChanged({ site }: View, news: Changes | null, isHeld: boolea
       item(
         tone,
         count(total),
-        html`<a href="#changes">${name}</a><span class="such">${total > 1 ? ', such as ' : ': '}${example}</span>`,
+        html`<a href="#${name.replace(' ', '-')}">${name}</a>${example && html`<span class="such">${total > 1 ? ', such as ' : ': '}${example}</span>`}`,
       ),
     );
   const lead = items.length === 0 && 'Nothing, since the last publication.';

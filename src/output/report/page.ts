@@ -1,85 +1,83 @@
-import { createHash } from 'node:crypto';
 import type { Run } from '../../store/runs.js';
-import type { Summary } from '../../summary.js';
 import { VERSION } from '../../version.js';
 import { plural } from '../../wording.js';
-import { depthChart, folderTree, historyChart, OUTCOME_TONES, reasonChart } from './charts.js';
+import { changesSection } from './changes.js';
+import { depthChart, folderTree, historyChart, reasonChart } from './charts.js';
+import { dataBlocks } from './data.js';
+import { head, scriptElement } from './frame.js';
+import { kindsCard } from './kinds.js';
 import { listsOf } from './lists.js';
-import { html, Markup, type Part } from './markup.js';
+import { html, type Part } from './markup.js';
 import { attention, figures, whatChanged } from './overview.js';
-import { SCRIPT } from './script.js';
-import { STYLE } from './style.js';
+import { dueBy } from './rhythm.js';
+import { SCRIPT } from './script/index.js';
+import { type Ending, type InPlace, isSummary, stateOf } from './state.js';
 import { urlTable } from './url-table.js';
 import type { View } from './view.js';
-import { minute, OUTCOMES, readable } from './wording.js';
+import { minute, readable } from './wording.js';
 
-export interface Failure {
-  site: string;
-  outcome: 'failed';
-  message: string;
-}
-
-export interface Story {
-  /** How the run ended. */
-  ending: Summary | Failure;
-  /** This run's crawl. For a failed run, the one that is published, if any is. */
-  view: View | undefined;
-  published: { listed: number; at: number | undefined } | undefined;
+export interface Standing {
+  /** How the last run ended. */
+  ending: Ending;
+  published: InPlace | undefined;
   /** The newest first. */
   history: Run[];
+  /** Which crawl the rest of the page describes, if it is not this ending's own. */
+  shows?: string | undefined;
 }
 
-// Should escaping ever fail, the browser would still load nothing and run no script but ours.
-const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'; base-uri 'none'; form-action 'none'`;
+/** What comes before this tells the state, and can be replaced alone. A site's text cannot hold it, since `<` is escaped. */
+export const END_OF_TOP = '<!--crawl-->';
 
-const WITHOUT_SCRIPTS = '.controls{display:none}#rows tr{display:table-row!important}';
-
-function verdict({ ending, view, published }: Story): Part {
-  if (ending.outcome === 'published') return null;
-  const isFailed = ending.outcome === 'failed';
-  const standing = published
-    ? `The sitemap of ${plural(published.listed, 'URL')}${published.at ? ` from ${minute(published.at)}` : ''} is still in place.`
-    : 'Nothing has been published from this storage yet.';
-  return html`<div class="verdict ${OUTCOME_TONES[ending.outcome]}"><h2>${isFailed ? 'This run failed' : 'The guard held this run back'}</h2>
-<p>${isFailed ? ending.message : ending.held}</p><p>${standing}${isFailed && view && ' What follows describes the last published crawl.'}</p></div>`;
+export function reportTop({ ending, published, history, shows }: Standing): string {
+  const name = readable(ending.site.replace(/^https?:\/\/|\/$/g, ''));
+  const { label, tone, heading, lines } = stateOf(ending, published);
+  const effort =
+    isSummary(ending) &&
+    ` · ${plural(ending.requests, 'request')} in ${ending.seconds.toFixed(1)} s${ending.resumed ? ', resumed' : ''}`;
+  const [now, due] = [Date.now(), dueBy(history)];
+  const paragraphs = [...lines, shows && `What follows describes ${shows}.`].map(
+    (line) => line && html`<p>${line}</p>`,
+  );
+  return html`${head(`${name}: ${label}`, SCRIPT)}
+<body><header><p class="brand">crawlmap report</p>
+<div class="heading"><h1>${name}</h1><span class="outcome ${tone}">${label}</span></div>
+<p class="lead"><time data-at="${now}">${minute(now)}</time>${effort}</p></header>
+<main>${
+    due !== undefined &&
+    html`<div class="verdict warn" data-due="${due}" hidden><h2>This report is out of date</h2><p>Going by the earlier runs, another was due by ${minute(due)}. See <code>crawlmap status</code>.</p></div>`
+  }${heading && html`<div class="verdict ${tone}"><h2>${heading}</h2>\n${paragraphs}</div>`}`.source;
 }
 
-function findings({ ending, history }: Story, view: View): Part {
-  const summary = ending.outcome === 'failed' ? undefined : ending;
-  const [news, isHeld] = [summary?.changes ?? null, ending.outcome === 'held'];
-  const lists = listsOf(view, news, isHeld);
+function findings({ ending, history }: Standing, view: View): Part {
+  const summary = isSummary(ending) ? ending : undefined;
+  const news = view.tally.changes;
+  const lists = [...(news ? changesSection(view, news, view.isPublished) : []), ...listsOf(view)];
   const places = [
+    { id: 'kinds', name: 'Kinds' },
+    ...lists,
     { id: 'history', name: 'Charts' },
     { id: 'folders', name: 'Folders' },
-    ...lists,
     { id: 'urls', name: 'All URLs' },
   ];
-  return html`${figures(view, news, isHeld)}
-<div class="pair">${summary && whatChanged(view, news, isHeld)}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
+  return html`${figures(view, news, !view.isPublished)}
+<div class="pair">${summary && whatChanged(view, news, !view.isPublished)}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
 <nav aria-label="Sections">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
+${kindsCard(view)}${lists.map(({ markup }) => markup)}
 ${historyChart(history)}<div class="pair">${reasonChart(view)}${depthChart(view)}</div>
-${folderTree(view)}${lists.map(({ markup }) => markup)}${urlTable(view)}`;
+${folderTree(view)}${urlTable(view)}`;
 }
 
-export function reportPage(story: Story): string {
-  const { ending, view, history } = story;
-  const summary = ending.outcome === 'failed' ? undefined : ending;
-  const name = readable(ending.site.replace(/^https?:\/\/|\/$/g, ''));
-  const outcome = OUTCOMES[ending.outcome];
-  const effort =
-    summary &&
-    ` · ${plural(summary.requests, 'request')} in ${summary.seconds.toFixed(1)} s${summary.resumed ? ', resumed' : ''}`;
-  const robotsLines = summary?.publication?.robotsLines.map((line) => html` <code class="command">${line}</code>`);
-  return html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex, nofollow">
-<meta name="referrer" content="no-referrer"><meta http-equiv="x-dns-prefetch-control" content="off">
-<title>${name}: ${outcome} · crawlmap</title><style>${new Markup(STYLE)}</style>
-<noscript><style>${new Markup(WITHOUT_SCRIPTS)}</style></noscript></head>
-<body><header><p class="brand">crawlmap report</p>
-<div class="heading"><h1>${name}</h1><span class="outcome ${OUTCOME_TONES[ending.outcome]}">${outcome}</span></div>
-<p class="lead">${minute(Date.now())}${effort}</p></header>
-<main>${verdict(story)}${view ? findings(story, view) : historyChart(history)}</main>
-<footer>${robotsLines && html`<p>For robots.txt:${robotsLines}</p>`}<p>Written by crawlmap ${VERSION}. The next crawl replaces this file.</p></footer>
-${view && html`<script type="module">${new Markup(SCRIPT)}</script>`}</body></html>\n`.source;
+/** The report, a piece at a time. */
+export function* reportPage(standing: Standing, view: View | undefined): Generator<string> {
+  const { ending, history } = standing;
+  const robotsLines = (isSummary(ending) ? ending.robotsMissing : []).map(
+    (line) => html` <code class="command">${line}</code>`,
+  );
+  yield reportTop(standing) + END_OF_TOP;
+  yield html`${view ? findings(standing, view) : historyChart(history)}</main>
+<footer>${robotsLines.length > 0 && html`<p>For robots.txt:${robotsLines}</p>`}<p>Written by crawlmap ${VERSION}. The next run replaces this file.</p></footer>\n`
+    .source;
+  if (view) yield* dataBlocks(view);
+  yield html`${scriptElement(SCRIPT)}</body></html>\n`.source;
 }

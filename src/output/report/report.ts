@@ -1,44 +1,64 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Db } from '../../store/database.js';
+import { hasPages } from '../../store/fates.js';
+import type { OutlineOf } from '../../store/outline.js';
 import { Publications } from '../../store/publications.js';
 import { Runs } from '../../store/runs.js';
 import { tally } from '../../store/tally.js';
 import type { Summary } from '../../summary.js';
+import { replaceFile } from './frame.js';
 import { gather } from './gather.js';
-import { type Failure, reportPage } from './page.js';
+import { END_OF_TOP, reportPage, reportTop, type Standing } from './page.js';
+import { SCRIPT } from './script/index.js';
+import type { Ending, Halt } from './state.js';
+import type { View } from './view.js';
 
-export interface ReportJob {
+export interface ReportPlace {
   db: Db;
-  run: number;
-  ending: Summary | Failure;
   /** The storage folder, as commands are to name it. */
   storage: string;
+  /** The site's lock keeps other writers away from it. */
   file: string;
 }
 
-/** A reader sees the old file or the new one. The site's lock keeps other writers away from the draft. */
-function replace(file: string, text: string): void {
-  const draft = `${file}.new`;
-  try {
-    rmSync(draft, { force: true });
-    writeFileSync(draft, text, { mode: 0o600, flag: 'wx' });
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-/** Writes report.html for a run that has ended. */
-export function writeReport({ db, run, ending, storage, file }: ReportJob): void {
+function standingOf({ db }: ReportPlace, ending: Ending, shows?: string): Standing {
   const runs = new Runs(db);
   const current = new Publications(db).get('current');
-  const shown = ending.outcome === 'failed' ? (current?.pagesRun ?? 0) : run;
-  const site = runs.factsOf(shown)?.site;
-  const counts = ending.outcome === 'failed' ? runs.summaryOf(shown) : ending;
-  const view = site && {
-    ...gather(db, shown, site, counts ?? tally(db, site, shown, undefined)),
-    flags: [...(ending.outcome === 'held' ? ['--held'] : []), '--storage', storage],
-  };
   const published = current && { listed: current.listed, at: runs.get(current.run)?.activeAt };
-  replace(file, reportPage({ ending, view, published, history: runs.history() }));
+  return { ending, published, history: runs.history(), shows };
+}
+
+/** One crawl as the report shows it. Undefined if storage does not hold it. */
+export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Summary): View | undefined {
+  const site = new Runs(db).factsOf(of.run)?.site;
+  if (!site) return undefined;
+  const isPublished = new Publications(db).get('current')?.pagesRun === of.run;
+  return {
+    ...gather(db, of, site, summary ?? tally(db, site, of.run, undefined)),
+    isPublished,
+    flags: [...(isPublished ? [] : ['--latest']), '--storage', storage],
+  };
+}
+
+/** Writes report.html for a crawl that reached its end. */
+export function writeReport(place: ReportPlace, summary: Summary, view: View | undefined): void {
+  replaceFile(place.file, reportPage(standingOf(place, summary), view));
+}
+
+/** The same for any other ending. It describes the published crawl or, if there is none, as much as `run` walked. */
+export function writeHaltReport(place: ReportPlace, halt: Halt, run?: number): void {
+  const published = new Publications(place.db).get('current')?.pagesRun;
+  const isUnfinished = !published && run !== undefined && hasPages(place.db, run);
+  const view = viewOf(place, { run: published ?? (isUnfinished ? run : 0), isUnfinished });
+  const shows = isUnfinished ? 'this crawl as far as it got' : 'the last published crawl';
+  replaceFile(place.file, reportPage(standingOf(place, halt, view && shows), view));
+}
+
+/** Gives the report a new state, and leaves what it says of its crawl. False if there is none that this release wrote. */
+export function restateReport(place: ReportPlace, ending: Ending, shows?: string): boolean {
+  const page = existsSync(place.file) ? readFileSync(place.file, 'utf8') : '';
+  const at = page.indexOf(END_OF_TOP);
+  if (at < 0 || !page.includes(SCRIPT)) return false;
+  replaceFile(place.file, [reportTop(standingOf(place, ending, shows)), page.slice(at)]);
+  return true;
 }

@@ -30,7 +30,7 @@ body {
   font: 0.9375rem/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
   font-variant-numeric: tabular-nums; overflow-wrap: anywhere;
 }
-h1, h2, p, ul { margin: 0; padding: 0; }
+h1, h2, h3, p, ul { margin: 0; padding: 0; }
 ul { list-style: none; }
 a { color: var(--link); text-decoration: none; }
 a:hover { text-decoration: underline; }
@@ -75,7 +75,7 @@ a.figure:hover { border-color: var(--link); text-decoration: none; }
 .items a:not(.url) { font-weight: 600; }
 .such .url, .aside .url { color: inherit; }
 
-nav { position: sticky; top: 0; z-index: 1; display: flex; gap: 0.1rem; margin: -0.5rem 0; padding: 0.5rem 0.25rem; overflow-x: auto; background: var(--page); }
+nav { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 0.1rem; margin: -0.5rem 0; padding: 0.5rem 0.25rem; background: var(--page); }
 nav a { padding: 0.35rem 0.7rem; border-radius: 8px; color: var(--dim); font-size: 0.875rem; font-weight: 600; white-space: nowrap; }
 nav a:hover { background: var(--plain-back); color: var(--text); text-decoration: none; }
 
@@ -127,12 +127,47 @@ label { display: grid; flex: 1 1 12rem; gap: 0.15rem; color: var(--dim); font-si
 input, select, button { width: 100%; height: 2.5rem; padding: 0 0.7rem; border: 1px solid var(--plain-bar); border-radius: 8px; background: var(--card); color: var(--text); font: inherit; font-size: 1rem; font-weight: 400; }
 button { margin-top: 0.5rem; border-color: var(--line); color: var(--link); font-size: 0.875rem; font-weight: 600; }
 button:hover { background: var(--soft); }
+p > button, .copyable button { width: auto; height: 1.7rem; margin: 0; padding: 0 0.55rem; font-size: 0.8125rem; }
+.card:focus, .group:focus { outline: none; }
+.group { margin-top: 1.1rem; }
+h3, .group > .lead { font-size: 0.875rem; }
+#unseen { margin-top: 0.75rem; padding-block: 0.7rem; font-size: 0.875rem; }
+td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
+.advice { font-size: 0.8125rem; }
+.carriers { max-height: 20rem; overflow-y: auto; }
+
+.kinds th:first-child { width: 34%; }
+.kinds th:last-child { width: 33%; }
+.kinds td { padding-block: 0.6rem; }
+.kinds td:last-child { padding-right: 0; }
+.kind { font-weight: 600; }
+.kinds .track { height: 0.35rem; margin: 0.25rem 0; }
+.kinds .track i:not([style$=":0.00%"]) { min-width: 2px; }
+.kinds .badge { margin-bottom: 0.2rem; }
+.kinds tr:has(:checked) { background: var(--soft); }
+.titles { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.ticks { display: flex; flex-wrap: wrap; gap: 0 0.9rem; }
+.tick { display: inline-flex; flex: none; align-items: center; gap: 0.3rem; padding-bottom: 0.25rem; color: var(--text); font-size: 0.8125rem; font-weight: 400; cursor: pointer; }
+.tick input { width: 1rem; height: 1rem; margin: 0; }
+.caution { color: var(--warn); }
+#choice { position: sticky; bottom: 0.5rem; display: grid; gap: 0.35rem; max-height: 45vh; margin-top: 0.8rem; padding: 0.8rem 1rem; overflow-y: auto; border: 1px solid var(--link); border-radius: 10px; background: var(--card); box-shadow: 0 2px 14px #0003; font-size: 0.875rem; }
+.copyable { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr) auto; align-items: baseline; gap: 0.5rem; color: var(--dim); }
+.copyable code { white-space: pre-wrap; }
+.sites th:first-child { width: 30%; }
 
 @media (max-width: 44rem) {
   body { padding: 1.1rem 0.75rem 2rem; }
   h1, .figure b { font-size: 1.5rem; }
   main, .pair, .figures { gap: 0.6rem; }
-  nav { margin: -0.3rem 0; }
+  html { scroll-padding-top: 0.5rem; }
+  nav { position: static; gap: 0.35rem; margin: 0; padding: 0; }
+  nav a { border: 1px solid var(--line); background: var(--card); }
+  .kinds td, .sites td:first-child { flex-basis: 100%; min-width: 0; }
+  .kinds td { padding: 0; }
+  .kinds tr td:last-child::before { content: none; }
+  .tick { padding: 0.45rem 0; }
+  .copyable { grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5rem; }
+  .copyable span { grid-column: span 2; font-size: 0.75rem; }
   .figures { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .card, .figure, .verdict { padding: 0.8rem 0.9rem; }
   .folder { grid-template-columns: minmax(0, 1fr) 4.2rem 4.2rem; }
@@ -143,13 +178,13 @@ button:hover { background: var(--soft); }
   td { padding: 0; border: 0; }
   .list td:first-child { flex: 1 1 55%; }
   .list td:last-child, .all td:first-child, .all td:last-child { flex-basis: 100%; }
-  td:nth-child(n + 3)::before { content: attr(data-label); margin-right: 0.4rem; color: var(--dim); font-size: 0.75rem; }
+  td:nth-child(n + 3)::before, .sites td:nth-child(2)::before { content: attr(data-label); margin-right: 0.4rem; color: var(--dim); font-size: 0.75rem; }
   .all td:nth-child(2) .aside { display: inline; margin-left: 0.4rem; }
   .all td:nth-child(3)::before { content: "Depth"; }
   .all td:nth-child(4)::before { content: "lastmod"; }
   .all td:nth-child(5)::before { content: "Referrer"; }
 }
 @media print {
-  nav, .controls, button { display: none; }
+  nav, .controls, .ticks, button { display: none; }
 }
 `;

@@ -1,45 +1,85 @@
 import type { Reason } from '../../model.js';
-import type { Fate } from '../../store/fates.js';
 import { count } from '../../wording.js';
-import { html, type Markup } from './markup.js';
-import { badge, card, clip, commandLine, link, listedPath, type View } from './view.js';
-import { day, meaningOf, readable } from './wording.js';
+import { html, type Markup, type Part } from './markup.js';
+import { badge, card, clip, commandLine, link, table, toneOf, type View } from './view.js';
+import { meaningOf, readable, sizeOfKind } from './wording.js';
 
-/** The rest are hidden until they are asked for, so the browser lays out only these. */
-export const ROWS_AT_ONCE = 25;
+/** A browser that runs no scripts gets these many rows, as plain markup. */
+const ROWS_WITHOUT_SCRIPTS = 1_000;
 
-function row({ site }: View, fate: Fate, index: number): Markup {
-  const { key, reason, title, target, detail, depth, lastmod, referrer } = fate;
-  const evidence = target === null ? detail : `→ ${readable(listedPath(site, target))}`;
-  return html`<tr data-fate="${reason ?? 'listed'}"${index >= ROWS_AT_ONCE && html` hidden`}><td>${link(site, key, reason)}${
-    title && html`<span class="aside"><bdi>${clip(title)}</bdi></span>`
-  }<td>${badge(reason)}${evidence && html`<span class="aside">${clip(evidence)}</span>`}<td>${depth}<td>${
-    reason === null && lastmod !== null && day(lastmod)
-  }<td>${referrer && link(site, referrer)}</tr>\n`;
+const option = (value: string | number, name: string, total: number, data?: Part): Part =>
+  (total > 0 || value === '' || value === 'listed') &&
+  html`<option value="${value}" data-total="${total}"${data}>${name} (${count(total)})</option>`;
+
+function optionGroup(label: string, options: Part[]): Part {
+  return options.some(Boolean) && html`<optgroup label="${label}">${options}</optgroup>`;
 }
 
-/** The table of URLs. Without scripts it shows all of its rows, and the browser's own search finds them. */
-export function urlTable(view: View): Markup {
-  const { site, rows, seen, tally } = view;
-  const option = (value: string, name: string, total: number, meaning = ''): Markup =>
-    html`<option value="${value}" data-total="${total}" data-meaning="${meaning}">${name} (${count(total)})</option>`;
+function filters({ tally, seen, waiting, twins }: View): Part {
+  const { changes: news, listed } = tally;
   const reasons = (Object.entries(tally.leftOut) as [Reason, number][]).sort(([one], [other]) =>
     one < other ? -1 : 1,
   );
+  const marked = (totals: Record<string, number>): Part[] =>
+    Object.entries(totals).map(([name, total]) => option(name, name.replace('-', ' '), total));
+  return [
+    option('', 'all', seen),
+    option('listed', 'listed', listed, html` data-tone="good"`),
+    option('left-out', 'left out', seen - listed - waiting),
+    option('waiting', 'waiting', waiting),
+    news &&
+      optionGroup(
+        'Changes',
+        marked({
+          added: news.added.count,
+          lost: news.removed.count - news.moved.count,
+          moved: news.moved.count,
+          changed: news.changed.count,
+          'newly-broken': news.newlyBroken.count,
+        }),
+      ),
+    optionGroup('Trouble', marked({ broken: tally.broken.count, failing: tally.failing, orphans: tally.orphans })),
+    optionGroup('Left out as', [
+      ...reasons.map(([reason, total]) =>
+        option(reason, reason, total, html` data-tone="${toneOf(reason)}" data-meaning="${meaningOf(reason)}"`),
+      ),
+      option('duplicate,canonical', 'duplicate or canonical', twins.count),
+    ]),
+  ];
+}
+
+function withoutScripts({ site, rows, fates }: View): Markup {
+  const some = rows.slice(0, ROWS_WITHOUT_SCRIPTS).flatMap((id) => fates.get(id) ?? []);
+  const cells = some.map(({ key, reason, title }) => [
+    link(site, key, reason),
+    badge(reason),
+    title && html`<bdi>${clip(title)}</bdi>`,
+  ]);
+  return html`<noscript>${table(['URL', 'Fate', 'Title'], cells, 'list', cells.length)}${
+    rows.length > some.length &&
+    html`<p class="note">These are the first ${count(some.length)}. Scripts show and search the others.</p>`
+  }</noscript>`;
+}
+
+/** The frame of the table of URLs, which the script fills. */
+export function urlTable(view: View): Markup {
+  const { site, rows, seen, kinds } = view;
   const lead =
     rows.length < seen &&
-    html`The table holds ${count(rows.length)} of the ${count(seen)} URLs: the first of each fate. For all: ${commandLine(view, 'export', site.publicBase)}`;
+    html`The table holds ${count(rows.length)} of the ${count(seen)} URLs: the first of each fate, and the changes and troubles. For all: ${commandLine(view, 'export', site.publicBase)}`;
+  const others = kinds.kinds.reduce((left, kind) => left - sizeOfKind(kind), seen);
   return card(
     'urls',
     html`URLs <span class="total">${count(seen)}</span>`,
     lead,
-    html`<div class="controls" role="search"><label class="wide">Search<input id="search" type="search" placeholder="Address or title" autocomplete="off" spellcheck="false"></label>
-<label>Show<select id="fate" autocomplete="off">${option('', 'all', seen)}${option('listed', 'listed', tally.listed)}${option('left-out', 'left out', seen - tally.listed)}
-${reasons.map(([reason, total]) => option(reason, reason, total, meaningOf(reason)))}</select></label></div>
-<p class="note" id="found" role="status"></p>
+    html`<div class="scripted"><div class="controls" role="search"><label class="wide">Search<input id="search" type="search" placeholder="Address or title" autocomplete="off" autocapitalize="off" spellcheck="false"></label>
+<label>Show<select id="fate" autocomplete="off">${filters(view)}</select></label>
+<label>Kind<select id="kind" autocomplete="off">${option('', 'all', seen)}${kinds.kinds.map((kind, rank) => option(rank, clip(readable(kind.name)), sizeOfKind(kind)))}${option(-1, 'smaller kinds and other hosts', others)}</select></label></div>
+<p class="note"><span id="found" role="status">Loading…</span> <button id="widen" type="button" hidden></button> <button id="save" type="button" hidden>Save as a list</button></p>
+<div id="unseen" class="verdict plain" hidden></div>
 <table class="all"><thead><tr>${['URL', 'Fate', 'Depth', 'lastmod', 'Referrer'].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-<tbody id="rows">${rows.map((fate, index) => row(view, fate, index))}</tbody></table>
-<button id="more" type="button" hidden>Show more</button>
+<tbody id="rows"></tbody></table>
+<button id="more" type="button" hidden>Show more</button></div>${withoutScripts(view)}
 <p class="note">For the whole story of one URL: ${commandLine(view, 'why', 'URL')}</p>`,
   );
 }

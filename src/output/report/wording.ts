@@ -1,5 +1,7 @@
 import type { LastmodSource, Reason } from '../../model.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
+import type { UrlKind } from '../../summary.js';
+import { count, plural } from '../../wording.js';
 
 /** The words that the report and the explaining commands share. */
 
@@ -17,7 +19,7 @@ export type NamedReason = Exclude<Reason, `${number}`>;
 export const MEANINGS: Record<NamedReason, string> = {
   action: 'It looks like a link that does something, such as logging out or deleting, so it was not requested.',
   asset: 'It is an image, a script, a style sheet or another file that is neither a page nor a document.',
-  blank: 'It is a frame with nothing of its own.',
+  blank: "It shows the site's frame, and nothing of its own.",
   canonical: 'The page names another URL as its canonical address.',
   duplicate: 'Another URL has the same content.',
   'empty page': 'It answered 200 with a page that shows nothing.',
@@ -27,7 +29,7 @@ export const MEANINGS: Record<NamedReason, string> = {
   'network error': 'The request ended without an answer.',
   nofollow: 'Every link to it is marked nofollow, so it was not requested.',
   noindex: 'The page asks search engines not to index it.',
-  'not reached': 'The time budget ran out before its turn.',
+  'not reached': 'The time budget or a cap ran out, or a wall such as a ban stopped the crawl, before its turn.',
   'off-site': 'It is on another host, which is not contacted.',
   'out of scope': "It is outside the start URL's folder.",
   private: 'Without your credentials the site does not give the same page.',
@@ -40,8 +42,8 @@ export const MEANINGS: Record<NamedReason, string> = {
   'too large': 'The reply is larger than crawlmap reads.',
   'too short': 'The address is shorter than a sitemap allows.',
   'too long': 'The address is longer than a sitemap allows.',
-  trap: 'It belongs to a pattern of URLs that has stopped bringing new content or new links.',
-  unlisted: 'It matches an --unlisted pattern, so it is followed but left out.',
+  trap: 'It belongs to a kind of URL that has stopped bringing new content, or links to it.',
+  unlisted: 'Your --unlisted or --include patterns leave it out. Its links are still followed.',
   view: "It is another way to look at a listed page's content.",
 };
 
@@ -59,7 +61,7 @@ export const LASTMOD_SOURCES: Record<LastmodSource, string> = {
   page: "the page's own modified date",
   feed: 'the date of its entry in a feed',
   header: "the server's Last-Modified header",
-  crawl: 'the time of the crawl that found its content changed',
+  crawl: 'the time of the crawl that found it new or changed',
   sitemap: 'taken over from the sitemap that was published before',
 };
 
@@ -67,18 +69,56 @@ export const LASTMOD_SOURCES: Record<LastmodSource, string> = {
 export const outcomeOf = ({ outcome, message }: Run): RunOutcome =>
   outcome === 'interrupted' && message !== null ? 'failed' : outcome;
 
-export const OUTCOMES: Record<RunOutcome | 'dry run', string> = {
+export const OUTCOMES: Record<RunOutcome, string> = {
   'dry run': 'dry run',
   published: 'published',
   held: 'held back',
   failed: 'failed',
-  interrupted: 'interrupted',
+  interrupted: 'stopped',
   running: 'unfinished',
 };
 
-/** An address with its escaped letters spelt out. Signs, spaces and invisible characters stay escaped. */
+export const sizeOfKind = ({ listed, leftOut, waiting }: UrlKind): number => listed + leftOut + waiting;
+
+/** What a kind's pattern selects besides the kind. Empty if nothing. */
+export function alsoSelectsText({ alsoSelects: { urls, listed, kinds } }: UrlKind): string {
+  if (urls === 0) return '';
+  const where = kinds.length > 0 ? `, as in ${kinds.map(readable).join(', ')}` : '';
+  return `also selects ${plural(urls, 'other URL')} (${listed > 0 ? count(listed) : 'none'} listed)${where}`;
+}
+
+const GUESSES = new Set<string>([
+  'action',
+  'blank',
+  'duplicate',
+  'error page',
+  'session id',
+  'soft 404',
+  'trap',
+  'view',
+] satisfies Reason[]);
+
+/** A reason that is crawlmap's own judgement, and that `--allow` overrules. */
+export const isGuess = (reason: string): boolean => GUESSES.has(reason);
+
+/**
+ * An address with its escaped letters spelt out. Signs, spaces and invisible characters stay escaped. The report's script
+ * has this function too, so it uses nothing else.
+ */
 export const readable = (url: string): string =>
-  url.replace(/(?:%[89A-F][\dA-F])+/g, (escapes) => {
-    const text = Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
-    return /^[\p{L}\p{M}\p{N}]+$/u.test(text) && !/\p{DI}/u.test(text) ? text : escapes;
+  url.replace(/%[CD][\dA-F]%[89AB][\dA-F]|%E[\dA-F](?:%[89AB][\dA-F]){2}|%F[0-4](?:%[89AB][\dA-F]){3}/g, (escapes) => {
+    const sign = new URLSearchParams(`s=${escapes}`).get('s') as string;
+    return /^[\p{L}\p{M}\p{N}、。・「」]$/u.test(sign) && !/\p{DI}/u.test(sign) ? sign : escapes;
   });
+
+/** How long ago, in the largest whole unit. The report's script has this function too. */
+export const ago = (ms: number): string => {
+  const units = [
+    ['day', 86_400_000],
+    ['hour', 3_600_000],
+    ['minute', 60_000],
+  ] as const;
+  const [unit, size] = units.find(([, length]) => ms >= (length > 3_600_000 ? 2 * length : length)) ?? [];
+  const number = size && Math.floor(ms / size);
+  return number ? `${number} ${unit}${number === 1 ? '' : 's'} ago` : 'just now';
+};

@@ -1,0 +1,34 @@
+import { deflateRawSync } from 'node:zlib';
+import { MARK } from '../../store/outline.js';
+import { ADVICE } from './advice.js';
+import { LONGEST_TEXT, type View } from './view.js';
+import { shellWord } from './wording.js';
+
+/** What the report's script works from. Packed, so that it is small, and so that no text of a site is ever parsed as markup. */
+
+const ROWS_A_BLOCK = 5_000;
+
+const block = (json: string): string =>
+  `<script type="text/plain" class="data">${deflateRawSync(json, { level: 1 }).toString('base64')}</script>\n`;
+
+/** The first block has what is said of the whole site, and each further one some rows of the table of URLs. */
+export function* dataBlocks({ site, kinds, broken, rows, outline, fates, flags, tally }: View): Generator<string> {
+  yield block(
+    JSON.stringify({
+      id: Date.now(),
+      site,
+      listed: tally.listed,
+      flags: flags.map(shellWord).join(' '),
+      marks: MARK,
+      advice: ADVICE,
+      patterns: kinds.kinds.map(({ pattern }) => pattern),
+      cells: kinds.cells,
+      carriers: broken.map(({ fate, carriers }) => [fate.key, carriers]),
+    }),
+  );
+  for (let at = 0; at < rows.length; at += ROWS_A_BLOCK) {
+    const ids = rows.slice(at, at + ROWS_A_BLOCK);
+    const columns = [ids.map((id) => outline.verdictOf(id)), ids.map((id) => outline.marks[id]), ids.map(kinds.rankOf)];
+    yield block(`[${fates.asJson(ids, LONGEST_TEXT + 1)},${JSON.stringify(columns)}]`);
+  }
+}
