@@ -81,7 +81,7 @@ export class Fetcher {
       if (isFailure(reply)) return reply;
       if (isContent(reply.status)) {
         if (!this.#renderer?.wants(key, reply)) return this.read(key, reply);
-        const own = mergeCookies(...request.cookies, ...cookiesSetBy(reply));
+        const own = mergeCookies(...cookies, ...cookiesSetBy(reply));
         return this.#render(this.#renderer, key, origin + path, reply, { ...options, cookies: own });
       }
       const url = redirectTarget(reply, origin + path);
@@ -93,7 +93,7 @@ export class Fetcher {
       const spelling = insistedSpelling(url, key, this.#site);
       if (spelling !== undefined) return { reply, target: spelling };
       path = url.pathname + url.search;
-      request.cookies = mergeCookies(...request.cookies, ...cookiesSetBy(reply));
+      cookies.splice(0, cookies.length, ...mergeCookies(...cookies, ...cookiesSetBy(reply)));
     }
   }
 

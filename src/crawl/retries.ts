@@ -1,4 +1,6 @@
 import type { Context } from '../judge/context.js';
+import type { Page } from '../model.js';
+import { absent } from '../rules/page-state.js';
 import { backoffMs } from '../rules/retry.js';
 import { type Entry, LANE } from '../store/frontier.js';
 import type { Queue } from './queue.js';
@@ -11,6 +13,7 @@ export class Retries {
   readonly #context: Context;
   readonly #queue: Queue;
   readonly #visitor: Visitor | undefined;
+  readonly #doors: number[] = [];
   #notBefore = 0;
   /** Temporary redirects, with the number of cookies that we had when the walk met them. */
   #bounced: { entry: Entry; cookies: number }[] = [];
@@ -39,14 +42,27 @@ export class Retries {
     return true;
   }
 
-  /** Waits out the backoff, and gives the tries that are due. Undefined if there are none. */
-  async round(): Promise<(() => Entry | undefined) | undefined> {
-    const { client, budget, pages, urls } = this.#context;
-    const { frontier } = this.#queue;
+  /** Queues again the pages whose visits met a wall, and leaves out the wall's own pages, which they were sent to. */
+  async #takeBack(): Promise<void> {
+    const { pages, before, urls } = this.#context;
     for (const key of (await this.#visitor?.owed()) ?? []) {
       const page = pages.get(urls.idOf(key));
-      if (page) frontier.add(LANE.retry, page.id, page, 1);
+      if (!page) continue;
+      this.#queue.frontier.add(LANE.retry, page.id, page, 1);
+      const door = page.outcome === 'redirect' ? pages.get(page.target ?? 0) : undefined;
+      if (door?.referrer === page.id && before?.get(door.id)?.reason !== null) this.#doors.push(door.id);
     }
+    for (const id of this.#doors) {
+      const detail = 'it is the page of a wall, such as a captcha';
+      pages.put({ ...(pages.get(id) as Page), ...absent('skipped', 'blank', undefined, { detail }) });
+    }
+  }
+
+  /** Waits out the backoff, and gives the tries that are due. Undefined if there are none. */
+  async round(): Promise<(() => Entry | undefined) | undefined> {
+    const { client, budget } = this.#context;
+    const { frontier } = this.#queue;
+    await this.#takeBack();
     // A page may have sent us away to fetch a cookie, and answer now that we have it.
     const cookies = client.user.cookieNames.size;
     for (const bounce of this.#bounced)

@@ -103,12 +103,13 @@ export class Throttle {
   }
 
   #observe(result: Reply | Failure, round: number, isRetry: boolean): void {
-    const signal = signalOf(result);
+    let signal = signalOf(result);
     const askedMs = askedWait(result);
     if (askedMs && !isFailure(result)) {
       const pauseMs = this.#patienceFor(result).pauseFor(askedMs);
-      if (pauseMs === undefined) return;
-      this.#pause(pauseMs);
+      // A page that always puts us off says nothing against the server.
+      if (pauseMs === undefined) signal = 'fine';
+      else this.#pause(pauseMs);
     }
     const isPagesFault = isRetry && signal === 'strain' && this.#pace.limit === 1;
     // A 500 is more often one broken script than a load: it may lower the limit, but opens no gap.

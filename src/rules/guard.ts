@@ -28,6 +28,8 @@ export interface Loss {
 export const isLargeLoss = (lost: number, published: number): boolean =>
   lost > ALWAYS_TOLERATED && lost > published * MOST_LOST_SHARE;
 
+export const isTooLittle = (left: number, published: number): boolean => left < published * LEAST_LEFT_SHARE;
+
 export const isSuddenGrowth = (added: number, published: number): boolean =>
   SUDDEN_GROWTH.some(({ count, share }) => added > count && added > published * share);
 
@@ -46,7 +48,7 @@ export function objection(listed: number, { published, excused, redirected, grou
   const isRecent = isLargeLoss(total(groups.filter(({ isReal }) => !isReal)), pages);
   // New URLs do not make up for lost ones: a parking page has plenty.
   const left = pages - total(groups) + redirected;
-  const isCollapse = isLargeLoss(total(groups), pages) && left < pages * LEAST_LEFT_SHARE;
+  const isCollapse = isLargeLoss(total(groups), pages) && isTooLittle(left, pages);
   if (!isRecent && !isCollapse) return undefined;
   const going = total(groups.filter(({ goes }) => goes));
   const failing = total(groups) - going;

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { each, flat, HOUR, nightly, paths, redirect } from '../support/nights.js';
-import { html } from '../support/server.js';
+import { DAY, each, flat, HOUR, nightly, paths, redirect } from '../support/nights.js';
+import { html, words } from '../support/server.js';
 
 /** A published site of this many URLs, the homepage among them. */
 async function published(count, options) {
@@ -61,6 +61,10 @@ describe('a bad night leaves no trace', () => {
       'empty pages': () => ({ body: '' }),
       'one error text': () => '<h1>Datenbankfehler</h1>',
       'an error text with a number in it': (_, i) => `<h1>Error</h1><p>Request ${i * 7919} failed</p>`,
+      'errors that name each file': (path) =>
+        `<b>Warning</b>: no database in <b>${words(path).slice(0, 4)}.php</b> on line 3`,
+      'errors in any words, with the title kept': (path) =>
+        `<title>${words(path).slice(0, 14)}</title><p>Fehler in ${words(path).slice(20, 24)}`,
       'a wrong canonical': (path) => html(path, '', '<link rel=canonical href="https://staging.example.test/">'),
       'redirects to the homepage': () => redirect('/'),
       'redirects to one new page': () => redirect('/parked'),
@@ -150,6 +154,118 @@ describe('a loss that lasts', () => {
     expect(await outcomes(5, run.night)).not.toContain('published');
     expect((await run.night({ force: true })).listed).toBe(4);
   });
+});
+
+test('pages that have become stubs are published by the third night, but not a whole site of them', async () => {
+  const stub = (path) => `<title>${words(path).slice(0, 14)}</title><p>Siehe ${words(path).slice(20, 24)}`;
+  const run = await published(20);
+  run.change(19, stub);
+  expect(await outcomes(4, run.night)).not.toContain('published');
+  run.site.pages = flat(run.list);
+  await run.night();
+  run.change(8, stub);
+  expect(await outcomes(3, run.night)).toEqual(['held', 'held', 'published']);
+  expect(run.listed()).toHaveLength(20);
+});
+
+test('new texts on every page are no loss', async () => {
+  const run = await published(20);
+  run.change(19, (path) => html(`new ${path}`));
+  expect(await run.night()).toMatchObject({ outcome: 'published', failing: 0 });
+});
+
+test("a parking page's links do not make up for the site", async () => {
+  const run = await published(20);
+  run.site.pages = flat(paths(12, '/topic/'));
+  expect(await outcomes(4, run.night)).not.toContain('published');
+});
+
+describe('a sudden growth', () => {
+  async function grown() {
+    const run = await published(20);
+    const healthy = run.site.pages;
+    const spam = paths(60, '/cache/pills-');
+    run.site.pages = flat([...run.list, ...spam]);
+    const { warnings } = await run.night();
+    return { ...run, warnings, mend: () => Object.assign(run.site, { pages: healthy }) };
+  }
+
+  test('is named, and may go again', async () => {
+    const run = await grown();
+    expect(run.warnings).toEqual([expect.stringContaining('by 60 URLs, from 20 (/cache/pills-*: 60')]);
+    run.pass(27 * DAY);
+    expect((await run.night()).warnings).toEqual([]);
+    run.mend();
+    expect(await run.night()).toMatchObject({ outcome: 'published', listed: 20 });
+  });
+
+  test('counts like any other page after 30 days', async () => {
+    const run = await grown();
+    run.mend();
+    run.pass(30 * DAY);
+    expect((await run.night()).outcome).toBe('held');
+  });
+});
+
+describe('pages that are only judged better', () => {
+  const copies = paths(30, '/copy');
+  const pages = () => ({ ...flat(['/a', '/b', ...copies]), ...each(copies, () => html('/a')) });
+
+  test('are not lost, however many', async () => {
+    const run = await nightly(pages());
+    expect((await run.crawl({ allow: ['/copy'] })).listed).toBe(33);
+    expect(await run.night()).toMatchObject({ outcome: 'published', listed: 3 });
+  });
+
+  test('do not cover for real ones', async () => {
+    const list = paths(10);
+    const run = await nightly({ ...pages(), ...flat(list), '/': ['/a', ...list, ...copies] });
+    await run.crawl({ allow: ['/copy'] });
+    Object.assign(run.site.pages, each(list.slice(5), gone));
+    expect((await run.night()).held).toMatch(/5 would go/);
+  });
+});
+
+describe('one run with a wrong clock', () => {
+  const YEAR = 365 * DAY;
+  async function nightOff(run, error) {
+    run.pass(error);
+    const summary = await run.night();
+    run.pass(-error);
+    return summary;
+  }
+
+  test.each([YEAR, -YEAR])('neither ages a loss nor keeps it young: %i', async (error) => {
+    const run = await published(20);
+    await run.night();
+    run.change(10, gone);
+    await nightOff(run, error);
+    expect(await outcomes(3, run.night)).toEqual(['held', 'held', 'published']);
+  });
+
+  test.each([YEAR, -YEAR])('leaves no wrong date: %i', async (error) => {
+    const run = await published(5);
+    await run.night();
+    const before = Date.now();
+    run.change(1, () => html('edited'));
+    await nightOff(run, error);
+    await run.night();
+    const lastmod = Date.parse(run.lastmods()[run.list[0]]);
+    expect(lastmod).toBeGreaterThanOrEqual(before);
+    expect(lastmod).toBeLessThanOrEqual(Date.now());
+  });
+});
+
+test('a dry run asks the guard, and counts for nothing', async () => {
+  const run = await published(20);
+  run.change(10, gone);
+  for (let night = 0; night < 3; night++)
+    expect(await run.night({ dryRun: true })).toMatchObject({
+      outcome: 'dry run',
+      held: expect.stringContaining('10 would go'),
+    });
+  expect(await run.night()).toMatchObject({ outcome: 'held', resumed: false });
+  expect(run.files()).toEqual(run.first);
 });
 
 describe('without storage', () => {

@@ -1,23 +1,48 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { redirect } from './nights.js';
 import { anchors, html, times, words } from './server.js';
 
 const SIZE = 50;
 const HUBS = ['/news/', '/shop/', '/help/'];
 
-/** What the site answers on a bad night, and how the run must end. */
+const TOPICS = times(12, (i) => `/topic/${words(i).slice(0, 4)}`);
+const parked = (path) =>
+  `<title>For sale</title><h1>This domain is for sale</h1>${anchors(TOPICS)}${TOPICS.includes(path) ? `<p>${words(path)}` : ''}`;
+
+/** What the site answers on a bad night, how the run must end, and for how many nights at most it lasts. */
 const OUTAGES = [
   { outcome: 'failed', answer: () => ({ status: 403 }) },
   { outcome: 'held', answer: () => '<h1>Back soon</h1>' },
   { outcome: 'held', answer: (path) => (path === '/' ? html('a bare install') : undefined) },
   { outcome: 'held', answer: (path) => (path === '/login' ? [] : redirect('/login', 302)) },
+  { outcome: 'held', answer: parked, nights: 5 },
+  { outcome: 'held', answer: (path) => `<b>Warning</b>: no database in <b>/htdocs${path}/index.php</b> on line 3` },
 ];
+const challenge = (path) =>
+  `<title>One moment</title><h1>Are you a person?</h1><p>To see ${path}, allow cookies. Ray ${randomBytes(8).toString('hex')}`;
+/** What a client gets for the rest of the night, once it has made too many requests. */
+const WALLS = [
+  () => ({ status: 403, body: 'Denied' }),
+  () => ({ status: 404 }),
+  challenge,
+  (path) => (path === '/captcha' ? challenge(path) : redirect(`/captcha?back=${path}`, 302)),
+];
+const ROBOTS = { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /intern/\n' };
+const ROBOTS_FAULTS = [challenge('/robots.txt'), { status: 202, body: '' }, { status: 403 }];
+const YEAR = 365 * 86_400_000;
 const FAILURES = [{ status: 401 }, { status: 403 }, { status: 501 }, { body: '' }];
 
 /** A site that changes from day to day by a seed, and knows the truth about itself. */
 export class ChangingSite {
   pages = new Map();
   outage;
+  /** Tonight's ban or captcha, with the number of requests that it still lets through. */
+  wall;
+  robots = ROBOTS;
+  /** How far the crawling machine's clock is from the site's. */
+  clockError = 0;
+  #outageLeft = 0;
+  #troubles = 0;
   #moved = new Map();
   #seed;
   #validators;
@@ -93,10 +118,16 @@ export class ChangingSite {
   }
 
   passDay(night) {
-    // Whether a night that is held back counts as a page's failed run depends on the outage, so the two are kept apart.
-    const followsOutage = this.outage !== undefined;
+    if (this.#outageLeft-- > 0) return;
+    // Whether a night that is held back or cut short counts as a page's failed run depends on its course, so the two are kept apart.
+    const followsOutage = this.outage !== undefined || this.isOddNight;
     const isHealthy = [...this.pages.values()].every(({ failedRuns }) => failedRuns === 0);
-    this.outage = isHealthy && !followsOutage && this.#below(4) === 0 ? this.#pick(OUTAGES) : undefined;
+    const trouble = isHealthy && !followsOutage ? this.#troubles++ % 4 : undefined;
+    this.outage = trouble === 0 ? this.#pick(OUTAGES) : undefined;
+    this.#outageLeft = this.#below(this.outage?.nights ?? 1);
+    this.wall = trouble === 1 ? { answer: this.#pick(WALLS), left: 8 + this.#below(SIZE) } : undefined;
+    this.robots = this.#below(5) === 0 ? this.#pick(ROBOTS_FAULTS) : ROBOTS;
+    this.clockError = 0;
     if (this.outage) return;
 
     const leaf = () => this.#pick([...this.pages.keys()].filter((path) => !path.endsWith('/')));
@@ -115,7 +146,7 @@ export class ChangingSite {
         this.#remove(path);
       },
       () => {
-        if (!followsOutage)
+        if (!followsOutage && trouble !== 1 && trouble !== 2)
           Object.assign(this.pages.get(leaf()), { failsFor: 1 + this.#below(4), failure: this.#pick(FAILURES) });
       },
       () => deploy(),
@@ -126,25 +157,37 @@ export class ChangingSite {
     ];
     times(this.#below(5), () => this.#pick(events)());
     for (const page of this.pages.values()) page.failedRuns = page.failsFor-- > 0 ? page.failedRuns + 1 : 0;
+    if (trouble === 2) this.clockError = this.#pick([YEAR, -10 * YEAR]);
+  }
+
+  /** Tonight's run cannot see the whole truth, or cannot date it. */
+  get isOddNight() {
+    return this.wall !== undefined || this.clockError !== 0;
   }
 
   answer(path, request) {
     if (this.outage) return this.outage.answer(path);
+    if (this.wall && this.wall.left-- <= 0) return this.wall.answer(path);
+    if (path.startsWith('/intern/')) return [];
+    // A preference that one link sets, and that would hide every page but the hubs.
+    if (path === '/prefs') return { status: 302, headers: { location: '/', 'set-cookie': 'only=hubs; Path=/' } };
+    if (request.headers.cookie && !path.endsWith('/')) return redirect('/', 302);
     if (this.#moved.has(path)) return redirect(this.#moved.get(path));
     const page = this.pages.get(path);
     if (!page || page.failedRuns > 0) return page?.failure;
     page.wasRead = true;
 
-    const dynamic = `<div>${new Date().toDateString()}</div><div>Visitor ${this.#hits++}</div><input type=hidden value=${Math.random()}>`;
+    const now = new Date(Date.now() - this.clockError);
+    const dynamic = `<div>${now.toDateString()}</div><div>Visitor ${this.#hits++}</div><input type=hidden value=${Math.random()}>`;
     const body = html(
       page.text,
-      `<p>Price: ${page.price}</p><div>${anchors(this.#linksOf(path))}</div><div>${words(`banner ${this.#template}`)}</div>${this.#validators === 'none' ? dynamic : ''}`,
+      `<p>Price: ${page.price}</p><div>${anchors(this.#linksOf(path))}</div><nav>${anchors(['/prefs?only=hubs', '/intern/plans'])}</nav><div>${words(`banner ${this.#template}`)}</div>${this.#validators === 'none' ? dynamic : ''}`,
       `<link rel=stylesheet href="/site.css?v=${this.#deployedAt}">`,
     );
     const etag = `"${createHash('md5').update(body).digest('hex')}"`;
     const date = new Date(Math.max(page.editedAt, this.#deployedAt)).toUTCString();
     const own = { etag: { etag }, date: { 'last-modified': date }, none: {} }[this.#validators];
     const isSame = request.headers['if-none-match'] === etag || request.headers['if-modified-since'] === date;
-    return { status: isSame ? 304 : 200, body, headers: { date: new Date().toUTCString(), ...own } };
+    return { status: isSame ? 304 : 200, body, headers: { date: now.toUTCString(), ...own } };
   }
 }

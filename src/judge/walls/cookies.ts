@@ -8,7 +8,7 @@ import { pathOf } from '../../rules/url.js';
 import type { Answer } from '../probe.js';
 
 type Result = Answer | Failure;
-/** Asks for one key with these cookies. */
+/** Asks for one key with these cookies. Those that it is given on a redirect to itself, and sends back, are added to them. */
 export type Ask = (cookies: string[]) => Promise<Result>;
 
 /** Where this many pages in a row have needed cookies, only one in as many is still tried without. */
@@ -45,15 +45,20 @@ export class CookieNeeds {
       const result = await ask(this.#offered(key).filter(this.#isNeeded));
       if (this.#isOpen(result)) return result;
     }
-    const plain = await ask([]);
+    const earned: string[] = [];
+    const plain = await ask(earned);
     if ('fault' in plain) return plain;
     if (this.#isOpen(plain)) {
-      if (this.#streak > 0 && plain.reading?.kind === 'page') this.#streak = 0;
+      if (earned.length === 0 && plain.reading?.kind === 'page') this.#streak = 0;
+      // What so many pages hand out and want back is no link's preference.
+      if (earned.length > 0 && ++this.#streak === CLOSED_STREAK)
+        for (const pair of earned) this.#needed.add(cookieName(pair));
       return plain;
     }
     const cookies = this.#candidates(key, plain);
     const problem = `${plain.reply.status} ${isRetry ? cookies.length : ''}`;
-    if (cookies.length === 0 || !this.#attempts.allows(key, problem)) return plain;
+    const isWorthIt = this.#attempts.allows(key, problem) || (plain.target === undefined && this.#needed.size > 0);
+    if (cookies.length === 0 || !isWorthIt) return plain;
     const opened = await this.#open(cookies, ask);
     this.#attempts.note(key, problem, opened !== undefined);
     if (opened) this.#streak++;
@@ -103,7 +108,7 @@ export class CookieNeeds {
   /** The page with as few of the cookies as halving finds. */
   async #open(all: string[], ask: Ask): Promise<Result | undefined> {
     const attempt = async (cookies: string[]): Promise<{ cookies: string[]; result: Result } | undefined> => {
-      const result = await ask(cookies);
+      const result = await ask([...cookies]);
       return this.#isOpen(result) ? { cookies, result } : undefined;
     };
     const proven = all.filter(this.#isNeeded);

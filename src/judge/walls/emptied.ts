@@ -1,6 +1,6 @@
 import type { Content, Page } from '../../model.js';
 import { type Block, FURNITURE, LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
-import { isLargeLoss } from '../../rules/guard.js';
+import { isLargeLoss, isTooLittle } from '../../rules/guard.js';
 import type { Context } from '../context.js';
 
 /** How PHP, ASP, ColdFusion, Java, Python, Perl and the databases behind them report a crash, in any site's language. */
@@ -38,16 +38,23 @@ function isEmptied(page: Page, old: Content, templates: [old: Set<number>, now: 
   );
 }
 
+export interface Emptied {
+  ids: number[];
+  /** So few pages are left that it is no longer the site. */
+  isWholeSite: boolean;
+}
+
 /** The published pages that have lost their own content tonight, if so many have that it is the site's fault. */
-export function emptiedTogether({ pages, before, trouble }: Context): number[] {
-  if (!before) return [];
+export function emptiedTogether({ pages, before, trouble }: Context): Emptied | undefined {
+  if (!before) return undefined;
   const { published, ids } = trouble.reworded(pages.run, before.run);
-  if (!isLargeLoss(ids.length, published)) return [];
+  if (!isLargeLoss(ids.length, published)) return undefined;
   const step = Math.ceil(ids.length / SAMPLE);
   const sample = ids.filter((_, i) => i % step === 0);
   const templateIn = (run: typeof pages): Set<number> =>
     templateOf(sample.map((id) => run.get(id)?.content as Content));
   const templates: [Set<number>, Set<number>] = [templateIn(before), templateIn(pages)];
   const emptied = ids.filter((id) => isEmptied(pages.get(id) as Page, before.get(id)?.content as Content, templates));
-  return isLargeLoss(emptied.length, published) ? emptied : [];
+  if (!isLargeLoss(emptied.length, published)) return undefined;
+  return { ids: emptied, isWholeSite: isTooLittle(published - emptied.length, published) };
 }

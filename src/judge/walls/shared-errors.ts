@@ -11,7 +11,7 @@ const EVIDENCE = 'it shows a text that many pages have taken on';
 export function settleSharedErrors(context: Context, comparisons: Comparisons): void {
   const { pages, before, urls, facts, trouble, admission, startedAt } = context;
   const home = urls.idOf(facts.home);
-  function fail(id: number, hasHome: boolean): void {
+  function fail(id: number, hasHome: boolean, evidence = EVIDENCE): void {
     const page = pages.get(id) as Page;
     const previous = before?.get(id);
     const stays = hasGrace(previous, trouble.failures(id));
@@ -22,7 +22,7 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
     const isRemoved = page.reason === 'soft 404' && isUsual && !hasHome && previous?.served.errorShape === undefined;
     // A homepage that stays this way is the new homepage.
     if (isRemoved || (id === home && !stays) || admission.isAllowed(page.key)) return;
-    const visit = failed('error page', 200, EVIDENCE, previous, page.checkedAt as number);
+    const visit = failed('error page', 200, evidence, previous, page.checkedAt as number);
     // An error that has the page's own shape could not be told from its recovery.
     const shape = page.content?.shapeHash;
     const served = shape === previous?.content?.shapeHash ? visit.served : { ...visit.served, errorShape: shape };
@@ -32,17 +32,12 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
     for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) fail(id, hasHome === 1);
   for (const id of trouble.stillInError(pages.run, before?.run ?? 0)) fail(id, false);
 
-  // Without a text in common, nothing shows later that a page is still in error. So what outlasts the grace is the page.
-  for (const id of emptiedTogether(context)) {
-    const [page, previous] = [pages.get(id) as Page, before?.get(id)];
-    if (!hasGrace(previous, trouble.failures(id)) || admission.isAllowed(page.key)) continue;
-    const visit = failed(
-      'error page',
-      200,
-      'it has lost its own content, as many pages have',
-      previous,
-      page.checkedAt as number,
-    );
-    pages.put({ ...page, ...visit, reason: null });
+  const { ids = [], isWholeSite } = emptiedTogether(context) ?? {};
+  for (const id of ids) {
+    const { showsError } = (pages.get(id) as Page).served;
+    // A page may really have become a stub, which is what it is if that outlasts the grace or the user says so.
+    const isInDoubt = isWholeSite || hasGrace(before?.get(id), trouble.failures(id));
+    if (showsError || (isInDoubt && !context.options.force))
+      fail(id, true, 'it has lost its own content, as many pages have');
   }
 }

@@ -14,8 +14,10 @@ const FIRST_DOUBT = 5;
 const LAST_DOUBT = 160;
 /** Visits that are remembered, to be made again if they met a wall. Far more than can pass unchecked. */
 const MOST_SEEN = 1_000;
-/** For a wall to lift. A ban that outlasts these usually lasts for hours. */
-const WAITS_MS = [1_000, 2_000, 4_000];
+/** For a wall to lift. Apache's mod_evasive bans until 10 seconds after the last request; a longer ban lasts for hours. */
+const WAITS_MS = [1_000, 11_000];
+/** Before a refused page is asked for again, in case it only came too fast. */
+const BREATH_MS = 250;
 /** A wall that has come back this often, though the pace fell each time, stands. */
 const MOST_WALLS = 8;
 
@@ -33,6 +35,8 @@ export class WallWatch {
   #seen: Seen[] = [];
   /** The first pages of the run, for when all that are remembered look alike. */
   readonly #earliest: Seen[] = [];
+  /** Titles that many pages had while the site was open. */
+  readonly #usualTitles = new Set<string>();
   #owed: string[] = [];
   #streak = 0;
   #refusals = 0;
@@ -81,7 +85,13 @@ export class WallWatch {
 
   /** Too few visits were left for the usual test. A dead link or a redirect at the end of a walk is nothing unusual. */
   #mayEndInWall(last: Seen): boolean {
-    if (isRefusal(last) || last.fault === '429' || (this.#wall && areAlike(last, this.#wall))) return true;
+    if (
+      this.#streak >= FIRST_DOUBT ||
+      isRefusal(last) ||
+      last.fault === '429' ||
+      (this.#wall && areAlike(last, this.#wall))
+    )
+      return true;
     const { before, urls } = this.#context;
     const old = before?.get(urls.idOf(last.key));
     if (!isPage(last)) return last.fault !== undefined && old?.reason === null;
@@ -93,7 +103,9 @@ export class WallWatch {
     if (this.#check || this.#context.budget?.aborted) return;
     this.#check = this.#examine(suspect)
       .then((isWall) => {
-        if (!isWall) this.#doubt[count] = Math.min(this.#doubt[count] * 2, LAST_DOUBT);
+        if (isWall) return;
+        this.#doubt[count] = Math.min(this.#doubt[count] * 2, LAST_DOUBT);
+        if (suspect.title !== undefined && this.#usualTitles.size < MOST_SEEN) this.#usualTitles.add(suspect.title);
       })
       .catch((error) => {
         if (error !== this.#context.budget?.reason) throw error;
@@ -106,15 +118,15 @@ export class WallWatch {
 
   /** The latest two pages that were not like the suspect. One alone may be a page that can be had only once. */
   #controlsFor(suspect: Sign): string[] {
-    // Where all pages have one title, only the text can show a wall.
-    const differs = (seen: Seen): boolean => isPage(seen) && !areAlike(seen, suspect);
-    const hasOtherText = (seen: Seen): boolean => isPage(seen) && seen.shapeHash !== suspect.shapeHash;
-    const isOneText = this.#seen.filter(({ shapeHash }) => shapeHash === suspect.shapeHash).length > 2;
-    const known = [...this.#earliest, ...this.#seen];
-    const unlike = known.filter(differs);
-    const controls = unlike.length === 0 && isOneText ? known.filter(hasOtherText) : unlike;
-    if (unlike.length === 0) delete suspect.title;
+    const controls = [...this.#earliest, ...this.#seen].filter((seen) => isPage(seen) && !areAlike(seen, suspect));
     return [...new Set(controls.map(({ key }) => key))].slice(-2).reverse();
+  }
+
+  /** What a wall would look like, if the suspect met one. Where good pages share its title, only a repeated text shows it. */
+  #wallLike({ key: _, ...sign }: Seen): Sign | undefined {
+    const { title, ...untitled } = sign;
+    if (title === undefined || (!this.#usualTitles.has(title) && this.#controlsFor(sign).length > 0)) return sign;
+    return this.#seen.filter((seen) => areAlike(seen, untitled)).length > 1 ? untitled : undefined;
   }
 
   async #meets(key: string, wall: Sign): Promise<boolean> {
@@ -122,13 +134,21 @@ export class WallWatch {
     return sign !== undefined && areAlike(sign, wall);
   }
 
-  async #examine({ key, ...wall }: Seen): Promise<boolean> {
+  /** A refused page that now answers has met a wall that comes and goes. */
+  async #hasRelented(key: string, refusal: Sign): Promise<boolean> {
+    if (!isRefusal(refusal)) return false;
+    await this.#context.client.wait(BREATH_MS);
+    const sign = await this.#look(key);
+    return sign !== undefined && sign.fault === undefined;
+  }
+
+  async #examine(suspect: Seen): Promise<boolean> {
     const { client } = this.#context;
-    const [control, second] = this.#controlsFor(wall);
-    if (control === undefined) return false;
+    const wall = this.#wallLike(suspect);
+    const [control, second] = wall ? this.#controlsFor(wall) : [];
+    if (!wall || control === undefined) return false;
     const isUp = (await this.#meets(control, wall)) && (second === undefined || (await this.#meets(second, wall)));
-    // A refused page that now answers has met a wall that comes and goes.
-    if (!isUp && !(isRefusal(wall) && (await this.#look(key).then((sign) => sign && !sign.fault)))) return false;
+    if (!isUp && !(await this.#hasRelented(suspect.key, wall))) return false;
 
     client.throttle.slowDown();
     let stands = isUp;
