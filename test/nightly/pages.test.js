@@ -176,6 +176,8 @@ test('the summary tells what was added, removed, changed and newly broken', asyn
   const sample = (...first) => ({ count: first.length, first });
   const { changes } = await run.night();
   expect(changes).toEqual({
+    urls: 5,
+    moved: sample(),
     added: sample(url('/new')),
     removed: sample({ url: url('/p000'), reason: '404' }, { url: url('/p001'), reason: 'noindex' }),
     changed: sample(url('/p002')),
