@@ -102,7 +102,14 @@ export async function checkSite(address: string, { signal, ...options }: CheckOp
         `Nothing is published for this site yet. ${lastRunSentence(runs.history()[0])}`,
       );
     const site = runs.get(current.run)?.site ?? current.layout.sitemapUrl;
-    const remote = new Remote({ ...check(validateSchema, transport), signal }, undefined);
+    const { configured } = stored;
+    const settings = check(validateSchema, {
+      timeout: transport.timeout,
+      proxy: transport.proxy ?? (configured && (await import('../run/config.js')).proxyOf(configured)),
+      userAgent: transport.userAgent ?? configured?.settings.userAgent,
+      insecure: transport.insecure || configured?.settings.insecure,
+    });
+    const remote = new Remote({ ...settings, signal }, undefined);
     try {
       const files = await askForFiles(remote, stored, current);
       const robots = await askForRobots(remote, new URL(site), current);

@@ -3,7 +3,7 @@ import { CrawlmapError } from '../errors.js';
 import { dueBy, isRoutine } from '../output/report/rhythm.js';
 import { ago, minute, OUTCOMES, outcomeOf } from '../output/report/wording.js';
 import type { ConfigSite } from '../run/config.js';
-import { type Shelf, type StoredSite, shelvesOf, withSiteNamed } from '../run/stored.js';
+import { type Shelf, type StoredSite, shelvesOf, withShelf } from '../run/stored.js';
 import { shownPath } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
 import { type Run, type RunOutcome, Runs } from '../store/runs.js';
@@ -133,7 +133,7 @@ async function statusOf({ db, folder }: StoredSite, shelf: Shelf): Promise<SiteS
 export async function status(options: StatusOptions = {}): Promise<SiteStatus[]> {
   const sites: SiteStatus[] = [];
   for (const shelf of await shelvesOf(check(statusSchema, options))) {
-    const site = await withSiteNamed(shelf.storage, shelf.name, (stored) => statusOf(stored, shelf)).catch((error) => {
+    const site = await withShelf(shelf, (stored) => statusOf(stored, shelf)).catch((error) => {
       if (!(error instanceof CrawlmapError) && !/^SQLITE_/.test(error?.code)) throw error;
       return unknown(shelf, String(error.message), String(error.message));
     });

@@ -13,8 +13,11 @@ export interface ScheduleSettings extends PoolSettings {
 
 /** Whether the ledger shows a crawl that was cut short, or a time on the timetable since the last one. */
 async function hasMissedRun({ name, options }: ReadySite, timetable: Timetable): Promise<boolean> {
-  const last = await withSiteNamed(options.storage, name, ({ db }) =>
-    new Runs(db).history().find(({ kind, outcome }) => kind === 'crawl' && outcome !== 'dry run'),
+  const last = await withSiteNamed(
+    options.storage,
+    name,
+    ({ db }) => new Runs(db).history().find(({ kind, outcome }) => kind === 'crawl' && outcome !== 'dry run'),
+    options.proxy,
   );
   if (!last) return false;
   if (last.outcome === 'running' || last.outcome === 'interrupted') return true;

@@ -133,6 +133,10 @@ function optionsOf({ settings, where }: ConfigSite, env: NodeJS.ProcessEnv): Opt
 export const loadConfig = (file: string, env = process.env, sites = readConfig(file)): ReadySite[] =>
   forAll(file, sites, (site) => ({ ...site, options: optionsOf(site, env) }));
 
+/** A site's proxy, for a command that needs none of its other secrets. */
+export const proxyOf = (site: ConfigSite): string | undefined =>
+  optionsOf({ ...site, settings: { url: site.url, proxy: site.settings.proxy } }, process.env).proxy;
+
 /** What the command line says for one run of a config. */
 export interface Overrides {
   only: string[];

@@ -39,9 +39,12 @@ export async function withSiteNamed<Result>(
   storage: string,
   name: string,
   work: (site: StoredSite) => Result | Promise<Result>,
+  proxy?: string,
 ): Promise<Result | undefined> {
   const address = placeAddress(storage);
-  const copy = isBucket(address) ? await (await import('./site-copy.js')).SiteCopy.open(address, name) : undefined;
+  const copy = isBucket(address)
+    ? await (await import('./site-copy.js')).SiteCopy.open(address, name, proxy)
+    : undefined;
   const folder = copy?.folder ?? siteFolder(address, name);
   let db: Db | undefined;
   try {
@@ -67,6 +70,15 @@ export async function shelvesOf({ storage, config }: Lookup): Promise<Shelf[]> {
   return sites.map((site) => ({ storage: site.settings.storage ?? storage, name: site.name, configured: site }));
 }
 
+/** Runs `work` on a shelf's site, if it is stored. A bucket is reached through the proxy that the config gives its site. */
+export async function withShelf<Result>(
+  { storage, name, configured }: Shelf,
+  work: (site: StoredSite) => Result | Promise<Result>,
+): Promise<Result | undefined> {
+  const proxy = configured && isBucket(storage) ? (await import('./config.js')).proxyOf(configured) : undefined;
+  return withSiteNamed(storage, name, work, proxy);
+}
+
 /** The site that a URL belongs to: by the folders that it is in, innermost first; else by where sites are listed. */
 async function shelfFor(url: URL, shelves: Shelf[]): Promise<Shelf | undefined> {
   const path = keyOf(new URL(url.origin + url.pathname));
@@ -77,9 +89,9 @@ async function shelfFor(url: URL, shelves: Shelf[]): Promise<Shelf | undefined> 
   }
   let onSameHost: Shelf | undefined;
   for (const shelf of shelves) {
-    const listedAt = await withSiteNamed(shelf.storage, shelf.name, ({ db }) =>
-      new Runs(db).history().map(({ site }) => new URL(site)),
-    ).catch(() => undefined);
+    const listedAt = await withShelf(shelf, ({ db }) => new Runs(db).history().map(({ site }) => new URL(site))).catch(
+      () => undefined,
+    );
     const bases = listedAt?.filter((base) => isSpellingOf(url, base)) ?? [];
     if (bases.some((base) => `${path}/`.startsWith(base.pathname))) return shelf;
     if (bases.length > 0) onSameHost ??= shelf;
@@ -100,7 +112,7 @@ export async function withStoredSite<Result>(
   const shelf = await shelfFor(url, await shelvesOf(lookup));
   const found =
     shelf &&
-    (await withSiteNamed(shelf.storage, shelf.name, async (site) => ({
+    (await withShelf(shelf, async (site) => ({
       result: await work({ ...shelf, ...site }, url),
     })));
   if (found) return found.result;

@@ -47,6 +47,7 @@ export async function withTelling(
       : error;
   });
   const problem = await runAfterPublish(options, summary, hooks.signal);
+  summary.afterPublishError = problem ?? null;
   if (problem) summary.warnings.push(problem);
   else if (hasNotices(options, summary) && options.afterPublish !== undefined)
     await withWorkspace(siteName(start), options, (workspace) => sendNotices(workspace, options, summary), hooks).catch(

@@ -1,7 +1,7 @@
 import { crawlName } from '../../explain/crawls.js';
 import type { SiteKinds } from '../../explain/kinds.js';
 import type { Trial } from '../../explain/trial.js';
-import { alsoSelectsText, readable, shellWord } from '../../output/report/wording.js';
+import { alsoSelectsText, readable, relationOf, shellWord } from '../../output/report/wording.js';
 import type { UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 import { columns } from '../columns.js';
@@ -16,11 +16,9 @@ const clip = (text: string): string => (text.length > LONGEST_LINE ? `${text.sli
 function details(kind: UrlKind): string[] {
   const { titles, reasons, examples: urls, listed, leftOut, waiting } = kind;
   const isSingle = listed + leftOut + waiting === 1;
-  const why = reasons.slice(0, 3).map(({ reason, urls: total, evidence, target }) => {
-    const said = [
-      evidence,
-      target && `${isSingle ? '' : 'one '}${reason === 'redirect' ? 'leads to' : 'stands for'} ${target}`,
-    ].filter(Boolean);
+  const why = reasons.slice(0, 3).map((group) => {
+    const { reason, urls: total, evidence, target } = group;
+    const said = [evidence !== kind.name && evidence, target && `${relationOf(group)} ${target}`].filter(Boolean);
     const isNews = said.length > 0 || total < listed + leftOut + waiting;
     return isNews ? `${reason}: ${count(total)}${said.length > 0 ? ` (${said.join('; ')})` : ''}` : '';
   });

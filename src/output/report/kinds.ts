@@ -2,21 +2,21 @@ import type { KindReason, UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 import { html, type Markup, type Part } from './markup.js';
 import { address, aside, card, clip, commandLine, percent, showing, table, toneOf, type View } from './view.js';
-import { alsoSelectsText, isGuess, meaningOf, readable, shellWord, sizeOfKind } from './wording.js';
+import { alsoSelectsText, isGuess, meaningOf, readable, relationOf, shellWord, sizeOfKind } from './wording.js';
 
 /** The report's main view: the site as its kinds of URL, with boxes to tick. */
 
-const KINDS_OPEN = 12;
+/** Kinds of a single URL are folded away, but for these few. */
+const KINDS_OPEN = { least: 5, most: 12 };
 
 export const kindName = ({ name }: UrlKind): Markup => html`<span class="url kind">${clip(readable(name))}</span>`;
 
-function evidenceOf({ site }: View, { reason, evidence, target }: KindReason): Part {
-  const place = target && html`${reason === 'redirect' ? 'leads to' : 'stands for'} ${address(site, target)}`;
-  return aside(
-    evidence || place
-      ? [evidence && clip(evidence), evidence && place && '; ', place && ['one ', place]]
-      : meaningOf(reason),
-  );
+function evidenceOf({ site }: View, group: KindReason): Part {
+  const { reason, evidence, target } = group;
+  const place = target && html`${relationOf(group)} ${address(site, target)}`;
+  // A trap's evidence may be no more than the name of its kind.
+  const said = evidence && !(reason === 'trap' && evidence.startsWith('/')) ? clip(evidence) : '';
+  return aside(said || place ? [said, said && place && '; ', place] : meaningOf(reason));
 }
 
 function verdicts(view: View, kind: UrlKind, rank: number): Part {
@@ -70,13 +70,19 @@ export function kindsCard(view: View): Markup {
     verdicts(view, kind, rank),
     ticks(kind, rank),
   ]);
+  const several = kinds.filter((kind) => sizeOfKind(kind) > 1).length;
   const total = kinds.length + smaller.kinds;
   return card(
     'kinds',
     html`Kinds of URL <span class="total">${count(total)}</span>`,
     html`The largest first. <span class="scripted">Tick what is wrong, and copy the options.</span>`,
     [
-      table(['Kind, and some titles', 'Verdict and evidence', 'Pattern'], rows, 'kinds', KINDS_OPEN),
+      table(
+        ['Kind, and some titles', 'Verdict and evidence', 'Pattern'],
+        rows,
+        'kinds',
+        Math.max(KINDS_OPEN.least, Math.min(KINDS_OPEN.most, several)),
+      ),
       smaller.kinds > 0 &&
         html`<p class="note">${showing(plural(smaller.kinds, 'smaller kind'), '', -1)}: ${count(smaller.listed)} listed, ${count(smaller.leftOut)} left out.</p>`,
       hosts.length > 0 &&

@@ -134,6 +134,7 @@ h3, .group > .lead { font-size: 0.875rem; }
 #unseen { margin-top: 0.75rem; padding-block: 0.7rem; font-size: 0.875rem; }
 td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
 .advice { font-size: 0.8125rem; }
+.advice code { display: inline-block; }
 .carriers { max-height: 20rem; overflow-y: auto; }
 
 .kinds th:first-child { width: 34%; }
@@ -167,6 +168,7 @@ td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
   .kinds tr td:last-child::before { content: none; }
   .tick { padding: 0.45rem 0; }
   .copyable { grid-template-columns: minmax(0, 1fr) auto; gap: 0 0.5rem; }
+  .copyable code { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   .copyable span { grid-column: span 2; font-size: 0.75rem; }
   .figures { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .card, .figure, .verdict { padding: 0.8rem 0.9rem; }

@@ -1,6 +1,6 @@
 import type { LastmodSource, Reason } from '../../model.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
-import type { UrlKind } from '../../summary.js';
+import type { KindReason, UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 
 /** The words that the report and the explaining commands share. */
@@ -85,6 +85,12 @@ export function alsoSelectsText({ alsoSelects: { urls, listed, kinds } }: UrlKin
   if (urls === 0) return '';
   const where = kinds.length > 0 ? `, as in ${kinds.map(readable).join(', ')}` : '';
   return `also selects ${plural(urls, 'other URL')} (${listed > 0 ? count(listed) : 'none'} listed)${where}`;
+}
+
+/** The words before a group's `target`. */
+export function relationOf({ reason, urls }: KindReason): string {
+  const verb = reason === 'redirect' ? 'leads to' : reason === 'canonical' ? 'names' : 'shows the same as';
+  return urls > 1 ? `one ${verb}` : verb;
 }
 
 const GUESSES = new Set<string>([
