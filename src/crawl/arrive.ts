@@ -10,7 +10,8 @@ import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
 import { cookieName, cookiesSetBy, mergeCookies } from '../net/identity.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { adviceToAdmit, parseRobots } from '../rules/robots.js';
+import { parseDate } from '../rules/date.js';
+import { adviceToAdmit, compilePatterns, parseRobots } from '../rules/robots.js';
 import { bareHost, inScope, locator, siteAt } from '../rules/scope.js';
 import { folderOf, isHttp, keyOf } from '../rules/url.js';
 import { insistedSpelling } from './fetcher.js';
@@ -28,7 +29,7 @@ export interface Arrival {
 
 export interface ArrivalContext {
   client: Client;
-  options: Pick<Options, 'publicUrl'>;
+  options: Pick<Options, 'publicUrl' | 'allow' | 'seed'>;
   /** From the last published run. */
   facts: Facts | undefined;
   /** The headers that make a request for this key conditional. */
@@ -121,12 +122,14 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
     if (isFailure(reply)) throw unreachable(url.origin + key, reply);
     cookies = mergeCookies(...cookies, ...cookiesSetBy(reply));
     for (const pair of cookies) client.user.entranceCookies.add(cookieName(pair));
+    client.siteTime = parseDate(header(reply, 'date') ?? '');
     replies.set(key, reply);
 
     let target = redirectTarget(reply, url.href) ?? refreshTarget(reply, url);
     if (!target) {
       if (!isContent(reply.status) && reply.status !== 304) throw refusal(new URL(url.origin + key), reply.status);
-      if (hops > 0 && asksBeforeEntry(reply, url, start.url)) {
+      const hasOtherWayIn = options.seed.length > 0 || compilePatterns(options.allow)(key) !== undefined;
+      if (hops > 0 && !hasOtherWayIn && asksBeforeEntry(reply, url, start.url)) {
         throw fail(
           `${start.url.href} redirects to a form, ${url.origin}${url.pathname}, that stands before the site: a consent, age or login page. ${PAST_A_FORM}`,
         );

@@ -31,6 +31,7 @@ export class Fetcher {
   readonly #site: Site;
   readonly #renderer: Renderer | undefined;
   readonly #needs = new Map<Identity, CookieNeeds>();
+  readonly #notices = new Set<number>();
   readonly #respellings: Attempts;
   readonly #locate: (url: URL) => string;
 
@@ -57,7 +58,7 @@ export class Fetcher {
   #needsOf(as = this.#client.user): CookieNeeds {
     let needs = this.#needs.get(as);
     if (!needs) {
-      needs = new CookieNeeds(this.#site, as);
+      needs = new CookieNeeds(this.#site, as, this.#notices);
       this.#needs.set(as, needs);
     }
     return needs;

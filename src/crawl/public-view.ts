@@ -1,7 +1,8 @@
 import type { Context } from '../judge/context.js';
 import type { Answer } from '../judge/probe.js';
 import type { Reading } from '../model.js';
-import { type GetOptions, Identity } from '../net/client.js';
+import type { GetOptions } from '../net/client.js';
+import { Identity } from '../net/identity.js';
 import type { Failure } from '../net/reply.js';
 import { shapesOf } from '../rules/blocks.js';
 import { isSameForAnybody, type Surroundings } from '../rules/privacy.js';
@@ -29,6 +30,7 @@ export class PublicView {
     const member = await fetcher.peek(facts.home);
     for (const as of hasGate ? [new Identity(), new Identity({ authorization })] : [new Identity()]) {
       const answer = await fetcher.fetch(facts.home, { as });
+      for (const name of as.cookieNames.keys()) as.entranceCookies.add(name);
       const anybody = 'fault' in answer ? undefined : answer.reading;
       const isClosed =
         !('fault' in answer) && answer.reply.status < 429 && !(member && anybody && isMostlyShared(member, anybody));

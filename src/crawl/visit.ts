@@ -51,10 +51,10 @@ export class Visitor {
     this.#context = context;
     this.#fetcher = fetcher;
     this.#publicView = publicView;
-    this.#walls = new WallWatch(context, (key) => this.#look(key));
     this.#stamp = stampOf(context.options);
     this.#contents = new Contents(context);
     this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
+    this.#walls = new WallWatch(context, (key) => this.#look(key), this.#signal);
   }
 
   async visit(key: string, previous: Page | undefined, isRetry: boolean, given?: Reply): Promise<Tried> {
@@ -80,6 +80,7 @@ export class Visitor {
   /** Undefined for the failures of a server that is down, which are the outage watch's. */
   #signOf(visit: Tried): Sign | undefined {
     if ((visit.attempts ?? 1) > 1 && visit.status !== 429) return undefined;
+    if (visit.attempts === 1 && attemptsFor(visit.status ?? 0) > 1) return { ...signOf(visit), isPutOff: true };
     return signOf(visit, visit.target === null ? undefined : pathOf(this.#context.urls.keyOf(visit.target)));
   }
 

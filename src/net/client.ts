@@ -21,6 +21,8 @@ export interface GetOptions extends RequestOptions {
 export class Client {
   readonly throttle: Throttle;
   readonly user: Identity;
+  /** What the site's own clock showed on the way to its homepage. */
+  siteTime: number | undefined;
   readonly #http: Http;
   readonly #signal: AbortSignal | undefined;
   readonly #trusted = new Set<string>();
@@ -92,7 +94,7 @@ export class Client {
     }
   }
 
-  async wait(ms: number): Promise<void> {
-    await sleep(ms, undefined, { signal: this.#signal }).catch(() => this.#signal?.throwIfAborted());
+  async wait(ms: number, signal = this.#signal): Promise<void> {
+    await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }
 }

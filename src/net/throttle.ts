@@ -48,6 +48,11 @@ export class Throttle {
     this.#adjust();
   }
 
+  /** Pages that had put us off have answered after all, so a Retry-After pauses the site again. */
+  renewPatience(): void {
+    for (const patience of Object.values(this.#patience)) patience.waitedWell();
+  }
+
   /** Whether a reply asks for a wait that this run will not make, so that its page fails for tonight. */
   isPutOff(reply: Reply): boolean {
     const askedMs = askedWait(reply);

@@ -35,7 +35,9 @@ export function isRobotsFile(text: string): boolean {
   const fields = lines.map((line) => LINE.exec(line)?.groups).filter((field) => field !== undefined);
   if (fields.length === lines.length) return true;
   // A bot check may well say "Allow cookies", and quote the "User agent".
-  return fields.some(({ agent, delay, value = '' }) => !agent && (delay || /^\s*(?:[/*]|https?:|$)/.test(value)));
+  return fields.some(({ agent, delay, value = '' }) =>
+    agent ? value.trim() === '*' : delay || /^\s*(?:[/*]|https?:|$)/.test(value),
+  );
 }
 
 /** "FooBot/2.1" and "FooBot (+http://...)" both name FooBot. */

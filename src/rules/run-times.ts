@@ -5,12 +5,12 @@ const SLACK_MS = 3_600_000;
 
 /**
  * If the last run's clock is behind: the earliest time that it can really be. Of two runs that are out of order, the
- * run before them tells which is wrong.
+ * run before them tells which is wrong, or else the site's own clock.
  */
-export function trueTimeIfBehind(starts: number[]): number | undefined {
+export function trueTimeIfBehind(starts: number[], siteTime: number | undefined): number | undefined {
   const [now = 0, last, earlier] = starts.toReversed();
   if (last === undefined || now >= last - SLACK_MS) return undefined;
-  return earlier === undefined || now < earlier - SLACK_MS ? last : undefined;
+  return now < (earlier ?? siteTime ?? last) - SLACK_MS ? last : undefined;
 }
 
 /** The start of a run or, if its clock proved wrong, that of the next one: no span that is counted from it is too long. */

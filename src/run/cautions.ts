@@ -63,7 +63,7 @@ export function warnOfClosedPages(context: Context): void {
 /** A site that lets a visitor see no more than this many pages has shown only its door. */
 const DOOR_PAGES = 2;
 const FEWEST_REFUSED = 5;
-const REFUSALS = /^(?:202|40[13569]|429|451|503|soft 404|error page|empty page)$/;
+const REFUSALS = /^(?:202|40[13569]|429|451|503|redirect|soft 404|error page|empty page)$/;
 
 /** Warns of a wall that no request can prove, since no page behind it was ever good. */
 export function warnOfGate({ client, pages, urls, facts, warn }: Context, { listed, leftOut }: Tally): void {

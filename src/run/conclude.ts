@@ -37,7 +37,7 @@ export async function conclude(
 ): Promise<Conclusion> {
   const { db, pages, before, trouble, site, options, startedAt, signal } = context;
   const { run } = pages;
-  const now = mendTimes(workspace, run, startedAt);
+  const now = mendTimes(workspace, context);
   const counts = tally(db, site, run, before?.run);
   const { listed } = counts;
   const starts = workspace.runs.starts(run);

@@ -1,3 +1,4 @@
+import type { Context } from '../judge/context.js';
 import { trueTimeIfBehind } from '../rules/run-times.js';
 import type { Run, Runs } from '../store/runs.js';
 import type { Workspace } from './workspace.js';
@@ -38,13 +39,14 @@ export function openRun({ runs }: Workspace, site: string, settings: string): { 
 }
 
 /** Undoes in a run's pages what a wrong clock, its own or an earlier run's, would leave behind. Gives the best guess at the time. */
-export function mendTimes({ runs, warnings }: Workspace, run: number, startedAt: number): number {
+export function mendTimes({ runs, warnings }: Workspace, { pages, before, startedAt, client }: Context): number {
+  const { run } = pages;
   const [starts, now] = [runs.starts(run), Date.now()];
-  const earliest = trueTimeIfBehind(starts);
+  const earliest = trueTimeIfBehind(starts, client.siteTime);
   if (earliest !== undefined) {
     const [shown, last] = [now, earliest].map((time) => new Date(time).toISOString().slice(0, 16));
     warnings.push(`This machine's clock shows ${shown}Z, but the last run began at ${last}Z. Check the clock.`);
-    runs.undoPast(run, startedAt, now, earliest);
+    runs.undoPast(run, before?.run ?? 0, startedAt, earliest);
   } else if (starts.some((start) => start > now + HOUR_MS)) runs.undoFuture(run, startedAt, now);
   return earliest ?? startedAt;
 }

@@ -73,10 +73,11 @@ export class Runs {
   }
 
   /** Moves to `earliest` the times that this run has given its pages by a clock that is behind. */
-  undoPast(run: number, startedAt: number, now: number, earliest: number): void {
+  undoPast(run: number, base: number, startedAt: number, earliest: number): void {
+    const second = earliest - (earliest % 1000);
     this.#db.exec(`
-      UPDATE page SET lastmod = ${earliest - (earliest % 1000)}
-        WHERE run = ${run} AND lastmod_source = 'crawl' AND lastmod BETWEEN ${startedAt - 1000} AND ${now};
+      UPDATE page SET lastmod = ${second} WHERE run = ${run} AND lastmod_source = 'crawl' AND lastmod < ${second}
+        AND lastmod IS NOT (SELECT old.lastmod FROM page old WHERE old.run = ${base} AND old.url = page.url);
       UPDATE page SET idle_since = ${earliest} WHERE run = ${run} AND idle_since = ${startedAt}`);
   }
 

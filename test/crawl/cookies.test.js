@@ -40,6 +40,14 @@ test.each(
   );
 });
 
+test("a page that needs the homepage's cookie is public all the same", async () => {
+  const site = await serve({
+    '/': setting('session=1', html('/', ['/a'])),
+    '/a': (_, request) => (has(request, 'session=1') ? [] : redirect('/', 302)),
+  });
+  expect((await project().crawl(site, { header: ['X-Member: 1'] })).listed).toBe(2);
+});
+
 test('a redirect that only a preference would lift stands', async () => {
   const site = await serve({
     '/': ['/german'],

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { DAY, each, flat, nightly, paths, redirect } from '../support/nights.js';
+import { DAY, each, flat, nightly, paths, redirect, warningsOf } from '../support/nights.js';
 import { project } from '../support/run.js';
 import { html, serve } from '../support/server.js';
 
@@ -114,7 +114,7 @@ test.each([
 ])('a URL is listed in the encoding of a server that %s', async (_, other) => {
   const page = html('café', '', canonical('/caf%c3%a9'));
   const run = await nightly({ '/': ['/caf%c3%a9'], '/caf%c3%a9': page, '/caf%C3%A9': other });
-  for (const { warnings } of [await run.crawl(), await run.night()]) expect(warnings).toEqual([]);
+  for (const summary of [await run.crawl(), await run.night()]) expect(warningsOf(summary)).toEqual([]);
   expect(run.listed()).toEqual(['/', '/caf%c3%a9']);
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { each, flat, nightly, paths, redirect } from '../support/nights.js';
+import { each, flat, nightly, paths, redirect, warningsOf } from '../support/nights.js';
 import { project } from '../support/run.js';
 import { html, serve, words } from '../support/server.js';
 
@@ -45,13 +45,11 @@ describe.each(Object.entries(WALLS))('a wall of %s', (_, wall) => {
 });
 
 test('a ban that hits only the last page is one', async () => {
-  const state = { allowed: 99, lasts: 99 };
-  const run = await nightly(walled(WALLS[404], state), { concurrency: 1 });
+  const run = await nightly(flat(LIST), { concurrency: 1 });
   await run.crawl();
-  state.allowed = 99;
-  await run.night();
-  state.allowed = run.site.log.length - 2;
-  expect((await run.night()).warnings).toEqual([expect.stringContaining('A wall')]);
+  const pages = flat(LIST);
+  run.site.pages = { '*': ({ pathname }) => (run.site.hits(/^\/p\d/) < LIST.length ? pages[pathname] : undefined) };
+  expect(warningsOf(await run.night())).toEqual([expect.stringContaining('A wall')]);
   expect(run.listed()).toEqual(ALL);
 });
 
@@ -126,6 +124,17 @@ describe('Retry-After', () => {
     };
     expect((await project().crawl(await serve({ '*': answer }), { concurrency: 1 })).listed).toBe(41);
     expect(early).toBe(0);
+  });
+
+  test('that asks for too short a wait loses no page', async () => {
+    const pages = flat(LIST);
+    let last = 0;
+    const answer = ({ pathname }) => {
+      if (performance.now() - last < 40) return { status: 503, headers: { 'retry-after': '0.001' } };
+      if (LIST.includes(pathname)) last = performance.now();
+      return pages[pathname];
+    };
+    expect((await project().crawl(await serve({ '*': answer }))).listed).toBe(41);
   });
 
   test('that the whole site keeps sending is a wall', async () => {

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { DAY, each, flat, HOUR, nightly, paths, redirect } from '../support/nights.js';
+import { DAY, each, flat, HOUR, nightly, paths, redirect, warningsOf } from '../support/nights.js';
 import { html, words } from '../support/server.js';
 
 /** A published site of this many URLs, the homepage among them. */
@@ -186,7 +186,7 @@ describe('a sudden growth', () => {
     const healthy = run.site.pages;
     const spam = paths(60, '/cache/pills-');
     run.site.pages = flat([...run.list, ...spam]);
-    const { warnings } = await run.night();
+    const warnings = warningsOf(await run.night());
     return { ...run, warnings, mend: () => Object.assign(run.site, { pages: healthy }) };
   }
 
@@ -194,7 +194,7 @@ describe('a sudden growth', () => {
     const run = await grown();
     expect(run.warnings).toEqual([expect.stringContaining('by 60 URLs, from 20 (/cache/pills-*: 60')]);
     run.pass(27 * DAY);
-    expect((await run.night()).warnings).toEqual([]);
+    expect(warningsOf(await run.night())).toEqual([]);
     run.mend();
     expect(await run.night()).toMatchObject({ outcome: 'published', listed: 20 });
   });
@@ -243,8 +243,20 @@ describe('one run with a wrong clock', () => {
     expect(await outcomes(3, run.night)).toEqual(['held', 'held', 'published']);
   });
 
+  test("is told by the site's clock, if it was the first", async () => {
+    const run = await nightly({ '/': ['/a'], '/a': [] });
+    run.pass(YEAR);
+    await run.crawl();
+    run.pass(-YEAR);
+    run.site.pages['/'] = { body: html('edited', ['/a']), headers: { date: new Date().toUTCString() } };
+    expect(warningsOf(await run.night())).toEqual([]);
+    expect(Date.parse(run.lastmods()['/'])).toBeLessThanOrEqual(Date.now());
+  });
+
   test.each([YEAR, -YEAR])('leaves no wrong date: %i', async (error) => {
     const run = await published(5);
+    run.change(1, () => html('dated'));
+    await run.night();
     await run.night();
     const before = Date.now();
     run.change(1, () => html('edited'));

@@ -20,6 +20,9 @@ export const each = (list, page) => Object.fromEntries(list.map((path, i) => [pa
 export const flat = (list) => ({ '/': list, ...each(list, () => []) });
 export const redirect = (location, status = 301) => ({ status, headers: { location } });
 
+/** A summary's warnings, but for the one that a test's site earns by not serving its sitemap. */
+export const warningsOf = ({ warnings }) => warnings.filter((warning) => !warning.includes('never went live'));
+
 /** A site, a project and a stopped clock. `night` moves the clock on by a day, and crawls. */
 export async function nightly(pages, { etags, ...always } = {}) {
   const pass = stopClock();

@@ -28,12 +28,13 @@ export class CookieNeeds {
   readonly #as: Identity;
   /** The names that have opened a page. */
   readonly #needed = new Set<string>();
-  /** The shapes of pages that answer 200, and stand in for others where a cookie is missing. */
-  readonly #notices = new Set<number>();
+  readonly #notices: Set<number>;
   readonly #attempts: Attempts;
   #streak = 0;
 
-  constructor(site: Site, as: Identity) {
+  /** `notices`, which visitors share, has the shapes of pages that answer 200 in place of others where a cookie is missing. */
+  constructor(site: Site, as: Identity, notices: Set<number>) {
+    this.#notices = notices;
     this.#site = site;
     this.#as = as;
     this.#attempts = new Attempts(site.folder);

@@ -4,6 +4,8 @@ import type { Content, Visit } from '../../model.js';
 export interface Sign {
   /** A failure or a redirect in a few words, such as "403"; undefined for a reply of 200 that shows something. */
   fault: string | undefined;
+  /** It came with a Retry-After that is not waited for. */
+  isPutOff?: boolean;
   /** These two are an HTML page's. */
   shapeHash?: number;
   title?: string;

@@ -22,7 +22,8 @@ const BREATH_MS = 250;
 const MOST_WALLS = 8;
 
 /** What a firewall answers. It may let some requests through, so these count even when they are not in a row. */
-const isRefusal = ({ fault }: Sign): boolean => fault !== undefined && /^(?:202|4(?!04|08|10|29)\d\d)$/.test(fault);
+const isRefusal = ({ fault = '', isPutOff = false }: Sign): boolean =>
+  isPutOff || /^(?:202|4(?!04|08|10|29)\d\d)$/.test(fault);
 const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
 
 /**
@@ -32,6 +33,7 @@ const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
 export class WallWatch {
   readonly #context: Context;
   readonly #look: Look;
+  readonly #signal: AbortSignal;
   #seen: Seen[] = [];
   /** The first pages of the run, for when all that are remembered look alike. */
   readonly #earliest: Seen[] = [];
@@ -45,7 +47,9 @@ export class WallWatch {
   #wall: Sign | undefined;
   #check: Promise<void> | undefined;
 
-  constructor(context: Context, look: Look) {
+  /** `signal` ends its waits. */
+  constructor(context: Context, look: Look, signal: AbortSignal) {
+    this.#signal = signal;
     this.#context = context;
     this.#look = look;
   }
@@ -79,6 +83,9 @@ export class WallWatch {
   async owed(): Promise<string[]> {
     const last = this.#seen.at(-1);
     if (last && this.#streak > 0 && this.#mayEndInWall(last)) this.#start(last, 'streak');
+    // The last few refusals of a firewall or a rate limit that has shown itself.
+    const refused = this.#refusals > 0 ? this.#seen.findLast(isRefusal) : undefined;
+    if (refused && (refused.isPutOff || this.#walls > 0)) this.#start(refused, 'refusals');
     await this.#check;
     return this.#owed.splice(0);
   }
@@ -137,7 +144,7 @@ export class WallWatch {
   /** A refused page that now answers has met a wall that comes and goes. */
   async #hasRelented(key: string, refusal: Sign): Promise<boolean> {
     if (!isRefusal(refusal)) return false;
-    await this.#context.client.wait(BREATH_MS);
+    await this.#context.client.wait(BREATH_MS, this.#signal);
     const sign = await this.#look(key);
     return sign !== undefined && sign.fault === undefined;
   }
@@ -154,9 +161,11 @@ export class WallWatch {
     let stands = isUp;
     for (const waitMs of WAITS_MS) {
       if (!stands) break;
-      await client.wait(waitMs);
-      stands = await this.#meets(control, wall);
+      await client.wait(waitMs, this.#signal);
+      // A ban may go on to drop the connection.
+      stands = areAlike((await this.#look(control)) ?? wall, wall);
     }
+    if (!stands) client.throttle.renewPatience();
     this.#wall = wall;
     this.#walls++;
     this.#owed.push(...new Set(this.#seen.filter((seen) => areAlike(seen, wall)).map((seen) => seen.key)));
