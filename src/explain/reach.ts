@@ -1,8 +1,9 @@
-import type { Graph } from '../store/graph.js';
-import type { Urls } from '../store/urls.js';
+import type { Db } from '../store/database.js';
+import { StoredLinks } from '../store/links.js';
+import { Urls } from '../store/urls.js';
+import type { Crawl } from './crawls.js';
 
-/** Walks a crawl's stored links again, under other rules. */
-
+/** The rules under which a crawl's stored links are walked again. */
 export interface Course {
   /** By id: the URL that links to it lead to instead, or 0. */
   leadsTo: Int32Array;
@@ -13,32 +14,24 @@ export interface Course {
   followsAll?: boolean;
 }
 
-export interface Roots {
-  home: number;
-  /** Seeds and sitemaps. */
-  others: number[];
-}
-
 export const [UNREACHED, REACHED, BEYOND] = [0, 1, 2];
 
-export function rootsOf(graph: Graph, urls: Urls, home: string): Roots {
-  const robots = urls.find('/robots.txt');
-  const others: number[] = [];
-  for (const { id, referrer, depth, idleSince } of graph.places())
-    if (depth === null && idleSince === null && (referrer === null || referrer === robots)) others.push(id);
-  return { home: urls.find(home) ?? 0, others };
-}
-
-/** By id: whether a URL is reached, and whether only past `maxDepth`. */
-export function clicksTo(graph: Graph, { home, others }: Roots, course: Course): Uint8Array {
+/** By id: whether a URL is reached from the homepage, a seed or a sitemap, and whether only past `maxDepth`. */
+export function walkAgain(db: Db, { run, facts, fates }: Crawl, course: Course): Uint8Array {
   const { leadsTo, isClosed, maxDepth = Number.POSITIVE_INFINITY, followsAll } = course;
+  const stored = new StoredLinks(db, run.id);
   const states = new Uint8Array(leadsTo.length);
+  const redirects = new Int32Array(leadsTo.length);
+  for (const [id, target] of fates.targets('redirect', 'session id')) redirects[id] = target;
 
   function reach(link: number, state: number, queue: number[]): void {
-    const id = leadsTo[link] || link;
-    if (states[id] !== UNREACHED) return;
-    states[id] = state;
-    if (!isClosed[id]) queue.push(id);
+    for (let id = leadsTo[link] || link; id && states[id] === UNREACHED; ) {
+      states[id] = state;
+      if (isClosed[id]) return;
+      queue.push(id);
+      const target = redirects[id] as number;
+      id = leadsTo[target] || target;
+    }
   }
 
   function spread(starts: number[], deepest: number): void {
@@ -46,16 +39,15 @@ export function clicksTo(graph: Graph, { home, others }: Roots, course: Course):
     for (const id of starts) reach(id, REACHED, ids);
     for (let depth = 0; ids.length > 0; depth++) {
       const next: number[] = [];
-      const [here, there] = [depth > deepest ? BEYOND : REACHED, depth < deepest ? REACHED : BEYOND];
-      for (const { target, links, followed } of graph.edgesOf(ids)) {
-        if (target !== null) reach(target, here, ids);
-        for (const link of followsAll ? links : links.subarray(0, followed)) reach(link, there, next);
-      }
+      const state = depth < deepest ? REACHED : BEYOND;
+      stored.of(ids, (_, links, start, end, unfollowed) => {
+        for (let i = start; i < (followsAll ? end : unfollowed); i++) reach(links[i] as number, state, next);
+      });
       ids = next;
     }
   }
 
-  spread([home], maxDepth);
-  spread(others, Number.POSITIVE_INFINITY);
+  spread([new Urls(db).find(facts.home) ?? 0], maxDepth);
+  spread(fates.otherRoots(), Number.POSITIVE_INFINITY);
   return states;
 }

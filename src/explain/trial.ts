@@ -3,13 +3,12 @@ import { compilePatterns } from '../rules/robots.js';
 import { bareHost, isOnHost, publicUrl } from '../rules/scope.js';
 import { nameOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Db } from '../store/database.js';
-import { Graph } from '../store/graph.js';
 import { MARK, type Outline, type Verdict } from '../store/outline.js';
 import { Urls } from '../store/urls.js';
 import type { Sample } from '../summary.js';
 import type { Crawl } from './crawls.js';
 import type { Adjustments } from './options.js';
-import { BEYOND, type Course, clicksTo, rootsOf, UNREACHED } from './reach.js';
+import { BEYOND, type Course, UNREACHED, walkAgain } from './reach.js';
 
 const SAMPLE_SIZE = 100;
 
@@ -85,8 +84,7 @@ function dropParams(outline: Outline, urls: Urls, names: string[], course: Cours
 
 /** Changes `outline` to what it would be with the options, and tells the difference. */
 export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adjustments): Trial {
-  const { site, home } = crawl.facts;
-  const [urls, graph] = [new Urls(db), new Graph(db, crawl.run.id)];
+  const { site } = crawl.facts;
   const sample = (): Sample<string> => ({ count: 0, first: [] });
   const trial = {
     listed: 0,
@@ -102,7 +100,7 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
 
   const plain = (): Course => ({ leadsTo: new Int32Array(outline.size), isClosed: new Uint8Array(outline.size) });
   const course = { ...plain(), maxDepth: options.maxDepth, followsAll: options.followNofollow };
-  const renamed = dropParams(outline, urls, options.dropParam, course);
+  const renamed = dropParams(outline, new Urls(db), options.dropParam, course);
   const verdictFor = judge(crawl, options);
   const wasListed = new Uint8Array(outline.size);
   outline.each((id, key, was) => {
@@ -115,8 +113,10 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
   });
 
   const isRerouted = options.exclude.length + options.dropParam.length > 0 || options.maxDepth !== undefined;
-  const roots = isRerouted ? rootsOf(graph, urls, home) : undefined;
-  const [before, after] = roots ? [clicksTo(graph, roots, plain()), clicksTo(graph, roots, course)] : [];
+  const after = isRerouted ? walkAgain(db, crawl, course) : undefined;
+  // Nothing may have led to an orphan before either.
+  const hasOrphans = outline.marks.some((marks) => marks & MARK.orphans);
+  const before = isRerouted && hasOrphans ? walkAgain(db, crawl, plain()) : undefined;
   let requested = 0;
   outline.each((id, key, judged) => {
     const isDropped = course.leadsTo[id] !== 0;

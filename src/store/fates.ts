@@ -1,5 +1,6 @@
 import type { LastmodSource, Outcome, Reason } from '../model.js';
-import { type Db, fromBlob, type Statement } from './database.js';
+import type { Db, Statement } from './database.js';
+import { StoredLinks } from './links.js';
 import { findMoves } from './moves.js';
 import { CHANGES, redirectAt, startsRedirects, TROUBLES } from './tally.js';
 
@@ -190,6 +191,17 @@ export class Fates {
       .iterate(...reasons);
   }
 
+  /** The URLs that were found without a link from the homepage's side: the seeds, and the sitemaps that robots.txt names. */
+  otherRoots(): number[] {
+    return this.#db
+      .prepare<[], number>(
+        `SELECT url FROM page WHERE run = ${this.#run} AND depth IS NULL AND idle_since IS NULL
+           AND (referrer IS NULL OR referrer = (SELECT id FROM url WHERE key = '/robots.txt'))`,
+      )
+      .pluck()
+      .all();
+  }
+
   /** For each pattern that was cut as a trap, its first key. */
   trapExamples(): Map<string, string> {
     const select = this.#db.prepare<[], [string, string]>(
@@ -217,24 +229,21 @@ export class Fates {
   ): Map<number, Linkers> {
     const found = new Map([...ways.values()].map((id) => [id, { count: 0, first: [] as Linkers['first'], last: 0 }]));
     if (found.size === 0) return found;
-    const ends = new Int32Array([...ways.keys()].reduce((most, id) => Math.max(most, id)) + 1);
-    for (const [link, end] of ways) ends[link] = end;
-    // SQLite can rule out most pages by itself for one id. Its bytes may also match across two links.
-    const bytes = ways.size === 1 ? [new Int32Array(ways.keys())] : [];
-    const select = this.#db.prepare<unknown[], [number, Buffer]>(
-      `SELECT p.url, c.links FROM page p CROSS JOIN content c ON c.id = p.content
-       WHERE p.run = ${this.#run} AND p.url < ? AND ${bytes.length > 0 ? 'instr(c.links, ?)' : 'length(c.links)'} > 0
-       ORDER BY p.url`,
-    );
+    const last = this.#db.prepare<[], number>('SELECT max(id) FROM url').pluck().get() as number;
+    // A bit for each URL fits the processor's cache, and this is asked for every link of the site.
+    const wanted = new Uint8Array((last >> 3) + 1);
+    for (const link of ways.keys()) wanted[link >> 3] = (wanted[link >> 3] as number) | (1 << (link & 7));
     let room = spare;
-    for (const [page, links] of select.raw().iterate(before, ...bytes)) {
-      for (const link of fromBlob(links)) {
-        const linkers = link < ends.length && ends[link] && link !== page ? found.get(ends[link]) : undefined;
+    new StoredLinks(this.#db, this.#run).below(Math.min(before, last + 1), (page, links, start, end) => {
+      for (let i = start; i < end; i++) {
+        const link = links[i] as number;
+        if (((wanted[link >> 3] as number) & (1 << (link & 7))) === 0 || link === page) continue;
+        const linkers = found.get(ways.get(link) as number);
         if (!linkers || linkers.last === page) continue;
         linkers.last = page;
         if (linkers.count++ < keep || room-- > 0) linkers.first.push([page, link]);
       }
-    }
+    });
     return found;
   }
 

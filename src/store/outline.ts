@@ -1,5 +1,5 @@
 import type { Reason } from '../model.js';
-import type { Db } from './database.js';
+import type { Db, Statement } from './database.js';
 import { findMoves } from './moves.js';
 import { CHANGES, TROUBLES } from './tally.js';
 
@@ -15,6 +15,8 @@ export const MARK = Object.fromEntries(Object.keys(CONDITIONS).map((name, i) => 
 >;
 
 const SLICE = 5_000;
+
+export type Visitor = (id: number, key: string, verdict: Verdict) => void;
 
 export interface OutlineOf {
   run: number;
@@ -36,6 +38,7 @@ export class Outline {
   readonly #codes: Uint16Array;
   readonly #verdicts: (Verdict | undefined)[] = [undefined];
   readonly #db: Db;
+  #selectKeys: Statement<string[]> | undefined;
 
   constructor(db: Db, { run, base, isUnfinished }: OutlineOf) {
     this.#db = db;
@@ -85,19 +88,24 @@ export class Outline {
     return ((this.marks[id] as number) & mark) !== 0;
   }
 
-  /** Calls `visit` for each URL, in the order of their keys. It may use the database. */
-  each(visit: (id: number, key: string, verdict: Verdict) => void): void {
-    const select = this.#db.prepare<[string], string[]>(
-      `SELECT json_group_array(id), json_group_array(key) FROM (SELECT id, key FROM url WHERE key > ? ORDER BY key LIMIT ${SLICE})`,
+  count(verdict: Verdict): number {
+    const code = this.#verdicts.indexOf(verdict);
+    return code < 0 ? 0 : this.#codes.reduce((sum, own) => sum + Number(own === code), 0);
+  }
+
+  /** Calls `visit` for each URL from the key `first` to `last`, in the order of their keys. It may use the database. */
+  each(visit: Visitor, first = '', last = '\uffff'): void {
+    this.#selectKeys ??= this.#db.prepare<unknown[], string[]>(
+      `SELECT json_group_array(id), json_group_array(key) FROM (SELECT id, key FROM url WHERE key >= ? AND key <= ? ORDER BY key LIMIT ${SLICE})`,
     );
-    for (let after: string | undefined = ''; after !== undefined; ) {
-      const columns = select.raw().get(after) as [string, string];
+    for (let from: string | undefined = first; from !== undefined; ) {
+      const columns = this.#selectKeys.raw().get(from, last) as [string, string];
       const [ids, keys]: [number[], string[]] = [JSON.parse(columns[0]), JSON.parse(columns[1])];
       for (let i = 0; i < ids.length; i++) {
         const verdict = this.verdictOf(ids[i] as number);
         if (verdict) visit(ids[i] as number, keys[i] as string, verdict);
       }
-      after = keys.at(-1);
+      from = keys.length === SLICE ? `${keys.at(-1)}\x01` : undefined;
     }
   }
 }

@@ -1,6 +1,6 @@
 import { UrlKinds } from '../../judge/site/kinds.js';
 import { isOnHost } from '../../rules/scope.js';
-import { MARK, type Outline, type Verdict } from '../../store/outline.js';
+import { MARK, type Outline, type Verdict, type Visitor } from '../../store/outline.js';
 import { matcher, slugPattern } from './pattern.js';
 
 /** Sorts a run's URLs into kinds. */
@@ -46,28 +46,47 @@ function counter(name: string, key: string): Counted {
 
 export const urlsWith = ({ fates }: Counted, verdict: Verdict): number => fates.get(verdict)?.urls ?? 0;
 
-/** A folder's or a script's first so many URLs teach what its kinds are. Of the rest, one in `THINNING` is learnt. */
-const [LEARNT_WHOLE, THINNING] = [10_000, 16];
+/** On a large site, the first so many URLs of a top folder or script teach what its kinds are, and then one in `THINNING`. */
+const [LARGE_SITE, LEARNT_WHOLE, THINNING] = [100_000, 3_000, 17];
 
 function learn(outline: Outline): UrlKinds {
   const kinds = new UrlKinds();
   let [stem, inStem] = ['', 0];
   outline.each((_, key) => {
     if (!isOnHost(key)) return;
-    if (stem === '' || !key.startsWith(stem)) [stem, inStem] = [/^\/[^/?]*[/?]?/.exec(key)?.[0] as string, 0];
-    if (stem === '/') stem = '';
-    if (++inStem <= LEARNT_WHOLE || inStem % THINNING === 0) kinds.learn(key);
+    // Pages at the top, such as `/first-frost`, count as one folder.
+    const own = stem !== '' && key.startsWith(stem) ? stem : (/^\/[^/?]*[/?](?=.)/.exec(key)?.[0] ?? '');
+    if (own !== stem) [stem, inStem] = [own, 0];
+    if (outline.size < LARGE_SITE || ++inStem <= LEARNT_WHOLE || inStem % THINNING === 0) kinds.learn(key);
   });
   return kinds;
 }
 
-export function takeCensus(outline: Outline): Census {
-  const kinds = learn(outline);
+/** Addresses that differ only in such numbers are of one kind, and a large site's mostly do. */
+const NUMBERS = /(?<=[/=])\d+/g;
+
+/** Gives a key's kind, and spares the work for one like the last few. */
+function namer(kinds: UrlKinds): (key: string) => string {
+  const recent: [form: string, name: string][] = [];
+  return (key) => {
+    const form = isOnHost(key) ? key.replace(NUMBERS, '0') : key;
+    const known = recent.find(([other]) => other === form);
+    if (known) return known[1];
+    const name = kinds.nameOf(key);
+    if (recent.unshift([form, name]) > 4) recent.pop();
+    return name;
+  };
+}
+
+/** `alongside` hears of each URL too, which spares its caller a pass over the keys. */
+export function takeCensus(outline: Outline, alongside?: Visitor): Census {
+  const nameOf = namer(learn(outline));
   const counted = [counter('', '')];
   const byName = new Map<string, number>();
   const places = new Uint16Array(outline.size);
   outline.each((id, key, verdict) => {
-    const name = kinds.nameOf(key);
+    alongside?.(id, key, verdict);
+    const name = nameOf(key);
     let place = byName.get(name) ?? 0;
     if (place === 0 && counted.length < MOST_COUNTED) {
       place = counted.push(counter(name, key)) - 1;
@@ -75,7 +94,7 @@ export function takeCensus(outline: Outline): Census {
     }
     places[id] = place;
     const kind = counted[place] as Counted;
-    kind.urls++;
+    if (kind.urls++ === 0) kind.firstKey = key;
     kind.lastKey = key;
     if (kind.isSlug?.(key) === false) kind.isSlug = undefined;
     if (outline.has(id, MARK.requested)) kind.requested++;

@@ -1,4 +1,4 @@
-import { MARK, type Outline } from '../../store/outline.js';
+import { MARK, type Outline, type Verdict, type Visitor } from '../../store/outline.js';
 import { isGuess } from '../report/wording.js';
 import type { Census, Counted } from './count.js';
 import { matcher, mayMatchBetween } from './pattern.js';
@@ -16,35 +16,51 @@ export interface Cell {
   guessed: number;
 }
 
+/** The stretches of keys that hold these kinds, none within another. */
+function stretchesOf(kinds: Counted[]): [first: string, last: string][] {
+  const stretches: [string, string][] = [];
+  for (const { firstKey, lastKey } of kinds.toSorted((one, other) => (one.firstKey < other.firstKey ? -1 : 1))) {
+    const open = stretches.at(-1);
+    if (!open || firstKey > open[1]) stretches.push([firstKey, lastKey]);
+    else if (lastKey > open[1]) open[1] = lastKey;
+  }
+  return stretches;
+}
+
 /** `patterns` belong to the kinds `shown`. A URL that none selects is in no cell. */
 export function cellsOf(outline: Outline, { counted, places }: Census, shown: Counted[], patterns: string[]): Cell[] {
   const tests = patterns.map(matcher);
-  const ranks = new Map(shown.map((kind, rank) => [kind, rank]));
-  const sorting = counted.map((kind) => ({
-    rank: ranks.get(kind) ?? -1,
-    tried: patterns.flatMap((pattern, i) => (mayMatchBetween(pattern, kind.firstKey, kind.lastKey) ? i : [])),
-  }));
   const cells = new Map<string, Cell>();
-  let [last, lastSelectedBy]: [Cell | undefined, number[]] = [undefined, []];
-  outline.each((id, key, verdict) => {
-    const { rank, tried } = sorting[places[id] as number] as (typeof sorting)[number];
-    const selectedBy = tried.filter((i) => i === rank || tests[i]?.(key));
-    if (selectedBy.length === 0) return;
-    // Neighbours are mostly alike.
-    if (
-      last?.kind !== rank ||
-      selectedBy.length !== lastSelectedBy.length ||
-      selectedBy.some((i, at) => i !== lastSelectedBy[at])
-    ) {
-      const name = `${rank} ${selectedBy}`;
-      last = cells.get(name) ?? { kind: rank, selectedBy, urls: 0, listed: 0, requested: 0, guessed: 0 };
-      cells.set(name, last);
-      lastSelectedBy = selectedBy;
-    }
-    last.urls++;
-    if (verdict === 'listed') last.listed++;
-    else if (isGuess(verdict)) last.guessed++;
-    if (outline.has(id, MARK.requested)) last.requested++;
+  function add(kind: number, selectedBy: number[], verdict: Verdict, urls: number): Cell {
+    const name = `${kind} ${selectedBy}`;
+    const cell = cells.get(name) ?? { kind, selectedBy, urls: 0, listed: 0, requested: 0, guessed: 0 };
+    if (selectedBy.length > 0) cells.set(name, cell);
+    cell.urls += urls;
+    if (verdict === 'listed') cell.listed += urls;
+    else if (isGuess(verdict)) cell.guessed += urls;
+    return cell;
+  }
+
+  // Most kinds lie where no other pattern can reach, and their keys need not be read again.
+  const doubts = counted.map((kind) => {
+    const rank = shown.indexOf(kind);
+    const tried = patterns.flatMap((pattern, i) => (mayMatchBetween(pattern, kind.firstKey, kind.lastKey) ? i : []));
+    if (tried.some((i) => i !== rank)) return { rank, tried };
+    const [cell] = [...kind.fates].map(([verdict, { urls }]) => add(rank, tried, verdict, urls));
+    if (cell) cell.requested += kind.requested;
+    return undefined;
   });
+  const sort: Visitor = (id, key, verdict) => {
+    const doubt = doubts[places[id] as number];
+    if (!doubt) return;
+    const cell = add(
+      doubt.rank,
+      doubt.tried.filter((i) => tests[i]?.(key)),
+      verdict,
+      1,
+    );
+    if (outline.has(id, MARK.requested)) cell.requested++;
+  };
+  for (const [first, last] of stretchesOf(counted.filter((_, place) => doubts[place]))) outline.each(sort, first, last);
   return [...cells.values()];
 }

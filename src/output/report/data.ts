@@ -26,9 +26,20 @@ export function* dataBlocks({ site, kinds, broken, rows, outline, fates, flags, 
       carriers: broken.map(({ fate, carriers }) => [fate.key, carriers]),
     }),
   );
-  for (let at = 0; at < rows.length; at += ROWS_A_BLOCK) {
-    const ids = rows.slice(at, at + ROWS_A_BLOCK);
-    const columns = [ids.map((id) => outline.verdictOf(id)), ids.map((id) => outline.marks[id]), ids.map(kinds.rankOf)];
-    yield block(`[${fates.asJson(ids, LONGEST_TEXT + 1)},${JSON.stringify(columns)}]`);
+  // Storage gives rows much faster in the order of their ids, so each comes with its place in the table.
+  const places = new Int32Array(outline.size);
+  for (const [place, id] of rows.entries()) places[id] = place;
+  const sorted = Int32Array.from(rows).sort();
+  for (let at = 0; at < sorted.length; at += ROWS_A_BLOCK) {
+    const ids = [...sorted.subarray(at, at + ROWS_A_BLOCK)];
+    const columns = [
+      (id: number) => places[id],
+      (id: number) => outline.verdictOf(id),
+      (id: number) => outline.marks[id],
+      kinds.rankOf,
+    ];
+    yield block(
+      `[${fates.asJson(ids, LONGEST_TEXT + 1)},${JSON.stringify(columns.map((column) => ids.map<unknown>(column)))}]`,
+    );
   }
 }

@@ -6,7 +6,7 @@ import { MARK, Outline, type OutlineOf, type Verdict } from '../../store/outline
 import type { Tally } from '../../store/tally.js';
 import { Urls } from '../../store/urls.js';
 import type { Sample } from '../../summary.js';
-import { takeCensus } from '../kinds/count.js';
+import { type Census, takeCensus } from '../kinds/count.js';
 import { type Tallied, tallyKinds } from '../kinds/tally.js';
 import { type Broken, brokenLinks } from './broken.js';
 import { type Folder, FolderTree } from './folders.js';
@@ -53,14 +53,16 @@ function quota(sizes: number[]): number {
   return MOST.rows;
 }
 
-function survey(outline: Outline, site: Site, sizes: number[]): Pick<Findings, 'seen' | 'depths' | 'folders' | 'rows'> {
+type Surveyed = Pick<Findings, 'seen' | 'depths' | 'folders' | 'rows'> & { census: Census };
+
+function survey(outline: Outline, site: Site, sizes: number[]): Surveyed {
   const most = quota(sizes);
   const taken = new Map<Verdict, number>();
   const rows: number[] = [];
   const depths: number[] = [];
   const tree = new FolderTree(site.folder);
   let [seen, marked] = [0, 0];
-  outline.each((id, key, verdict) => {
+  const census = takeCensus(outline, (id, key, verdict) => {
     seen++;
     if (verdict !== 'waiting' && inScope(site, key)) tree.add(key, verdict === 'listed');
     const bar = Math.min(outline.depths[id] as number, DEEPEST);
@@ -69,16 +71,16 @@ function survey(outline: Outline, site: Site, sizes: number[]): Pick<Findings, '
     if (before < most) taken.set(verdict, before + 1);
     if (before < most || (outline.has(id, ~MARK.requested) && marked++ < MOST.marked)) rows.push(id);
   });
-  return { seen, rows, depths: Array.from(depths, (pages = 0) => pages), folders: tree.finish() };
+  return { census, seen, rows, depths: Array.from(depths, (pages = 0) => pages), folders: tree.finish() };
 }
 
 /** Counts a run's URLs, and reads it once more for each kind of trouble that its tally says is there. */
 export function gather(db: Db, of: OutlineOf, site: Site, tally: Tally): Findings {
   const fates = new Fates(db, of.run);
   const outline = new Outline(db, of);
-  const census = takeCensus(outline);
   const { listed, leftOut } = tally;
-  const waiting = census.counted.reduce((sum, kind) => sum + (kind.fates.get('waiting')?.urls ?? 0), 0);
+  const waiting = outline.count('waiting');
+  const { census, ...surveyed } = survey(outline, site, [listed, waiting, ...(Object.values(leftOut) as number[])]);
 
   const first = (set: Parameters<Fates['first']>[0], total: number, room = MOST.inSection): Fate[] =>
     total > 0 ? fates.first(set, Math.min(total, room)) : [];
@@ -95,7 +97,7 @@ export function gather(db: Db, of: OutlineOf, site: Site, tally: Tally): Finding
     fates,
     waiting,
     kinds: tallyKinds(site, fates, outline, census),
-    ...survey(outline, site, [listed, waiting, ...(Object.values(leftOut) as number[])]),
+    ...surveyed,
     broken: tally.broken.count > 0 ? brokenLinks(fates, new Urls(db)) : [],
     failing: first('failing', tally.failing),
     orphans: first('orphans', tally.orphans),

@@ -1,8 +1,11 @@
 /** The part of the script that draws a row of the table of URLs, and the pages that carry a broken link. */
 export const ROWS = String.raw`
-const rows = blocks.flatMap(([cells, [fates, marks, kinds]]) =>
-  cells.map(([key, title, evidence, target, depth, lastmod, referrer], i) => (
-    { key, title, evidence, target, depth, lastmod, referrer, fate: fates[i], marks: marks[i], kind: kinds[i], text: '' })));
+const rows = Array.from({ length: blocks.reduce((sum, [cells]) => sum + cells.length, 0) });
+for (const [cells, [places, fates, marks, kinds]] of blocks) {
+  cells.forEach(([key, title, evidence, target, depth, lastmod, referrer], i) => {
+    rows[places[i]] = { key, title, evidence, target, depth, lastmod, referrer, fate: fates[i], marks: marks[i], kind: kinds[i], text: '' };
+  });
+}
 blocks.length = 0;
 const carriers = new Map(facts.carriers);
 const tones = new Map(all('#fate [data-tone]').map(({ value, dataset }) => [value, dataset.tone]));
