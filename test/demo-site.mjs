@@ -21,6 +21,8 @@ const WORDS =
   );
 const ON_A_SHELF = 6;
 
+export const ROBOTS = 'User-agent: *\nDisallow: /members/\n';
+
 /** Forty words that depend on the subject alone. */
 function prose(subject) {
   let state = [...subject].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 2_147_483_647, 7);

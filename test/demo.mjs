@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { demoServer } from './demo-site.mjs';
+import { demoServer, ROBOTS } from './demo-site.mjs';
 
 const BIN = fileURLToPath(new URL('../dist/cli/bin.js', import.meta.url));
 const FOLDER = fileURLToPath(new URL('../storage/demo', import.meta.url));
@@ -16,7 +16,7 @@ await once(server.listen(mode === '--serve' ? Number(port) : 0, '127.0.0.1'), 'l
 const site = `http://127.0.0.1:${server.address().port}/`;
 rmSync(FOLDER, { recursive: true, force: true });
 mkdirSync(WEB_ROOT, { recursive: true });
-writeFileSync(`${WEB_ROOT}/robots.txt`, 'User-agent: *\nDisallow: /members/\n');
+writeFileSync(`${WEB_ROOT}/robots.txt`, ROBOTS);
 
 async function crawlmap(...args) {
   console.log(`\n$ crawlmap ${args.join(' ')}`);

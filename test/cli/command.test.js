@@ -37,9 +37,9 @@ test.each([
   [['stauts'], /Did you mean status/],
   [['init', '--now'], /"init" is not a command/],
   [['--gzip', 'intranet'], /https:\/\/intranet\//],
-  [['http://127.0.0.1:9/', '--ignore', '.ok', '--ignore', 'div[x'], /--ignore "div\[x" is not a CSS selector/],
-  [['http://127.0.0.1:9/', '--ignore', 'p:shiny'], /"p:shiny" is not a CSS selector/],
-  [['http://127.0.0.1:9/', '--alias', '/path'], /--alias must be a host/],
+  [['http://example.com/', '--ignore', '.ok', '--ignore', 'div[x'], /--ignore "div\[x" is not a CSS selector/],
+  [['http://example.com/', '--ignore', 'p:shiny'], /"p:shiny" is not a CSS selector/],
+  [['http://example.com/', '--alias', '/path'], /--alias must be a host/],
   [['https://example.com/', '--gzp'], /--gzp.*--gzip/s],
   [['https://example.com/', '--max-urls', '50001'], /--max-urls must be a whole number from 1 to 50000/],
   [['https://example.com/', '--timeout', 'soon'], /--timeout must be a number/],
@@ -50,8 +50,10 @@ test.each([
   [['htp://me:secret@example.com'], /not a web address/],
   [[], /Usage/],
 ])('%j is wrong usage', async (args, message) => {
-  const { code, stderr } = await command(args, { cwd: project().folder });
-  expect(code).toBe(2);
+  const proxy = await serve({});
+  const env = { http_proxy: proxy.origin, https_proxy: proxy.origin, no_proxy: '', NO_PROXY: '' };
+  const { code, stderr } = await command(args, { cwd: project().folder, env });
+  expect([code, proxy.log]).toEqual([2, []]);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/secret|^\s+at /m);
 });

@@ -1,5 +1,5 @@
 // Makes docs/report.png: node test/explain/screenshot.mjs FILE [STORAGE]
-// It crawls an invented shop on loopback for a month of nights, and takes a picture of the report's first screen.
+// It crawls an invented shop on loopback for some weeks of nights, and takes a picture of the report's top.
 import { createHash } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -46,8 +46,11 @@ function shop(night) {
     '/sale': { location: '/offers' },
     '/offers': { location: '/shop/bulbs/' },
   };
-  for (const post of posts)
-    pages[post] = page(post.slice(6).replace('-', ' '), ['/shop/herbs/basil', '/catalogue-2019.pdf']);
+  for (const [i, post] of posts.entries()) {
+    const author = `/blog/author/${(i % 20) + 1}`;
+    pages[post] = page(post.slice(6).replace('-', ' '), ['/shop/herbs/basil', '/catalogue-2019.pdf', author]);
+    pages[author] = page(`Author ${(i % 20) + 1}`);
+  }
   for (const shelf of SHELVES) {
     const goods = PLANTS.map((plant) => `/shop/${shelf}/${plant}`);
     pages[`/shop/${shelf}/`] = page(shelf, [...goods, `/shop/${shelf}/index.html`]);
@@ -93,7 +96,7 @@ mock.timers.reset();
 server.close();
 
 const browser = await launch();
-const tab = await browser.newPage({ viewport: { width: 1100, height: 820 } });
+const tab = await browser.newPage({ viewport: { width: 1100, height: 1110 } });
 await tab.goto(pathToFileURL(summary.report).href);
 await tab.screenshot({ path: file });
 await browser.close();
