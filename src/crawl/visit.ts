@@ -21,6 +21,8 @@ import { stampOf } from './stamp.js';
 /** A visit, and how many tries in all its kind of failure deserves. */
 export interface Tried extends Visit {
   attempts?: number;
+  /** Its Retry-After is not waited for, since waiting has not helped. */
+  isPutOff?: boolean;
 }
 
 const FAULT_REASONS: Partial<Record<Failure['fault'], Reason>> = { timeout: 'timeout', 'too large': 'too large' };
@@ -80,7 +82,7 @@ export class Visitor {
   /** Undefined for the failures of a server that is down, which are the outage watch's. */
   #signOf(visit: Tried): Sign | undefined {
     if ((visit.attempts ?? 1) > 1 && visit.status !== 429) return undefined;
-    if (visit.attempts === 1 && attemptsFor(visit.status ?? 0) > 1) return { ...signOf(visit), isPutOff: true };
+    if (visit.isPutOff) return { ...signOf(visit), isPutOff: true };
     return signOf(visit, visit.target === null ? undefined : pathOf(this.#context.urls.keyOf(visit.target)));
   }
 
@@ -156,9 +158,11 @@ export class Visitor {
       return absent('redirect', 'redirect', previous, { status, target, checkedAt });
     }
     if (status === 404 || status === 410) return absent('gone', `${status}`, previous, { status, checkedAt });
+    const unheeded = this.#context.client.throttle.unheeded(answer.reply);
     return {
       ...failed(`${status}`, status, STATUS_CODES[status] ?? 'an unknown status', previous, checkedAt),
-      attempts: this.#context.client.throttle.isPutOff(answer.reply) ? 1 : attemptsFor(status),
+      attempts: unheeded ? 1 : attemptsFor(status),
+      isPutOff: unheeded === 'in vain',
     };
   }
 }

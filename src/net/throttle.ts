@@ -53,10 +53,11 @@ export class Throttle {
     for (const patience of Object.values(this.#patience)) patience.waitedWell();
   }
 
-  /** Whether a reply asks for a wait that this run will not make, so that its page fails for tonight. */
-  isPutOff(reply: Reply): boolean {
+  /** Why this run will not make the wait that a reply asks for, so that its page fails for tonight. */
+  unheeded(reply: Reply): 'too long' | 'in vain' | undefined {
     const askedMs = askedWait(reply);
-    return askedMs !== undefined && (askedMs > LONGEST_PAUSE_MS || this.#patienceFor(reply).isSpent);
+    if (askedMs === undefined) return undefined;
+    return askedMs > LONGEST_PAUSE_MS ? 'too long' : this.#patienceFor(reply).isSpent ? 'in vain' : undefined;
   }
 
   /** Like `run`, but a request that has made the site pause is sent again after it, to learn whether waiting helps. */
@@ -67,7 +68,7 @@ export class Throttle {
   ): Promise<Reply | Failure> {
     const first = await this.run(send, signal, isRetry);
     const askedMs = askedWait(first);
-    if (!askedMs || isFailure(first) || this.isPutOff(first)) return first;
+    if (!askedMs || isFailure(first) || this.unheeded(first)) return first;
     const patience = this.#patienceFor(first);
     const { round } = patience;
     const second = await this.run(send, signal, true, 1);

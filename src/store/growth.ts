@@ -10,7 +10,12 @@ export class Growth {
 
   /** Undefined where new URLs are to be expected, since the run `base` did not get to the end of the site. */
   static of(db: Db, run: number, base: number): Growth | undefined {
-    if (db.prepare(`SELECT 1 FROM page WHERE run = ? AND reason = 'not reached' LIMIT 1`).get(base)) return undefined;
+    if (
+      db
+        .prepare(`SELECT 1 FROM page WHERE run = ? AND reason = 'not reached' AND detail IS NOT '--max-depth' LIMIT 1`)
+        .get(base)
+    )
+      return undefined;
     findMoves(db, run, base);
     return new Growth(db, run, base);
   }

@@ -20,7 +20,8 @@ const WALLS = {
 
 /** A site that answers `state.allowed` requests, then `state.lasts` with the wall, and then all again. */
 function walled(wall, state, pages = flat(LIST)) {
-  return { '*': (url) => (state.allowed-- > 0 || state.lasts-- <= 0 ? pages[url.pathname] : wall(url)) };
+  const isOpen = ({ pathname }) => pathname !== '/check' && (state.allowed-- > 0 || state.lasts-- <= 0);
+  return { '*': (url) => (isOpen(url) ? pages[url.pathname] : wall(url)) };
 }
 
 describe.each(Object.entries(WALLS))('a wall of %s', (_, wall) => {

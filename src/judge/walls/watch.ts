@@ -1,6 +1,7 @@
 import { publicUrl } from '../../rules/scope.js';
+import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { areAlike, describe, type Sign } from './signs.js';
+import { areAlike, describe, redirectSign, type Sign } from './signs.js';
 
 interface Seen extends Sign {
   key: string;
@@ -71,6 +72,8 @@ export class WallWatch {
 
   note(key: string, sign: Sign): void {
     const last = this.#seen.at(-1);
+    // The page that redirects lead to, which the walk may take between them, does not end their run.
+    if (last?.fault !== undefined && areAlike(last, redirectSign(pathOf(key)))) return;
     const seen = { key, ...sign };
     if (this.#seen.push(seen) >= MOST_SEEN * 2) this.#seen = this.#seen.slice(MOST_SEEN);
     if (this.#earliest.length < 2 && isPage(sign)) this.#earliest.push(seen);
