@@ -1,8 +1,11 @@
 import { CrawlmapError } from '../errors.js';
 import type { Context } from '../judge/context.js';
+import { BEHIND_A_WALL } from '../judge/walls/watch.js';
 import { isFailure } from '../net/reply.js';
 import { attemptsFor } from '../rules/retry.js';
+import { Runs } from '../store/runs.js';
 
+const WENT_DOWN = 'went down during the crawl';
 const SUSPICIOUS_FAILURES = 20;
 
 /** About as long as a server takes to restart. */
@@ -18,7 +21,7 @@ export class OutageWatch {
     this.#context = context;
   }
 
-  /** Gives a promise to wait for while the site is in doubt. It rejects if the site is down. */
+  /** Gives a promise to wait for while the site is in doubt. It rejects if the site is down, and was not so last time. */
   note(hasFailed: boolean): Promise<void> | undefined {
     this.#failuresInARow = hasFailed ? this.#failuresInARow + 1 : 0;
     return this.#failuresInARow >= SUSPICIOUS_FAILURES ? this.confirmUp() : this.#check;
@@ -39,14 +42,24 @@ export class OutageWatch {
       const waitMs = WAITS_MS[tries];
       if (waitMs === undefined) {
         const cause = isFailure(reply) ? reply.message : `its homepage answers ${reply.status}`;
-        throw new CrawlmapError(
-          'failed',
-          `${site.origin} went down during the crawl: ${cause}. Nothing was published; the same command goes on from here.`,
-        );
+        this.#giveUp(`${site.origin} ${WENT_DOWN}: ${cause}.`);
+        break;
       }
       await client.wait(waitMs);
     }
     this.#failuresInARow = 0;
     this.#check = undefined;
+  }
+
+  /** A site that is up when each crawl begins, and down before it ends, has a firewall that drops a busy client. */
+  #giveUp(what: string): void {
+    const { db, pages, client, warn } = this.#context;
+    const runs = new Runs(db);
+    const last = runs.history().find(({ id, kind }) => kind === 'crawl' && id !== pages.run);
+    const told = last ? [last.message ?? '', ...(runs.summaryOf(last.id)?.warnings ?? [])] : [];
+    if (!told.some((text) => text.includes(WENT_DOWN)))
+      throw new CrawlmapError('failed', `${what} Nothing was published; the same command goes on from here.`);
+    warn(`${what} It did so last time too, so it is taken for a wall, such as a ban. ${BEHIND_A_WALL}`);
+    client.giveUp();
   }
 }

@@ -67,6 +67,17 @@ test('a firewall that refuses what comes too fast loses no page', async () => {
   expect(listed()).toEqual(ALL);
 });
 
+test('a site that goes down in each crawl has a wall, and is published bit by bit', async () => {
+  const state = { allowed: 25, lasts: Number.POSITIVE_INFINITY };
+  const run = await nightly(walled(() => ({ status: 500 }), state));
+  await expect(run.crawl()).rejects.toThrow(/went down/);
+  state.allowed = 25;
+  expect(await run.night()).toMatchObject({ failing: 0, warnings: [expect.stringContaining('taken for a wall')] });
+  state.allowed = 25;
+  await run.night();
+  expect(run.listed()).toEqual(ALL);
+});
+
 test('a closed section is no wall', async () => {
   const closed = paths(30, '/club/');
   const site = await serve({ ...flat(LIST), '/': [...LIST, ...closed], ...each(closed, () => ({ status: 403 })) });

@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { DAY, each, flat, HOUR, nightly, paths, redirect, warningsOf } from '../support/nights.js';
 import { html, words } from '../support/server.js';
@@ -214,6 +215,19 @@ describe('pages that are only judged better', () => {
   test('are not lost, however many', async () => {
     const run = await nightly(pages());
     expect((await run.crawl({ allow: ['/copy'] })).listed).toBe(33);
+    expect(await run.night()).toMatchObject({ outcome: 'published', listed: 3 });
+  });
+
+  test('are not lost if an older version read them, unless a bad night meets the upgrade', async () => {
+    const run = await nightly(pages());
+    await run.crawl({ allow: ['/copy'] });
+    const file = readdirSync(run.storage, { recursive: true }).find((name) => name.endsWith('state.db'));
+    new Database(join(run.storage, file))
+      .exec(`UPDATE content SET stamp = 'old.0', shape_hash = id, text_hash = id`)
+      .close();
+    run.site.pages = { '*': '<title>For sale</title><h1>For sale</h1>' };
+    expect((await run.night()).outcome).toBe('held');
+    run.site.pages = pages();
     expect(await run.night()).toMatchObject({ outcome: 'published', listed: 3 });
   });
 

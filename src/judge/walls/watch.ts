@@ -22,6 +22,9 @@ const BREATH_MS = 250;
 /** A wall that has come back this often, though the pace fell each time, stands. */
 const MOST_WALLS = 8;
 
+export const BEHIND_A_WALL =
+  "The pages behind it keep their state, and come first next time. Let crawlmap's User-Agent or address through, or set a Crawl-delay in robots.txt.";
+
 /** What a firewall answers. It may let some requests through, so these count even when they are not in a row. */
 const isRefusal = ({ fault = '', isPutOff = false }: Sign): boolean =>
   isPutOff || /^(?:202|4(?!04|08|10|29)\d\d)$/.test(fault);
@@ -181,8 +184,7 @@ export class WallWatch {
     const { client, site, warn } = this.#context;
     warn(
       `A wall, such as a ban or a bot check, blocked the crawl after ${client.throttle.requests} requests: pages that had ` +
-        `answered, such as ${publicUrl(site, control)}, now give ${describe(wall)}. The pages behind it keep their ` +
-        "state, and come first next time. Let crawlmap's User-Agent or address through, or set a Crawl-delay in robots.txt.",
+        `answered, such as ${publicUrl(site, control)}, now give ${describe(wall)}. ${BEHIND_A_WALL}`,
     );
     client.giveUp();
   }
