@@ -14,6 +14,9 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
   function fail(id: number, hasHome: boolean, evidence = EVIDENCE): void {
     const page = pages.get(id) as Page;
     const previous = before?.get(id);
+    // Another extractor may find one text in pages where the last found several. Then only a new title shows an error.
+    const [now, was] = [page.content, previous?.content];
+    if (was && now?.stamp !== was.stamp && now?.title === was.title) return;
     const stays = hasGrace(previous, trouble.failures(id));
     // What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed.
     const isUsual = facts.errorPages.some(
