@@ -51,19 +51,24 @@ export class Outline {
     if (base !== undefined) findMoves(db, run, base);
     const marks = Object.entries(CONDITIONS)
       .filter(([name]) => base !== undefined || !(name in CHANGES))
-      .map(([name, condition]) => `iif(${condition}, ${MARK[name as keyof typeof MARK]}, 0)`);
+      .map(([name, condition]) => `(CASE WHEN ${condition} THEN ${MARK[name as keyof typeof MARK]} ELSE 0 END)`);
+    // Nearly every page of a night is in good health and as it was, and needs no look at each condition.
+    const isSame =
+      base === undefined ? 'TRUE' : 'old.url IS NOT NULL AND old.reason IS p.reason AND old.lastmod IS p.lastmod';
+    const isPlain = `p.outcome = 'ok' AND p.depth IS NOT NULL AND p.reason IS NULL AND ${isSame}`;
+    const bits = `CASE WHEN ${isPlain} THEN ${MARK.requested} ELSE ${marks.join(' + ')} END`;
     const select = db.prepare<[number, number], string[]>(
-      `SELECT json_group_array(p.url), json_group_array(p.reason), json_group_array(p.depth), json_group_array(${marks.join(' + ')})
+      `SELECT json_group_array(p.url), json_group_array(p.reason), json_group_array(p.depth), json_group_array(${bits})
        FROM page p ${base === undefined ? '' : `LEFT JOIN page old ON old.run = ${base} AND old.url = p.url`}
        WHERE p.run = ${run} AND p.url >= ? AND p.url < ?`,
     );
     for (let from = 0; from < size; from += SLICE) {
       const columns = select.raw().get(from, from + SLICE) as string[];
-      const [ids, reasons, depths, bits] = columns.map((json) => JSON.parse(json));
+      const [ids, reasons, depths, marked] = columns.map((json) => JSON.parse(json));
       for (let i = 0; i < ids.length; i++) {
         this.set(ids[i], reasons[i] ?? 'listed');
         this.depths[ids[i]] = depths[i] ?? -1;
-        this.marks[ids[i]] = bits[i];
+        this.marks[ids[i]] = marked[i];
       }
     }
   }

@@ -62,19 +62,34 @@ function learn(outline: Outline): UrlKinds {
   return kinds;
 }
 
-/** Addresses that differ only in such numbers are of one kind, and a large site's mostly do. */
-const NUMBERS = /(?<=[/=])\d+/g;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const [SLASH, EQUALS] = [47, 61];
 
-/** Gives a key's kind, and spares the work for one like the last few. */
+/** Whether two keys differ only in the numbers that follow a `/` or a `=`, and so are of one kind. */
+function differInNumbers(one: string, other: string): boolean {
+  let [i, j] = [0, 0];
+  while (i < one.length) {
+    const code = one.charCodeAt(i++);
+    if (code !== other.charCodeAt(j++)) return false;
+    if ((code !== SLASH && code !== EQUALS) || !isDigit(one.charCodeAt(i)) || !isDigit(other.charCodeAt(j))) continue;
+    while (isDigit(one.charCodeAt(i))) i++;
+    while (isDigit(other.charCodeAt(j))) j++;
+  }
+  return j === other.length;
+}
+
+/** Gives a key's kind, and spares the work for one like either of the last two, as most of a large site's are. */
 function namer(kinds: UrlKinds): (key: string) => string {
-  const recent: [form: string, name: string][] = [];
+  let [last, before] = [
+    { key: '', name: '' },
+    { key: '', name: '' },
+  ];
   return (key) => {
-    const form = isOnHost(key) ? key.replace(NUMBERS, '0') : key;
-    const known = recent.find(([other]) => other === form);
-    if (known) return known[1];
-    const name = kinds.nameOf(key);
-    if (recent.unshift([form, name]) > 4) recent.pop();
-    return name;
+    if (!isOnHost(key)) return kinds.nameOf(key);
+    if (differInNumbers(key, last.key)) return last.name;
+    if (differInNumbers(key, before.key)) return before.name;
+    [last, before] = [{ key, name: kinds.nameOf(key) }, last];
+    return last.name;
   };
 }
 

@@ -16,6 +16,12 @@ export interface Cell {
   guessed: number;
 }
 
+function add(cell: Cell, verdict: Verdict, urls: number): void {
+  cell.urls += urls;
+  if (verdict === 'listed') cell.listed += urls;
+  else if (isGuess(verdict)) cell.guessed += urls;
+}
+
 /** The stretches of keys that hold these kinds, none within another. */
 function stretchesOf(kinds: Counted[]): [first: string, last: string][] {
   const stretches: [string, string][] = [];
@@ -31,13 +37,10 @@ function stretchesOf(kinds: Counted[]): [first: string, last: string][] {
 export function cellsOf(outline: Outline, { counted, places }: Census, shown: Counted[], patterns: string[]): Cell[] {
   const tests = patterns.map(matcher);
   const cells = new Map<string, Cell>();
-  function add(kind: number, selectedBy: number[], verdict: Verdict, urls: number): Cell {
+  function cellFor(kind: number, selectedBy: number[]): Cell {
     const name = `${kind} ${selectedBy}`;
     const cell = cells.get(name) ?? { kind, selectedBy, urls: 0, listed: 0, requested: 0, guessed: 0 };
     if (selectedBy.length > 0) cells.set(name, cell);
-    cell.urls += urls;
-    if (verdict === 'listed') cell.listed += urls;
-    else if (isGuess(verdict)) cell.guessed += urls;
     return cell;
   }
 
@@ -45,21 +48,21 @@ export function cellsOf(outline: Outline, { counted, places }: Census, shown: Co
   const doubts = counted.map((kind) => {
     const rank = shown.indexOf(kind);
     const tried = patterns.flatMap((pattern, i) => (mayMatchBetween(pattern, kind.firstKey, kind.lastKey) ? i : []));
-    if (tried.some((i) => i !== rank)) return { rank, tried };
-    const [cell] = [...kind.fates].map(([verdict, { urls }]) => add(rank, tried, verdict, urls));
-    if (cell) cell.requested += kind.requested;
+    if (tried.some((i) => i !== rank)) return { rank, tried, last: undefined as Cell | undefined };
+    const cell = cellFor(rank, tried);
+    for (const [verdict, { urls }] of kind.fates) add(cell, verdict, urls);
+    cell.requested += kind.requested;
     return undefined;
   });
   const sort: Visitor = (id, key, verdict) => {
     const doubt = doubts[places[id] as number];
     if (!doubt) return;
-    const cell = add(
-      doubt.rank,
-      doubt.tried.filter((i) => tests[i]?.(key)),
-      verdict,
-      1,
-    );
-    if (outline.has(id, MARK.requested)) cell.requested++;
+    const selectedBy = doubt.tried.filter((i) => i === doubt.rank || tests[i]?.(key));
+    const known = doubt.last?.selectedBy;
+    if (!doubt.last || known?.length !== selectedBy.length || known.some((i, at) => i !== selectedBy[at]))
+      doubt.last = cellFor(doubt.rank, selectedBy);
+    add(doubt.last, verdict, 1);
+    if (outline.has(id, MARK.requested)) doubt.last.requested++;
   };
   for (const [first, last] of stretchesOf(counted.filter((_, place) => doubts[place]))) outline.each(sort, first, last);
   return [...cells.values()];

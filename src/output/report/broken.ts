@@ -20,6 +20,7 @@ function waysTo(fates: Fates, ids: number[], size: number): Map<number, number> 
   const targets = new Int32Array(size);
   for (const [id, target] of fates.targets('redirect', 'session id')) targets[id] = target;
   targets.forEach((target, id) => {
+    if (target === 0) return;
     let at = target;
     for (let hops = 0; at !== 0 && !ways.has(at) && hops < MAX_REDIRECTS; hops++) at = targets[at] ?? 0;
     const end = ways.get(at);
