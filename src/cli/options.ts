@@ -18,7 +18,7 @@ export function addOptions(command: Command, shape: Record<string, z.ZodType>, h
     if (type === 'array') option.argParser((item, items: string[] = []) => [...items, item]);
     if (type === 'number')
       option.argParser((text) => (/^\d{1,3}([,_]\d{3})+$/.test(text) ? Number(text.replace(/\D/g, '')) : Number(text)));
-    if (key === 'config' && 'storage' in shape) option.conflicts('storage');
+    if (key === 'config' && 'storage' in shape) option.conflicts(['storage', 'redis']);
     command.addOption(option);
   }
   return command;

@@ -53,7 +53,7 @@ function row(status: SiteStatus, folder: string): Part[] {
 }
 
 /** One page for all sites, with those that need a look first. */
-export function writeStatusPage(sites: SiteStatus[], file: string): void {
+export async function writeStatusPage(sites: SiteStatus[], file: string): Promise<void> {
   const troubled = sites.filter(({ problems }) => problems.length > 0);
   const rows = [...new Set([...troubled, ...sites])].map((site) => row(site, dirname(resolve(file))));
   const verdict = troubled.length > 0 ? `${count(troubled.length)} to look at` : 'all well';
@@ -69,7 +69,7 @@ export function writeStatusPage(sites: SiteStatus[], file: string): void {
 ${card('sites', 'Sites', "A site's name leads to its report. Changes are URLs added (+), removed (-) and changed (~).", table(HEADINGS, rows, 'sites', rows.length))}</main>
 ${scriptElement(AGES)}</body></html>\n`;
   try {
-    replaceFile(file, [page.source]);
+    await replaceFile(file, [page.source]);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new CrawlmapError(

@@ -18,10 +18,14 @@ type Reports = typeof import('../output/report/report.js');
 /** A report that cannot be written costs a warning, and no more. */
 async function reporting(
   { db, folder, warnings }: Workspace,
-  write: (reports: Reports, place: ReportPlace) => void,
+  write: (reports: Reports, place: ReportPlace) => Promise<unknown>,
 ): Promise<void> {
   try {
-    write(await import('../output/report/report.js'), { db, storage: dirname(folder.address), file: folder.report });
+    await write(await import('../output/report/report.js'), {
+      db,
+      storage: dirname(folder.address),
+      file: folder.report,
+    });
   } catch (error) {
     const cause = shownPath(folder, String((explained(error, folder.report) as Error)?.message));
     warnings.push(`No report was written for this run. ${cause}`);
@@ -37,14 +41,14 @@ export async function recordSummary(
 ): Promise<void> {
   const { folder } = workspace;
   let kindTally: StoredSummary['kindTally'];
-  await reporting(workspace, ({ viewOf, writeReport }, place) => {
+  await reporting(workspace, async ({ viewOf, writeReport }, place) => {
     const view = viewOf(place, { run, base }, summary);
     if (view) {
       const { kinds, smaller, hosts } = view.kinds;
       kindTally = { kinds, smaller, hosts };
       summary.kinds = { count: kinds.length + smaller.kinds, first: kinds.slice(0, KINDS_IN_SUMMARY) };
     }
-    writeReport(place, summary, view);
+    await writeReport(place, summary, view);
     summary.report = shownPath(folder, folder.report);
   });
   const stored: StoredSummary = { ...summary, kindTally, base };
@@ -66,8 +70,9 @@ export async function recordReplacement(workspace: Workspace, halt: Halt): Promi
   // From a bucket the report is not fetched, but a crawl has left one.
   const { pagesRun } = workspace.publications.get('current') ?? {};
   if (!pagesRun && !existsSync(workspace.folder.report)) return;
-  await reporting(workspace, ({ restateReport, writeHaltReport }, place) => {
-    if (halt.outcome === 'rollback' || !restateReport(place, halt, 'the last crawl')) writeHaltReport(place, halt);
+  await reporting(workspace, async ({ restateReport, writeHaltReport }, place) => {
+    if (halt.outcome === 'rollback' || !(await restateReport(place, halt, 'the last crawl')))
+      await writeHaltReport(place, halt);
   });
 }
 

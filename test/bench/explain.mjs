@@ -99,9 +99,9 @@ db.pragma('wal_checkpoint(TRUNCATE)');
 
 Object.assign(summary, await timed("the summary's counts", () => tally(db, siteAt(url.slice(0, -1), '/'), run, base)));
 const place = { db, storage, file: summary.report };
-await timed('the report, with its kinds', () => {
+await timed('the report, with its kinds', async () => {
   const view = viewOf(place, { run, base }, summary);
-  writeReport(place, summary, view);
+  await writeReport(place, summary, view);
   const { kinds, smaller, hosts } = view.kinds;
   runs.save(run, 'summary', { ...summary, base, kindTally: { kinds, smaller, hosts } });
 });

@@ -1,9 +1,14 @@
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { why } from '../../dist/explain/why.js';
 import { rollback, write } from '../../dist/index.js';
+import { openDatabase } from '../../dist/store/database.js';
+import { Pages } from '../../dist/store/pages.js';
+import { Runs } from '../../dist/store/runs.js';
+import { Urls } from '../../dist/store/urls.js';
 import { command, project } from '../support/run.js';
 import { html, serve, times } from '../support/server.js';
-import { flatSite, heldBack, MIXED_OPTIONS, mixedSite } from './sites.js';
+import { flatSite, heldBack, MIXED_OPTIONS, mixedSite, siteOf } from './sites.js';
 
 /** Crawls the mixed site and switches it off. */
 async function crawled(options) {
@@ -245,4 +250,28 @@ test('the command prints it in words, lets no escape through, and names bad inpu
     stderr: expect.stringContaining('not a web address'),
   });
   expect(await run('other.example')).toMatchObject({ code: 1, stderr: expect.stringContaining('never seen') });
+});
+
+test('a view has the page that shows the same and its kind, and a date has its last edit', async () => {
+  const [threads, prints] = ['/t/', '/print/'].map((folder) => [1, 2, 3].map((n) => folder + n));
+  const [site, place] = [await siteOf([...threads, ...prints]), project()];
+  for (const [i, path] of prints.entries()) site.pages[path] = html(threads[i]);
+  const { report } = await place.crawl(site);
+  const db = openDatabase(join(dirname(report), 'state.db'));
+  const [pages, urls] = [new Pages(db, new Runs(db).history()[0].id), new Urls(db)];
+  const at = Date.parse('2026-03-04T05:06:00Z');
+  pages.put({
+    ...pages.get(urls.find('/t/1')),
+    lastmod: at,
+    lastmodSource: 'crawl',
+    served: { edit: { at, text: 'Now 12 euros' } },
+  });
+  for (const [i, path] of prints.entries())
+    pages.judge(urls.find(path), 'view', 'the same text', urls.find(threads[i]));
+  db.close();
+  const text = async (path) => (await command(['why', site.url(path), '--storage', place.storage])).stdout;
+  expect(await text('/t/1')).toMatch(/^Last edit +found 2026-03-04 05:06 UTC: "Now 12 euros"$/m);
+  expect(await text('/print/2')).toMatch(
+    /^Evidence +the same text\nSame as +\S+\/t\/2 \(listed\)\nKind +\/print\/\* \(\w+: 3\)$/m,
+  );
 });

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { placeAddress } from '../../config/place.js';
 import {
   adjustingShape,
@@ -20,8 +20,10 @@ function registerStatus(program: Command): void {
     .command('status')
     .description('each stored site: last run, its outcome, URLs listed, changes');
   addOptions(command, statusSchema.shape)
-    .option('--check', 'exit 1 if a site needs a look, or if there is none')
-    .option('--html <FILE>', 'also write one page for all sites, which links their reports')
+    .addOption(new Option('--check', 'exit 1 if a site needs a look, or if there is none').conflicts('redis'))
+    .addOption(
+      new Option('--html <FILE>', 'also write one page for all sites, which links their reports').conflicts('redis'),
+    )
     .option('--json', 'print the sites as one JSON object')
     .action(async ({ json, check, html, ...given }: StatusFlags) => {
       const options = checkOptions(statusSchema, given);
@@ -30,7 +32,7 @@ function registerStatus(program: Command): void {
         import('../explain/status.js'),
       ]);
       const sites = await status(options);
-      if (html !== undefined) (await import('../../explain/status-page.js')).writeStatusPage(sites, html);
+      if (html !== undefined) await (await import('../../explain/status-page.js')).writeStatusPage(sites, html);
       const storage = options.config === undefined ? placeAddress(options.storage) : null;
       if (json) printJson({ storage, sites });
       else if (sites.length > 0) print(statusText(sites));

@@ -1,4 +1,5 @@
-import { deflateRawSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { deflateRaw } from 'node:zlib';
 import { MARK } from '../../store/outline.js';
 import { ADVICE } from './advice.js';
 import { LONGEST_TEXT, type View } from './view.js';
@@ -7,13 +8,24 @@ import { shellWord } from './wording.js';
 /** What the report's script works from. Packed, so that it is small, and so that no text of a site is ever parsed as markup. */
 
 const ROWS_A_BLOCK = 5_000;
+/** With room for a whole block, another thread packs it while this one reads the next. */
+const PACKING = { level: 1, chunkSize: 1 << 19 };
 
-const block = (json: string): string =>
-  `<script type="text/plain" class="data">${deflateRawSync(json, { level: 1 }).toString('base64')}</script>\n`;
+const block = async (json: string): Promise<string> =>
+  `<script type="text/plain" class="data">${(await promisify(deflateRaw)(json, PACKING)).toString('base64')}</script>\n`;
 
 /** The first block has what is said of the whole site, and each further one some rows of the table of URLs. */
-export function* dataBlocks({ site, kinds, broken, rows, outline, fates, flags, tally }: View): Generator<string> {
-  yield block(
+export async function* dataBlocks({
+  site,
+  kinds,
+  broken,
+  rows,
+  outline,
+  fates,
+  flags,
+  tally,
+}: View): AsyncGenerator<string> {
+  let packing = block(
     JSON.stringify({
       id: Date.now(),
       site,
@@ -38,8 +50,9 @@ export function* dataBlocks({ site, kinds, broken, rows, outline, fates, flags, 
       (id: number) => outline.marks[id],
       kinds.rankOf,
     ];
-    yield block(
-      `[${fates.asJson(ids, LONGEST_TEXT + 1)},${JSON.stringify(columns.map((column) => ids.map<unknown>(column)))}]`,
-    );
+    const json = `[${fates.asJson(ids, LONGEST_TEXT + 1)},${JSON.stringify(columns.map((column) => ids.map<unknown>(column)))}]`;
+    yield await packing;
+    packing = block(json);
   }
+  yield await packing;
 }

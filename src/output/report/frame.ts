@@ -19,12 +19,12 @@ export function head(title: string, script: string): Markup {
 export const scriptElement = (script: string): Markup => html`<script type="module">${new Markup(script)}</script>`;
 
 /** Writes a file that its owner alone can read. A reader sees the old one or the new one. */
-export function replaceFile(file: string, pieces: Iterable<string>): void {
+export async function replaceFile(file: string, pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
   const draft = `${file}.new`;
   try {
     rmSync(draft, { force: true });
     writeFileSync(draft, '', { mode: 0o600, flag: 'wx' });
-    for (const piece of pieces) writeFileSync(draft, piece, { flag: 'a' });
+    for await (const piece of pieces) writeFileSync(draft, piece, { flag: 'a' });
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -69,7 +69,7 @@ ${folderTree(view)}${urlTable(view)}`;
 }
 
 /** The report, a piece at a time. */
-export function* reportPage(standing: Standing, view: View | undefined): Generator<string> {
+export async function* reportPage(standing: Standing, view: View | undefined): AsyncGenerator<string> {
   const { ending, history } = standing;
   const robotsLines = (isSummary(ending) ? ending.robotsMissing : []).map(
     (line) => html` <code class="command">${line}</code>`,

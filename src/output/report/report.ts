@@ -41,24 +41,24 @@ export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Su
 }
 
 /** Writes report.html for a crawl that reached its end. */
-export function writeReport(place: ReportPlace, summary: Summary, view: View | undefined): void {
-  replaceFile(place.file, reportPage(standingOf(place, summary), view));
+export async function writeReport(place: ReportPlace, summary: Summary, view: View | undefined): Promise<void> {
+  await replaceFile(place.file, reportPage(standingOf(place, summary), view));
 }
 
 /** The same for any other ending. It describes the published crawl or, if there is none, as much as `run` walked. */
-export function writeHaltReport(place: ReportPlace, halt: Halt, run?: number): void {
+export async function writeHaltReport(place: ReportPlace, halt: Halt, run?: number): Promise<void> {
   const published = new Publications(place.db).get('current')?.pagesRun;
   const isUnfinished = !published && run !== undefined && hasPages(place.db, run);
   const view = viewOf(place, { run: published ?? (isUnfinished ? run : 0), isUnfinished });
   const shows = isUnfinished ? 'this crawl as far as it got' : 'the last published crawl';
-  replaceFile(place.file, reportPage(standingOf(place, halt, view && shows), view));
+  await replaceFile(place.file, reportPage(standingOf(place, halt, view && shows), view));
 }
 
 /** Gives the report a new state, and leaves what it says of its crawl. False if there is none that this release wrote. */
-export function restateReport(place: ReportPlace, ending: Ending, shows?: string): boolean {
+export async function restateReport(place: ReportPlace, ending: Ending, shows?: string): Promise<boolean> {
   const page = existsSync(place.file) ? readFileSync(place.file, 'utf8') : '';
   const at = page.indexOf(END_OF_TOP);
   if (at < 0 || !page.includes(SCRIPT)) return false;
-  replaceFile(place.file, [reportTop(standingOf(place, ending, shows)), page.slice(at)]);
+  await replaceFile(place.file, [reportTop(standingOf(place, ending, shows)), page.slice(at)]);
   return true;
 }
