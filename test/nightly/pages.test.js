@@ -186,7 +186,7 @@ test('the summary tells what was added, removed, changed and newly broken', asyn
       { url: url('/typo'), reason: '404', referrer: url('/p002') },
     ),
   });
-  expect(Object.values((await run.night()).changes)).toEqual([sample(), sample(), sample(), sample()]);
+  expect(Object.values((await run.night()).changes)).toEqual([0, ...Array(5).fill(sample())]);
 });
 
 test('a move to another origin of the host keeps dates and shards', async () => {
