@@ -12,6 +12,8 @@ export interface Site {
   folder: string;
   /** Origins that the start URL redirected through. */
   aliases: string[];
+  /** Other domains whose links are the site's own. They are never contacted. */
+  otherHosts?: string[];
   /** The address that stands for the folder in the published files. Ends in a slash. */
   publicBase: string;
 }
@@ -63,6 +65,10 @@ export interface Declared {
   base?: string;
   /** The body shows nothing; `shell` if it has a script that may fill it. */
   empty?: 'blank' | 'shell';
+  /** The names of the text fields of its GET forms, which are search terms. */
+  searchFields?: string[];
+  /** How many password fields it has. */
+  passwords?: number;
   /** A script file's links, as written. */
   hrefs?: string[];
   /** A feed's dates: key and time. */
@@ -80,19 +86,23 @@ export interface Fingerprint {
   linkHash: number;
   /** Two numbers for each block of text: see rules/blocks.ts. */
   blocks: Int32Array;
+  places: Int32Array;
+  /** Two numbers for each phrase: see rules/phrases.ts. */
+  phrases: Int32Array;
 }
 
 interface Body extends Fingerprint {
   kind: Kind;
   title: string | null;
   declared: Declared;
+  /** One for each link: see rules/phrases.ts. Links past its end have none. */
+  labels: Int32Array;
 }
 
 /** What the extractors found in one body. */
 export interface Reading extends Body {
   /** Keys, one a line: a page's links cost one string, not one each. */
   links: string;
-  nofollowLinks: string;
 }
 
 /** A reading as stored, its links turned into URL ids. It never changes, and runs share it while the page is the same. */
@@ -159,6 +169,12 @@ export interface Served {
   /** The page differs without the user's credentials. */
   private?: true;
   setsCookie?: true;
+  /** Its address may hold a session id, and the site did not answer the question. */
+  untried?: true;
+  /** It does not answer, and only a guess led to it, so it is no broken link. */
+  guessed?: true;
+  /** When its date last moved, and the beginning of the text that was new. */
+  edit?: { at: number; text: string };
   /** For a page that is failing by a shared error text: that text's shape hash. */
   errorShape?: number;
 }
@@ -185,9 +201,8 @@ export interface Trail {
   depth: number | null;
   /** Redirects in a row that led here. */
   hops: number;
-  /** Above zero if it is close behind a page that brought something new. */
-  credit: number;
-  afterDuplicate: boolean;
+  /** The label of the link that led here. */
+  label: number;
 }
 
 export type LastmodSource = 'page' | 'feed' | 'header' | 'crawl' | 'sitemap';
@@ -197,12 +212,24 @@ export interface Page extends Visit, Trail {
   id: number;
   key: string;
   /** It brought new content, or led to a page that did. */
-  fresh: boolean;
+  yielded: boolean;
   /** Since when it has been neither linked nor listed. */
   idleSince: number | null;
   lastmod: number | null;
   lastmodSource: LastmodSource | null;
   shard: number | null;
+}
+
+/** The part of the site's model that its pages do not hold. */
+export interface Learnt {
+  /** When the first run that learnt it began. */
+  since: number;
+  /** Every URL had its turn, so that the verdicts stand until a page changes. */
+  isSettled: boolean;
+  /** The traits of links that have stopped yielding: hash, yields, misses in a row, and how many pages led to those. */
+  traits: [number, number, number, number][];
+  /** What changes by itself: pairs of a hash and the runs since it last did. */
+  volatile: number[];
 }
 
 /** What a run learnt about the site as a whole. The next run starts from the published run's. */
@@ -212,13 +239,13 @@ export interface Facts {
   home: string;
   robots: string;
   /** The user's patterns, so that storage alone can explain a URL that was never seen. */
-  patterns: { exclude: string[]; unlisted: string[]; allow: string[] };
+  patterns: { exclude: string[]; unlisted: string[]; allow: string[]; include?: string[]; dropParam?: string[] };
   /** Names of session ids that were found by experiment. */
   sessions: string[];
-  /** Patterns that were cut as traps. */
-  cuts: string[];
+  /** Absent in storage of format 1. */
+  model?: Learnt;
+  /** The scopes whose made-up address got no clear answer, and is asked for again. */
+  unasked?: string[] | undefined;
   /** The shapes of what made-up addresses have got, and the run that first saw each. */
   errorPages: { at: number; shapeHash: number }[];
-  /** Block shapes that changed all over the site, for pages that were not read on that night. */
-  templates: { at: number; shapes: number[] }[];
 }

@@ -1,8 +1,8 @@
 import type { Context } from '../judge/context.js';
 import type { Content, Reading } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
+import { ACTION, GUESSED, NOFOLLOW, WORDED } from '../rules/phrases.js';
 import { isOnHost } from '../rules/scope.js';
-import { stampOf } from './stamp.js';
 
 const isUnchanged = (content: Content, before: Content): boolean =>
   content.textHash === before.textHash &&
@@ -11,31 +11,30 @@ const isUnchanged = (content: Content, before: Content): boolean =>
   content.kind === before.kind &&
   content.followed === before.followed &&
   sameNumbers(content.links, before.links) &&
+  sameNumbers(content.labels, before.labels) &&
   sameNumbers(content.blocks, before.blocks) &&
+  sameNumbers(content.places, before.places) &&
   JSON.stringify(content.declared) === JSON.stringify(before.declared);
 
 /** Turns readings into the form in which they are stored, with ids for their links. */
 export class Contents {
   readonly #context: Context;
-  readonly #stamp: string;
-  /** Marks the links of the page in hand, to drop repeats without a Set for each page. */
-  #marks = new Int32Array(1024);
-  #mark = 0;
+  /** Where each URL stands among the links of the page in hand, to drop repeats without a Set for each page. */
+  #slots = new Int32Array(1024);
 
   constructor(context: Context) {
     this.#context = context;
-    this.#stamp = stampOf(context.options);
   }
 
   /** Gives back `before` itself if nothing differs, so that the runs share one row. */
   of(key: string, reading: Reading, before: Content | null | undefined): Content {
     const { urls } = this.#context;
     const { strip } = this.#context.sessions;
-    const { kind, title, declared, textHash, shapeHash, linkHash, blocks } = reading;
+    const { kind, title, declared, textHash, shapeHash, linkHash, blocks, places, phrases } = reading;
     if (declared.canonical) declared.canonical = strip(declared.canonical);
     if (declared.canonical === key) delete declared.canonical;
     if (declared.refresh) declared.refresh = strip(declared.refresh);
-    const named = [
+    const heads = [
       declared.canonical,
       declared.refresh,
       ...(declared.scripts ?? []),
@@ -43,18 +42,18 @@ export class Contents {
     ];
 
     // What a page names in its head is followed even where its links are not.
-    const ids = named.flatMap((key) => (key && (isOnHost(key) || /^https?:/.test(key)) ? urls.idOf(key) : []));
-    const isMute = declared.own && this.#context.hasPublished;
-    if (!declared.nofollow && !isMute) urls.idsOf(reading.links, strip, ids);
-    this.#mark++;
-    const followed = this.#dropRepeats(ids, 0);
-    if (declared.nofollow) urls.idsOf(reading.links, strip, ids);
-    this.#dropRepeats(urls.idsOf(reading.nofollowLinks, strip, ids), followed);
-
-    const links = new Int32Array(ids);
+    const ids = heads.flatMap((key) => (key && (isOnHost(key) || /^https?:/.test(key)) ? urls.idOf(key) : []));
+    const named = ids.length;
+    if (!declared.own || !this.#context.hasPublished) urls.idsOf(reading.links, strip, ids);
+    const { followNofollow } = this.#context.options;
+    const all = declared.nofollow && !followNofollow ? NOFOLLOW : 0;
+    const labelAt = (i: number): number =>
+      i < named ? 0 : ((reading.labels[i - named] ?? 0) & ~(followNofollow ? NOFOLLOW : 0)) | all;
+    const { links, labels, followed } = this.#distinct(ids, labelAt);
+    const { stamp } = this.#context;
     const content = {
       id: 0,
-      stamp: this.#stamp,
+      stamp,
       kind,
       title,
       declared,
@@ -62,26 +61,49 @@ export class Contents {
       shapeHash,
       linkHash,
       blocks,
+      places,
+      phrases,
       links,
+      labels,
       followed,
     };
     return before && isUnchanged(content, before) ? before : content;
   }
 
-  #dropRepeats(ids: number[], from: number): number {
-    let kept = from;
-    for (let i = from; i < ids.length; i++) {
-      const id = ids[i] as number;
-      if (id >= this.#marks.length) {
-        const marks = new Int32Array(id * 2);
-        marks.set(this.#marks);
-        this.#marks = marks;
+  /** Each URL once, those that are followed first. Of its labels it keeps the first that has words. */
+  #distinct(ids: number[], labelAt: (index: number) => number): Pick<Content, 'links' | 'labels' | 'followed'> {
+    const all = new Int32Array(ids.length * 2);
+    const half = ids.length;
+    let [count, followed, hasHeld] = [0, 0, false];
+    for (let held = 0; held === 0 || (held === NOFOLLOW && hasHeld); held += NOFOLLOW) {
+      for (let i = 0; i < half; i++) {
+        const [id, label] = [ids[i] as number, labelAt(i)];
+        hasHeld ||= (label & NOFOLLOW) !== 0;
+        if ((label & NOFOLLOW) !== held) continue;
+        if (id >= this.#slots.length) this.#grow(id);
+        const slot = this.#slots[id] as number;
+        if (slot < count && all[slot] === id) {
+          const first = all[half + slot] as number;
+          const words = first & WORDED ? first : label;
+          all[half + slot] =
+            (words & ~(GUESSED | NOFOLLOW)) |
+            (first & NOFOLLOW) |
+            ((first | label) & ACTION) |
+            (first & label & GUESSED);
+        } else {
+          this.#slots[id] = count;
+          all[count] = id;
+          all[half + count++] = label;
+        }
       }
-      if (this.#marks[id] === this.#mark) continue;
-      this.#marks[id] = this.#mark;
-      ids[kept++] = id;
+      if (held === 0) followed = count;
     }
-    ids.length = kept;
-    return kept;
+    return { links: all.subarray(0, count), labels: all.subarray(half, half + count), followed };
+  }
+
+  #grow(id: number): void {
+    const slots = new Int32Array(id * 2);
+    slots.set(this.#slots);
+    this.#slots = slots;
   }
 }

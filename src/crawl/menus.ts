@@ -2,6 +2,7 @@ import { type Resolver, withoutFragment } from '../extract/links.js';
 import type { Context } from '../judge/context.js';
 import type { Content } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
+import { GUESSED } from '../rules/phrases.js';
 import { folderOf } from '../rules/url.js';
 import type { Queue } from './queue.js';
 
@@ -47,9 +48,9 @@ export class Menus {
       const links = Int32Array.from(new Set(keys.map((key) => urls.idOf(sessions.strip(key))))).sort();
       const content = sameNumbers(links, page.content.links)
         ? page.content
-        : { ...page.content, id: 0, links, followed: links.length };
+        : { ...page.content, id: 0, links, labels: links.map(() => GUESSED), followed: links.length };
       pages.put({ ...page, content });
-      queue.follow({ ...page, content, fresh: true }, false);
+      queue.follow({ ...page, content, yielded: true });
     }
   }
 }

@@ -50,7 +50,11 @@ export class PublicView {
   /** The public reading, with the member's links as well; undefined if anybody else gets another page. */
   merge(member: Reading, { reading }: Answer): Reading | undefined {
     if (reading?.kind !== member.kind || !isSameForAnybody(member, reading, this.#around)) return undefined;
-    return { ...reading, links: [reading.links, member.links].filter(Boolean).join('\n') };
+    const own = reading.links ? reading.links.split('\n').length : 0;
+    const labels = new Int32Array(own + member.labels.length);
+    labels.set(reading.labels);
+    labels.set(member.labels, own);
+    return { ...reading, labels, links: [reading.links, member.links].filter(Boolean).join('\n') };
   }
 }
 

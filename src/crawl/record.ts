@@ -1,20 +1,24 @@
 import type { Context } from '../judge/context.js';
-import type { Page, Visit } from '../model.js';
-import { believable, type Dated, firstLastmod } from '../rules/lastmod.js';
+import { believable, type Dated, firstLastmod } from '../judge/lastmod/dates.js';
+import { CLICKABLE } from '../judge/marks.js';
+import { keepsVerdict } from '../judge/verdict.js';
+import type { Page, Served, Visit } from '../model.js';
 import { absent, hasGrace, ownReason } from '../rules/page-state.js';
+import { GUESSED } from '../rules/phrases.js';
 import type { Entry } from '../store/frontier.js';
 
-/** The visit of a URL that the time budget did not reach: a known page stays as it was. */
-export function unreached(previous: Page | undefined): Visit {
-  return previous && previous.outcome !== 'skipped' ? previous : absent('skipped', 'not reached', previous);
+/** The visit of a URL that the time budget or a cap did not reach: a known page stays as it was. */
+export function unreached(previous: Page | undefined, detail: string | null = null): Visit {
+  return previous && previous.outcome !== 'skipped' ? previous : absent('skipped', 'not reached', previous, { detail });
 }
 
 function reasonFor(
-  { admission, trouble, urls }: Context,
+  context: Context,
   { id, key }: Entry,
   visit: Visit,
   previous: Page | undefined,
 ): Partial<Visit> | undefined {
+  const { admission, trouble, urls } = context;
   const { outcome, content } = visit;
   if (outcome === 'failed') {
     const stays = visit === previous ? previous.reason === null : hasGrace(previous, trouble.failures(id));
@@ -26,13 +30,9 @@ function reasonFor(
     (content && ownReason(content, visit.served.private === true)) ?? admission.unlisted(key) ?? [];
   const target = reason === 'redirect' ? urls.idOf(content?.declared.refresh as string) : null;
   if (outcome === 'failed' && reason === null) return { reason };
-  // The same bytes get the same verdict, without asking the server for a made-up address again.
-  const isStillError =
-    reason === null &&
-    previous?.reason === 'soft 404' &&
-    previous.content?.id === content?.id &&
-    !admission.isAllowed(key);
-  return isStillError ? { reason: 'soft 404', detail: previous.detail, target } : { reason, detail: evidence, target };
+  if (reason === null && keepsVerdict(context, { key, content }, previous))
+    return { reason: previous.reason, detail: previous.detail, target: previous.target };
+  return { reason, detail: evidence, target };
 }
 
 /** A page that has been read before keeps its date until the changes of the whole site are known. */
@@ -44,9 +44,24 @@ function lastmodOf({ content, served, checkedAt }: Visit, previous: Page | undef
   return firstLastmod({ page, feed: undefined, header: served.modifiedAt });
 }
 
+/** Adds what the reply does not say: whether only a guess led here, and the last edit. */
+function servedOf({ marks }: Context, { id, label }: Entry, { served }: Visit, previous: Page | undefined): Served {
+  const guessed = label & GUESSED && !marks.has(id, CLICKABLE) ? true : undefined;
+  const edit = previous?.served.edit;
+  return (guessed && !served.guessed) || edit !== served.edit
+    ? { ...served, ...(guessed && { guessed }), ...(edit && { edit }) }
+    : served;
+}
+
 /** The state of a page after a visit, as far as the page alone can show it. What spans pages is settled after the walk. */
-export function pageOf(context: Context, entry: Entry, visit: Visit, previous: Page | undefined, fresh: boolean): Page {
-  const { content, served, checkedAt } = visit;
+export function pageOf(
+  context: Context,
+  entry: Entry,
+  visit: Visit,
+  previous: Page | undefined,
+  yielded: boolean,
+): Page {
+  const { content, checkedAt } = visit;
   const verdict = reasonFor(context, entry, visit, previous);
   const { lastmod, lastmodSource } = lastmodOf(visit, previous);
   return {
@@ -58,14 +73,13 @@ export function pageOf(context: Context, entry: Entry, visit: Visit, previous: P
     detail: verdict?.detail === undefined ? visit.detail : verdict.detail,
     target: verdict?.target === undefined ? visit.target : verdict.target,
     content,
-    served,
+    served: servedOf(context, entry, visit, previous),
     checkedAt,
     referrer: entry.referrer,
     depth: entry.depth,
     hops: entry.hops,
-    credit: entry.credit,
-    afterDuplicate: entry.afterDuplicate,
-    fresh,
+    label: entry.label,
+    yielded,
     idleSince: previous?.idleSince ?? null,
     lastmod,
     lastmodSource,

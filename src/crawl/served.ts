@@ -1,5 +1,6 @@
 import { type HeaderLink, isLanguageTag, leadsToContent, readLinkHeader, readRefresh } from '../extract/head.js';
 import { type Resolver, withoutFragment } from '../extract/links.js';
+import { believable } from '../judge/lastmod/dates.js';
 import type { Page, Reading, Served } from '../model.js';
 import { header, headerValues, type Reply } from '../net/reply.js';
 import { parseDate } from '../rules/date.js';
@@ -7,7 +8,6 @@ import { storedCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
 import { escapeBytes } from '../rules/escapes.js';
 import { hash32 } from '../rules/hash.js';
-import { believable } from '../rules/lastmod.js';
 
 /** What a reply's headers say about its page. */
 

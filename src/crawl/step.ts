@@ -1,138 +1,180 @@
+import type { LinkActions } from '../judge/actions/links.js';
 import type { Refusal } from '../judge/admission.js';
 import type { Context } from '../judge/context.js';
+import type { Excerpts } from '../judge/lastmod/excerpts.js';
+import { CUT, YIELDED } from '../judge/marks.js';
+import type { SessionTrials } from '../judge/sessions/trials.js';
+import { isMadeUp } from '../judge/soft-404/decoys.js';
+import type { Prospects } from '../judge/traps/promise.js';
+import type { Traits } from '../judge/traps/traits.js';
+import { Yields } from '../judge/traps/yield.js';
 import { MAX_REDIRECTS } from '../limits.js';
-import type { Content, Fingerprint, Page, Visit } from '../model.js';
+import type { Page, Visit } from '../model.js';
 import type { Reply } from '../net/reply.js';
-import { topFolder } from '../rules/error-page.js';
-import { widePattern } from '../rules/families.js';
-import { HashIndex } from '../rules/hash.js';
 import { absent } from '../rules/page-state.js';
-import { inScope } from '../rules/scope.js';
-import type { Suspect } from '../rules/sessions.js';
-import { haveSameLinks, isMirror } from '../rules/twins.js';
 import { type Entry, LANE } from '../store/frontier.js';
-import { type ErrorPage, ErrorPages } from './error-pages.js';
-import type { Fetcher } from './fetcher.js';
-import { Loops } from './loops.js';
-import { QUEUED, STOPPED } from './marks.js';
 import type { Menus } from './menus.js';
 import type { OutageWatch } from './outage.js';
 import type { Queue } from './queue.js';
 import { pageOf, unreached } from './record.js';
 import type { Retries } from './retries.js';
-import { SessionTrials } from './session-trials.js';
-import type { TrapWatch } from './trap-watch.js';
 import type { Tried, Visitor } from './visit.js';
 
-export interface Crew {
+/** What a step works with, beside the run's context. */
+export interface Tools {
   queue: Queue;
-  fetcher: Fetcher;
   visitor: Visitor;
-  traps: TrapWatch;
   menus: Menus;
   retries: Retries;
   outage: OutageWatch;
-  /** What the site answers for a made-up path, if that is a 200. */
-  errorPage: ErrorPage | undefined;
-  /** Replies that came on the way to the homepage. */
+  actions: LinkActions;
+  prospects: Prospects;
+  yields: Yields;
+  trials: SessionTrials;
+  excerpts: Excerpts;
+  /** Replies that came on the way to the homepage, or in an experiment. */
   given: Map<string, Reply>;
   isResumed: boolean;
 }
 
-/** Replies that an experiment has brought wait for their URL's turn, up to this many. */
-const MOST_GIVEN = 100;
+/** One URL on its way. A URL has traits while it is still to be judged by its kind. */
+interface Turn {
+  entry: Entry;
+  previous: Page | undefined;
+  traits: Traits | undefined;
+}
 
 /** Takes one URL from the queue to its record. */
 export class Stepper {
   readonly #context: Context;
-  readonly #crew: Crew;
-  /** The first page that was met with each text, as far back as 6 MB hold. Duplicates are settled after the walk. */
-  readonly #texts = new HashIndex(1 << 19);
-  readonly #trials: SessionTrials;
-  readonly #loops: Loops;
-  readonly #errorPages: ErrorPages;
-  /** The error pages that loops have led to. */
-  readonly #folderErrors = new Map<string, ErrorPage>();
+  readonly #tools: Tools;
   /** The referrer that was last looked up, since its links come one after another. */
   #from = { id: 0, key: '' };
+  /** Steps that wait for the replies under way. */
+  #waiting: (() => void)[] = [];
+  #fetched = 0;
+  /** The kind of the URL that was last requested on promise. */
+  kind: string | undefined;
 
-  constructor(context: Context, crew: Crew) {
+  constructor(context: Context, tools: Tools) {
     this.#context = context;
-    this.#crew = crew;
-    this.#trials = new SessionTrials(context, crew.fetcher);
-    this.#errorPages = new ErrorPages(context, crew.fetcher);
-    this.#loops = new Loops(context, crew.fetcher, crew.queue.marks, (key, page) => this.#isError(key, page));
+    this.#tools = tools;
   }
 
   async step(entry: Entry): Promise<void> {
-    const { queue, traps, menus, retries, outage } = this.#crew;
-    const previous = this.#context.before?.get(entry.id);
-    const cookies = this.#context.client.user.cookieNames.size;
-    entry.credit = traps.creditOf(entry);
-
-    let visit: Tried = this.#skip(entry, previous) ?? this.#recorded(entry) ?? (await this.#fetch(entry, previous));
-    if (visit.checkedAt !== null && visit !== previous) await outage.note((visit.attempts ?? 1) > 1);
-    if (retries.wants(entry, visit, cookies)) return;
-    if (visit.outcome === 'redirect' && visit !== previous)
-      visit = (await this.#behindRedirect(entry, visit, previous)) ?? visit;
-    if (visit.content?.kind === 'page' && visit.outcome === 'ok' && !previous?.content) {
-      const suspects = this.#context.sessions.suspects(entry.key);
-      if (suspects.length > 0) visit = (await this.#withoutSession(entry, visit, suspects)) ?? visit;
+    const turn: Turn = { entry, previous: this.#context.before?.get(entry.id), traits: undefined };
+    let skipped = this.#skip(turn);
+    for (; skipped === 'wait'; skipped = this.#skip(turn))
+      await new Promise<void>((resume) => this.#waiting.push(resume));
+    if (skipped === 'later') return;
+    const control = skipped ? undefined : turn.traits?.control;
+    if (control) control.pending++;
+    try {
+      const visit = skipped ?? (await this.#visit(turn));
+      if (!visit) return;
+      const yielded = await this.#observe(turn, visit);
+      this.#follow(turn, this.#record(turn, visit, yielded));
+    } finally {
+      if (control) control.pending--;
+      if (control) for (const resume of this.#waiting.splice(0)) resume();
     }
-
-    const content = visit.outcome === 'ok' ? visit.content : null;
-    const from = content ? this.#keyOfReferrer(entry) : '';
-    const isCopy = content?.kind === 'page' && (await this.#isCopy(entry, content, previous));
-    const mayLoop = content?.kind === 'page' && isCopy !== 'twin' && this.#loops.isOffered(from, entry.key, content);
-    const isRepeat = mayLoop && (await this.#isRepeat(entry, from, content, previous));
-    const isDuplicate = isCopy !== false || isRepeat;
-    const isFresh = content
-      ? await traps.isFresh(entry, from, content, previous, isDuplicate)
-      : (previous?.fresh ?? false);
-    const page = pageOf(this.#context, entry, visit, previous, isFresh);
-    if (isRepeat && page.reason === null)
-      Object.assign(page, { reason: 'trap', detail: widePattern(entry.key, this.#context.site.folder) });
-    this.#context.pages.put(page);
-    if (content && !isRepeat && this.#texts.get(content.textHash) === 0) this.#texts.set(content.textHash, entry.id);
-
-    if (isDuplicate && entry.afterDuplicate) queue.marks.add(entry.id, STOPPED);
-    else if (page.content) menus.note(entry.key, page.content);
-    queue.follow(page, isDuplicate);
   }
 
-  /** Records a URL that no followed link leads to. */
-  hold(entry: Entry): void {
-    const { admission, before, pages, site } = this.#context;
-    const refusal = admission.refusal(entry.key);
-    const own: Refusal =
-      entry.lane === LANE.nofollow ? ['nofollow', null] : ['trap', widePattern(entry.key, site.folder)];
-    const [reason, detail] = refusal && !inScope(site, entry.key) ? refusal : own;
-    const previous = before?.get(entry.id);
-    pages.put(pageOf(this.#context, entry, absent('skipped', reason, previous, { detail }), previous, false));
+  /** Records a URL that is not requested tonight: no followed link leads to it, or it rests. */
+  leave(entry: Entry): void {
+    const previous = this.#context.before?.get(entry.id);
+    const refusal = this.#context.admission.refusal(entry.key);
+    if (entry.lane === LANE.resting && !refusal) {
+      this.#context.pages.put(previous as Page);
+      return;
+    }
+    const [reason, detail] =
+      refusal && (entry.lane === LANE.resting || /site|scope/.test(refusal[0])) ? refusal : ['nofollow' as const, null];
+    this.#record({ entry, previous, traits: undefined }, absent('skipped', reason, previous, { detail }), false);
   }
 
-  #skip(entry: Entry, previous: Page | undefined): Visit | undefined {
-    const { admission, urls } = this.#context;
-    const [reason, detail] = admission.refusal(entry.key) ?? [];
-    if (reason) return absent('skipped', reason, previous, { detail });
-    const plain = this.#context.sessions.strip(entry.key);
+  /** Queues again what was passed over, if what has been learnt since speaks for it. */
+  reconsider(): void {
+    const { pages, marks, before } = this.#context;
+    const { prospects, yields, actions, queue } = this.#tools;
+    if (actions.findCatalogues())
+      for (const page of pages.each('actions')) if (actions.isNamedPage(page, undefined)) queue.again(page.id, page);
+    if (!yields.hasYielded) return;
+    yields.hasYielded = false;
+    for (const page of pages.each('cut')) {
+      if (!marks.has(page.id, CUT)) continue;
+      const traits = prospects.traitsOf(page);
+      const objection = () => prospects.objection(page, traits, () => this.#keyOfReferrer(page), before?.get(page.id));
+      if (!prospects.unsampled(traits, objection)) queue.again(page.id, page, LANE.doubtful);
+    }
+  }
+
+  #skip(turn: Turn): Visit | 'wait' | 'later' | undefined {
+    const { entry, previous } = turn;
+    const { urls, sessions, options, marks } = this.#context;
+    const { prospects, actions, queue } = this.#tools;
+    const skipped = ([reason, detail]: Refusal): Visit => absent('skipped', reason, previous, { detail });
+    const refusal = this.#context.admission.refusal(entry.key);
+    if (refusal && !(refusal[0] === 'action' && actions.isNamedPage(entry, previous))) return skipped(refusal);
+    if (isMadeUp(entry.key) && !this.#context.admission.isAllowed(entry.key))
+      return skipped(['soft 404', 'crawlmap made this address up']);
+    const plain = sessions.strip(entry.key);
     if (plain !== entry.key) return absent('skipped', 'session id', previous, { target: urls.idOf(plain) });
-    if (entry.hops > MAX_REDIRECTS)
-      return absent('skipped', 'redirect', previous, { detail: `more than ${MAX_REDIRECTS} redirects led here` });
-    const pattern = previous && previous.outcome !== 'skipped' ? undefined : this.#crew.traps.cutting(entry);
-    return pattern === undefined ? undefined : absent('skipped', 'trap', previous, { detail: pattern });
+    if (entry.hops > MAX_REDIRECTS) return skipped(['redirect', `more than ${MAX_REDIRECTS} redirects led here`]);
+    if ((entry.depth ?? 0) > (options.maxDepth ?? Number.POSITIVE_INFINITY))
+      return skipped(['not reached', '--max-depth']);
+
+    const isKnown = previous !== undefined && previous.outcome !== 'skipped' && !queue.isRelearnt(previous);
+    if (!isKnown) turn.traits ??= prospects.traitsOf(entry);
+    const { traits } = turn;
+    const action = actions.objection(entry, traits?.name, previous);
+    if (action) return skipped(action);
+    if (!traits || entry.lane === LANE.retry || this.#recorded(entry)) return undefined;
+    // What lies behind a wall was not reached, whatever its kind has seemed to bring.
+    if (this.#context.client.walled.aborted) return undefined;
+    if (entry.lane !== LANE.doubtful && previous?.reason !== 'not reached' && prospects.isDoubtful(entry, traits)) {
+      queue.again(entry.id, entry, LANE.doubtful);
+      return 'later';
+    }
+    if (prospects.hangsOnOthers(entry, traits) || actions.isOnTrial(entry, traits.name, traits.control.pending))
+      return 'wait';
+    const objection = prospects.objection(entry, traits, () => this.#keyOfReferrer(entry), previous);
+    if (objection) marks.add(entry.id, CUT);
+    else this.kind = traits.name;
+    return objection && skipped(objection);
   }
 
   /** What this run learnt of the URL before it was interrupted. */
   #recorded({ id, lane }: Entry): Visit | undefined {
-    const page = this.#crew.isResumed && lane !== LANE.retry ? this.#context.pages.get(id) : undefined;
+    const page = this.#tools.isResumed && lane !== LANE.retry ? this.#context.pages.get(id) : undefined;
     const isDone = page && page.outcome !== 'failed' && (page.checkedAt ?? 0) >= this.#context.startedAt;
     return isDone ? page : undefined;
   }
 
+  /** Undefined if the URL is to be tried again later. */
+  async #visit({ entry, previous }: Turn): Promise<Visit | undefined> {
+    const { outage, retries, trials, visitor } = this.#tools;
+    const cookies = this.#context.client.user.cookieNames.size;
+    const isCapped =
+      entry.attempt === 0 && ++this.#fetched > (this.#context.options.maxPages ?? Number.POSITIVE_INFINITY);
+    if (isCapped) return unreached(previous, '--max-pages');
+    const visit: Tried = this.#recorded(entry) ?? (await this.#fetch(entry, previous));
+    if (visit === previous || visit.checkedAt === null) return visit;
+    await outage.note((visit.attempts ?? 1) > 1);
+    if (retries.wants(entry, visit, cookies)) return undefined;
+    if (visit.outcome === 'redirect') {
+      // A redirect that only adds a session id is no redirect: the page behind it is this URL's.
+      const reply = await trials.behindRedirect(entry.key, this.#context.urls.keyOf(visit.target as number));
+      return reply ? visitor.visit(entry.key, previous, false, reply) : visit;
+    }
+    const isNewPage =
+      visit.content?.kind === 'page' && visit.outcome === 'ok' && (!previous?.content || previous.served.untried);
+    return isNewPage && trials.hasSuspects(entry.key) ? trials.withoutSession(entry, visit, this.#tools.given) : visit;
+  }
+
   async #fetch({ key, attempt }: Entry, previous: Page | undefined): Promise<Tried> {
     const { budget } = this.#context;
-    const { given, visitor } = this.#crew;
+    const { given, visitor } = this.#tools;
     const reply = given.get(key);
     if (reply) given.delete(key);
     else if (budget?.aborted) return unreached(previous);
@@ -144,60 +186,36 @@ export class Stepper {
     }
   }
 
-  #keyOfReferrer({ referrer }: Entry): string {
+  /** Whether the page has content of its own. */
+  async #observe({ entry, previous, traits }: Turn, visit: Tried): Promise<boolean> {
+    const { actions, yields, prospects, excerpts } = this.#tools;
+    if (visit.outcome === 'skipped' || visit === previous) return previous?.yielded ?? false;
+    if (traits) actions.observe(entry, traits.name, visit);
+    if (visit.reply && visit.content && previous?.content && visit.content !== previous.content)
+      await excerpts.note(entry, visit.reply, previous.content, visit.content);
+    if (!traits && (visit.outcome !== 'ok' || Yields.isAsBefore(visit, previous))) return previous?.yielded ?? false;
+    return yields.observe(entry, traits ?? prospects.traitsOf(entry), visit, () => this.#keyOfReferrer(entry));
+  }
+
+  #record({ entry, previous }: Turn, visit: Visit, yielded: boolean): Page {
+    const page = pageOf(this.#context, entry, visit, previous, yielded);
+    this.#context.pages.put(page);
+    return page;
+  }
+
+  #follow({ previous }: Turn, page: Page): void {
+    const { menus, queue } = this.#tools;
+    if (page.yielded) this.#context.marks.add(page.id, YIELDED);
+    if (page.yielded && previous?.yielded === false) queue.wake(page);
+    const { searchFields } = this.#context.model;
+    for (const name of page.content?.declared.searchFields ?? []) if (searchFields.size < 1_000) searchFields.add(name);
+    if (page.content) menus.note(page.key, page.content);
+    queue.follow(page);
+  }
+
+  #keyOfReferrer({ referrer }: Pick<Entry, 'referrer'>): string {
     if (referrer === null) return '';
     if (this.#from.id !== referrer) this.#from = { id: referrer, key: this.#context.urls.keyOf(referrer) };
     return this.#from.key;
-  }
-
-  /** If the page is the same without a token in its URL, that URL only stands for the one without. */
-  async #withoutSession(entry: Entry, { content, checkedAt }: Visit, suspects: Suspect[]): Promise<Visit | undefined> {
-    const [key, reply] = (await this.#trials.plainForm(entry, content as Content, suspects)) ?? [];
-    if (key === undefined || !reply) return undefined;
-    const { given, queue } = this.#crew;
-    const target = this.#context.urls.idOf(key);
-    const isItsReply = suspects.some(({ without }) => without === key);
-    if (isItsReply && given.size < MOST_GIVEN && !queue.marks.has(target, QUEUED)) given.set(key, reply);
-    return absent('skipped', 'session id', undefined, { target, checkedAt });
-  }
-
-  /** A redirect that only adds a session id is no redirect: the page behind it is this URL's. */
-  async #behindRedirect({ key }: Entry, { target }: Visit, previous: Page | undefined): Promise<Visit | undefined> {
-    const reply = await this.#trials.behindRedirect(key, this.#context.urls.keyOf(target as number));
-    return reply && this.#crew.visitor.visit(key, previous, false, reply);
-  }
-
-  /** A page that is listed stays so, but is tried all the same, so that its repeats are known. */
-  async #isRepeat(entry: Entry, from: string, content: Content, previous: Page | undefined): Promise<boolean> {
-    const { admission, facts } = this.#context;
-    if (entry.key === facts.home || admission.isAllowed(entry.key)) return false;
-    if (previous?.reason === 'trap' && previous.content?.shapeHash === content.shapeHash) return true;
-    return (await this.#loops.isRepeat(entry, from, content)) && previous?.reason !== null;
-  }
-
-  /** Whether a page is the error page of the site, or of its top folder. */
-  async #isError(key: string, page: Fingerprint): Promise<boolean> {
-    if (await this.#crew.errorPage?.matches(key, page)) return true;
-    const name = `${topFolder(key, this.#context.site.folder)}*`;
-    const errorPage = await this.#errorPages.of({ kind: 'folder', name });
-    if (errorPage) this.#folderErrors.set(name, errorPage);
-    return errorPage?.matches(key, page) ?? false;
-  }
-
-  /** Whether a page repeats one that was met before, or the site's error page, so that its links may lead in circles. */
-  async #isCopy({ id, key }: Entry, content: Content, previous: Page | undefined): Promise<'twin' | 'error' | false> {
-    const { admission, pages, urls, facts, site } = this.#context;
-    // On a night when the homepage is unchanged, nobody has asked for the error page yet.
-    const wasError = previous?.reason === 'soft 404' && previous.content?.shapeHash === content.shapeHash;
-    if (wasError && !admission.isAllowed(key)) return 'error';
-    const firstId = this.#texts.get(content.textHash);
-    const own = this.#folderErrors.size > 0 && this.#folderErrors.get(`${topFolder(key, site.folder)}*`);
-    const errorPage = own || this.#crew.errorPage;
-    if ((firstId === 0 && !errorPage) || key === facts.home || admission.isAllowed(key)) return false;
-    if (await errorPage?.matches(key, content)) return 'error';
-    const first = firstId === id ? undefined : pages.get(firstId);
-    if (!first?.content || isMirror(key, first.key)) return false;
-    const keyOf = (link: number): string => this.#context.sessions.strip(urls.keyOf(link));
-    return haveSameLinks({ id, key, content }, { ...first, content: first.content }, keyOf) && 'twin';
   }
 }

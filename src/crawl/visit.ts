@@ -23,6 +23,8 @@ export interface Tried extends Visit {
   attempts?: number;
   /** Its Retry-After is not waited for, since waiting has not helped. */
   isPutOff?: boolean;
+  /** For a page that came in full. */
+  reply?: Reply;
 }
 
 const FAULT_REASONS: Partial<Record<Failure['fault'], Reason>> = { timeout: 'timeout', 'too large': 'too large' };
@@ -129,7 +131,7 @@ export class Visitor {
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
     if (previous?.content && content !== previous.content && showsError(answer.reply.body)) served.showsError = true;
     if (key === this.#context.facts.home && isBareForm(answer.reply)) served.isForm = true;
-    return answered(content, served);
+    return Object.assign(answered(content, served), { reply: answer.reply });
   }
 
   /** A 304 speaks for the body alone, and for the user alone. */

@@ -1,30 +1,39 @@
+import { LinkActions } from '../judge/actions/links.js';
 import type { Context } from '../judge/context.js';
+import type { Excerpts } from '../judge/lastmod/excerpts.js';
+import { CLICKABLE } from '../judge/marks.js';
+import type { Probe } from '../judge/probe.js';
+import { SessionTrials } from '../judge/sessions/trials.js';
+import { Prospects } from '../judge/traps/promise.js';
+import { Yields } from '../judge/traps/yield.js';
 import type { Reply } from '../net/reply.js';
+import { haveComparableFingerprints } from '../rules/page-state.js';
+import { GUESSED } from '../rules/phrases.js';
 import { parseRobots } from '../rules/robots.js';
 import { Batch } from '../store/database.js';
-import type { Entry } from '../store/frontier.js';
+import { type Entry, LANE } from '../store/frontier.js';
 import type { Progress } from '../summary.js';
-import type { ErrorPages } from './error-pages.js';
 import type { Fetcher } from './fetcher.js';
 import { Menus } from './menus.js';
 import { OutageWatch } from './outage.js';
+import { withinDepth } from './places.js';
 import { PublicView } from './public-view.js';
 import { Queue } from './queue.js';
 import { Retries } from './retries.js';
 import { fetchRobots } from './robots.js';
 import type { Root } from './start.js';
-import { Stepper } from './step.js';
-import { TrapWatch } from './trap-watch.js';
+import { Stepper, type Tools } from './step.js';
 import { Visitor } from './visit.js';
 
 export interface WalkPlan {
   fetcher: Fetcher;
-  errorPages: ErrorPages;
+  probe: Probe;
+  excerpts: Excerpts;
   /** The replies on the way to the homepage. */
   given: Map<string, Reply>;
   roots: Root[];
   isResumed: boolean;
-  report(progress: Pick<Progress, 'done' | 'queued'>): void;
+  report(progress: Pick<Progress, 'done' | 'queued' | 'kind'>): void;
 }
 
 /** RFC 9309 lets a crawler keep robots.txt this long. */
@@ -77,35 +86,38 @@ async function refreshRobots({ client, site, facts, admission }: Context): Promi
   client.throttle.setCrawlDelay(admission.robots.crawlDelaySeconds);
 }
 
-/** Visits every URL that the site leads to and every URL that is known, and records each in this run's pages. */
-export async function walk(
-  context: Context,
-  { fetcher, errorPages, given, roots, isResumed, report }: WalkPlan,
-): Promise<void> {
-  const { facts, urls, site, signal, sessions } = context;
-  const publicView = await PublicView.open(context, fetcher);
-  // If the homepage is as it was, the error page is asked for after the walk, and only if some page has changed.
-  const errorPage =
-    given.get(facts.home)?.status === 304 ? undefined : await errorPages.of({ kind: 'root', name: `${site.folder}*` });
+async function toolsFor(context: Context, { fetcher, probe, excerpts, given, isResumed }: WalkPlan): Promise<Tools> {
+  const { before, urls, facts } = context;
+  const visitor = new Visitor(context, fetcher, await PublicView.open(context, fetcher));
+  const stamp = before?.get(urls.idOf(facts.home))?.content?.stamp;
+  const actions = new LinkActions(context);
+  const queue = new Queue(context, actions, stamp !== undefined && !haveComparableFingerprints(stamp, context.stamp));
+  const prospects = new Prospects(context);
+  return {
+    queue,
+    visitor,
+    actions,
+    prospects,
+    excerpts,
+    given,
+    isResumed,
+    menus: new Menus(context),
+    retries: new Retries(context, queue, visitor),
+    outage: new OutageWatch(context),
+    yields: new Yields(context, prospects, probe, (page) => queue.wake(page)),
+    trials: new SessionTrials(context, probe),
+  };
+}
 
+/** Visits every URL that the site leads to and every URL that is known, and records each in this run's pages. */
+export async function walk(context: Context, plan: WalkPlan): Promise<void> {
+  const { facts, urls, pages, marks, signal, sessions, options } = context;
+  const { fetcher, roots, report } = plan;
   const batch = new Batch(context.db);
   try {
-    const queue = new Queue(context);
-    const visitor = new Visitor(context, fetcher, publicView);
-    const traps = new TrapWatch(context, queue, fetcher);
-    const [menus, retries, outage] = [new Menus(context), new Retries(context, queue), new OutageWatch(context)];
-    const stepper = new Stepper(context, {
-      queue,
-      fetcher,
-      visitor,
-      traps,
-      menus,
-      retries,
-      outage,
-      errorPage,
-      given,
-      isResumed,
-    });
+    const tools = await toolsFor(context, plan);
+    const { queue, menus, retries, outage, prospects } = tools;
+    const stepper = new Stepper(context, tools);
 
     let done = 0;
     let robotsReadAt = Date.now();
@@ -113,7 +125,7 @@ export async function walk(
       signal.throwIfAborted();
       await stepper.step(entry);
       batch.tick();
-      report({ done: ++done, queued: queue.waiting });
+      report({ done: ++done, queued: queue.waiting, ...(stepper.kind && { kind: stepper.kind }) });
       if (done % STEPS_BETWEEN_BREATHS === 0) await new Promise(setImmediate);
       if (Date.now() - robotsReadAt < ROBOTS_LIFE_MS) return;
       robotsReadAt = Date.now();
@@ -129,12 +141,27 @@ export async function walk(
       await run(() => due?.() ?? queue.next());
       menus.follow(queue, fetcher.reader.resolver);
       due = await retries.round();
-      if (!due && queue.waiting === 0 && !traps.release()) break;
+      if (due || queue.waiting > 0) continue;
+      stepper.reconsider();
+      if (options.maxDepth !== undefined) for (const place of withinDepth(context)) queue.again(place.id, place);
+      if (queue.waiting === 0 && !queue.addLater()) break;
     }
     if (!context.budget?.aborted) await outage.confirmUp();
-    for (const entry of queue.held()) stepper.hold(entry);
-    traps.close();
+    for (const lane of [LANE.resting, LANE.nofollow]) for (const entry of queue.left(lane)) stepper.leave(entry);
+    for (const page of pages.each('guessed')) {
+      const { guessed, ...served } = page.served;
+      if (marks.has(page.id, CLICKABLE) && page.label & GUESSED)
+        pages.put({ ...page, served, label: page.label & ~GUESSED });
+    }
     facts.sessions = sessions.findings;
+    const { since = Number.POSITIVE_INFINITY, isSettled = false, traits = [] } = facts.model ?? {};
+    facts.model = {
+      since: Math.min(since, context.startedAt),
+      isSettled: isSettled && !queue.isRelearning,
+      traits: context.client.walled.aborted ? traits : prospects.learnt,
+      volatile: [],
+    };
+    context.model.endWalk();
     queue.frontier.clear();
   } finally {
     batch.end();

@@ -67,7 +67,7 @@ function bareFacts({ site }: Run): Facts {
     robots: '',
     patterns: { exclude: [], unlisted: [], allow: [] },
   };
-  return { ...known, sessions: [], cuts: [], errorPages: [], templates: [] };
+  return { ...known, sessions: [], errorPages: [] };
 }
 
 /** Finds the crawls that a site's storage can explain, and keeps them as they are until the database is closed. */

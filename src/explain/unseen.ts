@@ -1,6 +1,6 @@
 import { Admission } from '../judge/admission.js';
 import { adviceFor } from '../output/report/advice.js';
-import { Traps } from '../rules/traps.js';
+import { compilePatterns } from '../rules/robots.js';
 import { folderOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
 import type { Fate } from '../store/fates.js';
 import type { Crawl } from './crawls.js';
@@ -31,7 +31,8 @@ export function explainUnseen(
   const { facts } = crawl;
   const admission = new Admission(facts);
   const [reason = null, evidence = null] = admission.refusal(key) ?? admission.unlisted(key) ?? [];
-  const cut = reason || admission.isAllowed(key) ? undefined : new Traps(facts.site.folder, facts.cuts).cutPattern(key);
+  const cut =
+    reason || admission.isAllowed(key) ? undefined : compilePatterns([...crawl.fates.trapExamples().keys()])(key);
   const url = { site: facts.site, key, evidence, target: null };
   const unruled =
     cut === undefined

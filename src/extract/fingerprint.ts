@@ -1,31 +1,31 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
-import { CLOCK, FLAG_BITS, FURNITURE, LONG, LONG_BLOCK_LETTERS } from '../rules/blocks.js';
+import {
+  CLOCK,
+  FLAG_BITS,
+  FURNITURE,
+  HAS_LINKS,
+  LONG,
+  LONG_BLOCK_LETTERS,
+  PRICE,
+  withFigure,
+} from '../rules/blocks.js';
 import { showsClock } from '../rules/clock.js';
-import { join53, mix } from '../rules/hash.js';
+import { hash32, hashBytes, join53, mix } from '../rules/hash.js';
+import { ECHO, HEADING, LAST_BLOCK, LINKED, MEDIA, MOST_LETTERS, NUMBERED } from '../rules/phrases.js';
+import type { Echoes } from './echoes.js';
+import { isPriceAt } from './prices.js';
+import { BREAK, bytesIn, CURRENCY, DIGIT, FACTORS, INVERSES, LETTER, LOOK_CLOSER, SPACE, signAt } from './signs.js';
 
-const AMPERSAND = 38;
+const [AMPERSAND, HYPHEN, COMMA, POINT, COLON] = Buffer.from('&-,.:');
 const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
 const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
-/**
- * A hash takes in a byte as `hash * factor + (factor >>> n)`. White space has the factor 1 and so changes nothing,
- * without a branch that the processor would mispredict at every word. The top bit of a factor says that the byte
- * counts, and the next that it needs a closer look.
- */
-const LOOK_CLOSER = 1 << 30;
-const FACTORS = Int32Array.from({ length: 256 }, (_, byte) => {
-  if (byte <= 32) return 1;
-  const factor = (mix(mix(byte, 1), 2) & (LOOK_CLOSER - 1)) | (1 << 31) | 1;
-  return isDigit(byte) || byte === AMPERSAND ? factor | LOOK_CLOSER : factor;
-});
+/** A picture weighs as much as a short sentence. */
+const MEDIA_LETTERS = 30;
 
-/** An odd factor has an inverse (by Newton's method), so a word's first letters can be taken out when a digit follows. */
-const INVERSES = FACTORS.map((factor) => {
-  let inverse = factor;
-  for (let step = 0; step < 4; step++) inverse = Math.imul(inverse, 2 - Math.imul(factor, inverse));
-  return inverse;
-});
+/** A book's worth. Further text still counts in its block. */
+const MOST_PHRASES = 200_000;
 
 const ENTITY = /^&#?\w+;?/;
 const decodedEntities = new Map<string, Buffer>();
@@ -33,31 +33,55 @@ const decodedEntities = new Map<string, Buffer>();
 function entityBytes(entity: string): Buffer {
   let bytes = decodedEntities.get(entity);
   if (!bytes) {
-    bytes = Buffer.from(decodeHTML(entity).replace('\xa0', ' '));
+    bytes = Buffer.from(decodeHTML(entity));
     if (decodedEntities.size < 10_000) decodedEntities.set(entity, bytes);
   }
   return bytes;
 }
 
-/** Hashes a page block by block as it is read, straight from its UTF-8. White space never counts. */
+/** Hashes a page block by block and phrase by phrase as it is read, straight from its UTF-8. White space never counts. */
 export class Fingerprinter {
-  /** Bytes of text read so far, without white space. */
+  /** Letters of text read so far. */
   letters = 0;
   linkCount = 0;
   mediaCount = 0;
+  /** Where the open block stands. Whoever changes these ends the block first. */
+  place = 0;
   inFurniture = false;
+  /** The flags of the phrases that are read now. Whoever changes them ends the phrase first. */
+  role = 0;
+  /** The hash and the length of the longest phrase since the length was last set to zero. */
+  label = 0;
+  labelLetters = 0;
+  /** Numbers read so far. */
+  numberCount = 0;
+  /** If set, it gets the start and the end of each block's text. */
+  spans: number[] | undefined;
 
   readonly #page: Buffer;
   readonly #now: number;
+  readonly #echoes: Echoes;
   readonly #blocks: number[] = [];
+  readonly #places: number[] = [];
+  readonly #phrases: number[] = [];
+  // The open phrase.
+  #phrase = 0;
+  #phraseFrom = 0;
+  #phraseFlags = 0;
   // The open block. The shape and the masked words together are a second hash of its text, which makes the page's
   // hash wide enough to tell a million pages apart.
   #text = 0;
   #shape = 0;
   #masked = 0;
   #links = 0;
+  /** Letters outside of numbers, and signs within them. */
   #size = 0;
   #digits = 0;
+  #numbers = 0;
+  #figures = 0;
+  /** The block's size at its last number and at its last currency sign, which belong together if no letter parts them. */
+  #numberAt = -1;
+  #currencyAt = -1;
   #from = -1;
   #to = 0;
   // The page so far.
@@ -68,16 +92,37 @@ export class Fingerprinter {
   #linkLow = 0;
   #linkHigh = 0;
 
-  constructor(page: Buffer, now: number) {
+  constructor(page: Buffer, now: number, echoes: Echoes) {
     this.#page = page;
     this.#now = now;
+    this.#echoes = echoes;
+  }
+
+  /** In preformatted text, an empty line ends a block. */
+  paragraphs(start: number, end: number): void {
+    let from = start;
+    for (const { index } of this.#page.toString('latin1', start, end).matchAll(/\n\r?\n/g)) {
+      this.text(from, start + index);
+      this.endBlock();
+      from = start + index;
+    }
+    this.text(from, end);
   }
 
   text(start: number, end: number): void {
-    const before = this.#size;
-    this.#read(this.#page, start, end, true);
-    if (this.#size === before) return;
-    this.letters += this.#size - before;
+    const before = this.#size + this.#digits;
+    let from = start;
+    for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
+      this.#read(this.#page, from, echo[0], true);
+      from = Math.min(echo[1], end);
+      this.role |= ECHO;
+      this.#read(this.#page, echo[0], from, true);
+      this.role &= ~ECHO;
+      this.#phraseFlags |= ECHO;
+    }
+    this.#read(this.#page, from, end, true);
+    if (this.#size + this.#digits === before) return;
+    this.letters += this.#size + this.#digits - before;
     if (this.#from < 0) this.#from = start;
     this.#to = end;
   }
@@ -86,8 +131,16 @@ export class Fingerprinter {
     for (let from = start; from < end; ) {
       const at = this.#plain(bytes, from, end);
       if (at === end) return;
-      from =
-        bytes[at] === AMPERSAND ? this.#ampersand(bytes, at, end, hasEntities) : this.#number(bytes, from, at, end);
+      const entity =
+        hasEntities && bytes[at] === AMPERSAND && ENTITY.exec(bytes.toString('latin1', at, Math.min(end, at + 12)));
+      if (entity) {
+        const decoded = entityBytes(entity[0]);
+        this.#read(decoded, 0, decoded.length, false);
+        from = at + entity[0].length;
+      } else {
+        const sort = signAt(bytes, at);
+        from = sort === DIGIT ? this.#number(bytes, from, at, end) : this.#sign(bytes, at, end, sort);
+      }
     }
   }
 
@@ -96,52 +149,104 @@ export class Fingerprinter {
     const factors = FACTORS;
     let text = this.#text;
     let shape = this.#shape;
+    let phrase = this.#phrase;
     let size = 0;
     let at = start;
     for (; at < end; at++) {
       const factor = factors[bytes[at] as number] as number;
       if (factor & LOOK_CLOSER) break;
+      const term = factor >>> 13;
       text = (Math.imul(text, factor) + (factor >>> 8)) | 0;
-      shape = (Math.imul(shape, factor) + (factor >>> 13)) | 0;
-      size = (size + (factor >>> 31)) | 0;
+      shape = (Math.imul(shape, factor) + term) | 0;
+      phrase = (Math.imul(phrase, factor) + term) | 0;
+      size = (size + (factor >>> 30)) | 0;
     }
     this.#text = text;
     this.#shape = shape;
+    this.#phrase = phrase;
     this.#size += size;
     return at;
   }
 
-  #ampersand(bytes: Buffer, at: number, end: number, hasEntities: boolean): number {
-    const entity = hasEntities ? ENTITY.exec(bytes.toString('latin1', at, Math.min(end, at + 12)))?.[0] : undefined;
-    if (entity === undefined) {
-      this.#text = mix(this.#text, AMPERSAND);
-      this.#shape = mix(this.#shape, AMPERSAND);
-      this.#size++;
-      return at + 1;
-    }
-    const decoded = entityBytes(entity);
-    this.#read(decoded, 0, decoded.length, false);
-    return at + entity.length;
+  /** The text's hash takes every byte in the same way, so that an entity and its character come to the same. */
+  #spell(byte: number): number {
+    const factor = FACTORS[byte] as number;
+    this.#text = (Math.imul(this.#text, factor) + (factor >>> 8)) | 0;
+    return factor;
   }
 
-  /** Masks the word that has a digit at `at`, and the punctuation right after it, as in "1,200.50". */
+  #sign(bytes: Buffer, at: number, end: number, given: number): number {
+    const next = Math.min(at + bytesIn(bytes[at] as number), end);
+    const sort =
+      bytes[at] === HYPHEN && !((bytes[next] as number) > 32 && (bytes[at - 1] as number) > 32) ? BREAK : given;
+    if (sort === SPACE) return next;
+    // A teaser's last sentence is cut short, and so would seem to be the list's own.
+    const isEllipsis = bytes[at] === POINT ? bytes[next] === POINT : next - at === 3 && bytes[at + 2] === 0xa6;
+    if (sort === BREAK && isEllipsis) this.#phraseFlags |= ECHO;
+    if (sort === BREAK) this.endPhrase();
+    if (sort === CURRENCY && this.#numberAt === this.#size)
+      this.#figures = withFigure(this.#figures, this.#numbers - 1, PRICE);
+    for (let i = at; i < next; i++) {
+      const factor = this.#spell(bytes[i] as number);
+      this.#shape = (Math.imul(this.#shape, factor) + (factor >>> 13)) | 0;
+      if (sort === LETTER) this.#phrase = (Math.imul(this.#phrase, factor) + (factor >>> 13)) | 0;
+      this.#size += factor >>> 30;
+    }
+    if (sort !== LETTER) this.#phraseFrom += (FACTORS[bytes[at] as number] as number) >>> 30;
+    if (sort === CURRENCY) this.#currencyAt = this.#size;
+    return next;
+  }
+
+  /** Masks the word that has a digit at `at`. A point, a comma or a colon between digits is part of it: 1,200.50. */
   #number(bytes: Buffer, start: number, at: number, end: number): number {
-    for (let back = at - 1; back >= start && isLetter(bytes[back] as number); back--) {
-      const byte = bytes[back] as number;
-      this.#shape = Math.imul(this.#shape - ((FACTORS[byte] as number) >>> 13), INVERSES[byte] as number);
-      this.#masked = mix(this.#masked, byte);
+    let first = at;
+    for (; first > start && isLetter(bytes[first - 1] as number); first--) {
+      const byte = bytes[first - 1] as number;
+      const term = (FACTORS[byte] as number) >>> 13;
+      this.#shape = Math.imul(this.#shape - term, INVERSES[byte] as number);
+      this.#phrase = Math.imul(this.#phrase - term, INVERSES[byte] as number);
     }
     let next = at;
-    for (let isInWord = true; isInWord && next < end; next++) {
+    while (next < end) {
       const byte = bytes[next] as number;
-      if (byte <= 32 || byte > 127 || byte === AMPERSAND) break;
-      if (isDigit(byte)) this.#digits++;
-      else isInWord = isLetter(byte);
-      this.#text = mix(this.#text, byte);
-      this.#masked = mix(this.#masked, byte << 8);
+      const isJoint = (byte === POINT || byte === COMMA || byte === COLON) && isDigit(bytes[next + 1] as number);
+      const isForeign = byte > 127 && (FACTORS[byte] as number) & LOOK_CLOSER && signAt(bytes, next) === DIGIT;
+      if (!isDigit(byte) && !isLetter(byte) && !isJoint && !isForeign) break;
+      for (const last = Math.min(next + bytesIn(byte), end); next < last; next++) this.#spell(bytes[next] as number);
+      this.#digits++;
     }
-    this.#size += next - at;
+    this.#size -= at - first;
+    this.#digits += at - first;
+    const hash = hashBytes(bytes, first, next);
+    const isPrice = this.#currencyAt === this.#size || isPriceAt(bytes, first, at, next);
+    this.#masked = mix(this.#masked, hash);
+    this.#figures = withFigure(this.#figures, this.#numbers++, (hash & (PRICE - 1)) | (isPrice ? PRICE : 0));
+    this.#numberAt = this.#size;
+    this.numberCount++;
+    this.#currencyAt = -1;
+    if (this.role & HEADING && hash === this.#echoes.number) this.#phraseFlags |= NUMBERED;
     return next;
+  }
+
+  endPhrase(): void {
+    const letters = this.#size - this.#phraseFrom;
+    if (letters > 0 || this.#phraseFlags & NUMBERED) this.#addPhrase(mix(this.#phrase, 1), letters, this.#phraseFlags);
+    this.#phraseFrom = this.#size;
+    this.#phrase = this.#phraseFlags = 0;
+  }
+
+  #addPhrase(hash: number, letters: number, flags: number): void {
+    if (this.#phrases.length < MOST_PHRASES * 2)
+      this.#phrases.push(
+        hash,
+        (this.#blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags,
+      );
+    // Words name a link better than its icon does.
+    const rank = flags & MEDIA ? 2 : letters;
+    if (this.role & LINKED && rank > this.labelLetters) {
+      this.label = hash;
+      this.labelLetters = rank;
+    }
   }
 
   /** `written` hashes the link as it is written; `steady` leaves out whatever looks like a token. */
@@ -152,43 +257,68 @@ export class Fingerprinter {
     this.linkCount++;
   }
 
-  /** Embedded media count as text: pages that differ only in their picture are different pages. */
+  /** Embedded media count as text, numbers and all: pages that differ only in their picture are different pages. */
   media(address: string): void {
-    const [size, digits, bytes] = [this.#size, this.#digits, Buffer.from(address)];
-    this.#read(bytes, 0, bytes.length, false);
-    this.#size = size + 1;
-    this.#digits = digits;
+    const hash = hash32(address);
+    this.endPhrase();
+    this.#addPhrase(hash, MEDIA_LETTERS, MEDIA);
+    this.#text = mix(this.#text, hash);
+    // A counter may be drawn with pictures of digits.
+    this.#shape = mix(this.#shape, hash32(address.replace(/[a-z]*\d[a-z\d]*/gi, '')));
+    this.#masked = mix(this.#masked, hash);
+    this.#digits++;
     this.mediaCount++;
   }
 
+  /** The last block that a page may have takes all the rest. */
   endBlock(): void {
-    if (this.#size === 0 && this.#links === 0) return;
-    const isLong = this.#size - this.#digits >= LONG_BLOCK_LETTERS;
-    const flags = (isLong ? LONG : this.#isClock() ? CLOCK : 0) | (this.inFurniture ? FURNITURE : 0);
+    if (this.#blocks.length < LAST_BLOCK * 2) this.#closeBlock();
+    else this.endPhrase();
+  }
+
+  #closeBlock(): void {
+    if (this.#size + this.#digits === 0 && this.#links === 0) return;
+    this.endPhrase();
+    const isLong = this.#size >= LONG_BLOCK_LETTERS;
+    const flags =
+      (isLong ? LONG : this.#isClock() ? CLOCK : 0) |
+      (this.inFurniture ? FURNITURE : 0) |
+      (this.#links === 0 ? 0 : HAS_LINKS);
     const shape = mix(this.#shape, 1);
     this.#blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
-    if (this.#size > 0) {
+    this.#places.push(this.place, this.#figures);
+    this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
+    if (this.#size + this.#digits > 0) {
       this.#textLow = mix(this.#textLow, this.#text);
       this.#textHigh = mix(this.#textHigh, shape ^ this.#masked);
       this.#shapeLow = mix(this.#shapeLow, shape);
       this.#shapeHigh = mix(this.#shapeHigh, this.#shapeLow);
     }
     this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;
-    this.#from = -1;
+    this.#numbers = this.#figures = this.#phraseFrom = 0;
+    this.#from = this.#numberAt = this.#currencyAt = -1;
   }
 
   #isClock(): boolean {
-    if (this.#digits < 3 || this.#from < 0 || this.#to - this.#from > 400) return false;
+    if (this.#numbers === 0 || this.#digits < 3 || this.#from < 0 || this.#to - this.#from > 400) return false;
     return showsClock(this.#page.toString('latin1', this.#from, this.#to), this.#now);
   }
 
   finish(): Fingerprint {
-    this.endBlock();
+    this.#closeBlock();
+    // One buffer, since each costs an allocation here and a copy between threads.
+    const { length } = this.#blocks;
+    const all = new Int32Array(length * 2 + this.#phrases.length);
+    all.set(this.#blocks);
+    all.set(this.#places, length);
+    all.set(this.#phrases, length * 2);
     return {
       textHash: join53(this.#textHigh, this.#textLow),
       shapeHash: join53(this.#shapeHigh, this.#shapeLow),
       linkHash: join53(this.#linkHigh, this.#linkLow),
-      blocks: new Int32Array(this.#blocks),
+      blocks: all.subarray(0, length),
+      places: all.subarray(length, length * 2),
+      phrases: all.subarray(length * 2),
     };
   }
 }

@@ -1,9 +1,14 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
 import { parseDate } from '../rules/date.js';
+import { GUESSED, NOFOLLOW } from '../rules/phrases.js';
+import { Anchors } from './anchors.js';
+import { nextPart } from './controls.js';
+import { Echoes } from './echoes.js';
 import { Fingerprinter } from './fingerprint.js';
 import { isLanguageTag, jsonLdModified, leadsToContent, namesModifiedDate, readRefresh } from './head.js';
 import { withoutFragment } from './links.js';
+import { boxRole, Outline } from './outline.js';
 import { PageLinks } from './page-links.js';
 import { looksLikeAddress, navigatesByValue, scriptLinks } from './script.js';
 import { nameCode, nameCodes, type TagHandler, TagScanner } from './tags.js';
@@ -12,10 +17,13 @@ import { nameCode, nameCodes, type TagHandler, TagScanner } from './tags.js';
 export interface Html extends Fingerprint {
   title: string | undefined;
   base: string | undefined;
-  followed: string[];
-  nofollow: string[];
+  hrefs: string[];
+  /** One for each href. */
+  labels: number[];
+  searchFields: string[];
+  passwords: number;
   scripts: string[];
-  /** The contents of the robots meta elements that speak to crawlmap. */
+  /** The contents of the robots meta elements that speak to crawlmap, and as "googlebot: …" those for search engines. */
   robots: string[];
   canonical: string | undefined;
   alternates: [string, string][];
@@ -24,23 +32,28 @@ export interface Html extends Fingerprint {
   empty: 'blank' | 'shell' | undefined;
 }
 
+export interface HtmlOptions {
+  /** The page's own address, whose echoes are marked. */
+  key?: string;
+  isXhtml?: boolean | undefined;
+  /** The starts and ends of the parts whose text does not count. */
+  ignored?: number[] | undefined;
+  /** Gets the start and the end of each block's text. */
+  spans?: number[] | undefined;
+}
+
 // What a tag does to the reading, as bits.
 const BREAKS = 1;
 const FITS_HEAD = 2;
-const FURNISHES = 4;
-const OWNS = 8;
-const HIDES = 16;
-const EMBEDS = 32;
+const HIDES = 4;
+const EMBEDS = 8;
+const IS_SPECIAL = 16;
 
 const ROLES = new Map<number, number>();
 for (const [role, names] of [
-  [
-    BREAKS,
-    'address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main marquee nav ol option p pre section select summary table td th title tr ul',
-  ],
+  [BREAKS, 'body br hr'],
+  [IS_SPECIAL, 'base embed form frame iframe input link meta noscript object option script select template title'],
   [FITS_HEAD, 'base basefont bgsound head html link meta noframes noscript script style template title'],
-  [FURNISHES, 'aside footer nav'],
-  [OWNS, 'article main'],
   [HIDES, 'iframe noembed noframes script style'],
   [EMBEDS, 'audio embed img object param source video'],
 ] as const) {
@@ -48,32 +61,25 @@ for (const [role, names] of [
 }
 
 const TAG = nameCodes(
-  'a',
-  'area',
-  'base',
-  'frame',
-  'iframe',
-  'link',
-  'meta',
-  'noscript',
-  'option',
-  'script',
-  'select',
-  'template',
-  'title',
+  ...([
+    'a',
+    'area',
+    'base',
+    'embed',
+    'form',
+    'frame',
+    'iframe',
+    'input',
+    'link',
+    'meta',
+    'noscript',
+    'object',
+  ] as const),
+  ...(['option', 'script', 'select', 'template', 'title'] as const),
 );
 const ATTR = nameCodes(
-  'content',
-  'href',
-  'hreflang',
-  'http-equiv',
-  'itemprop',
-  'name',
-  'property',
-  'rel',
-  'src',
-  'type',
-  'value',
+  ...(['content', 'data', 'href', 'hreflang', 'http-equiv', 'itemprop', 'method', 'name', 'property', 'rel'] as const),
+  ...(['shadowrootmode', 'src', 'type', 'value'] as const),
 );
 const MEDIA_ATTRIBUTES = ['src', 'data-src', 'data-original', 'data-lazy-src', 'srcset', 'poster', 'data', 'value'].map(
   (name) => nameCode(name),
@@ -84,18 +90,34 @@ const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange
 
 /** "Loading…" and the like: a body with no more text than this, no link and a script is an application's shell. */
 const SHELL_LETTERS = 40;
+const MOST_SEARCH_FIELDS = 10;
+const DOCUMENT = /\.(?:pdf|html?|rtf|docx?|xlsx?|pp[ts]x?|od[tsp])(?:[?#]|$)|^application\/pdf|^text\/html/i;
 
 class PageReader implements TagHandler {
   readonly #scanner: TagScanner;
   readonly #print: Fingerprinter;
   readonly #links: PageLinks;
+  readonly #outline: Outline;
+  readonly #anchors: Anchors;
+  readonly #ignored: number[];
   readonly #found: Pick<
     Html,
-    'title' | 'base' | 'scripts' | 'robots' | 'canonical' | 'alternates' | 'refresh' | 'modified'
+    | 'title'
+    | 'base'
+    | 'scripts'
+    | 'robots'
+    | 'canonical'
+    | 'alternates'
+    | 'refresh'
+    | 'modified'
+    | 'searchFields'
+    | 'passwords'
   > = {
     title: undefined,
     base: undefined,
     scripts: [],
+    searchFields: [],
+    passwords: 0,
     robots: [],
     canonical: undefined,
     alternates: [],
@@ -109,42 +131,49 @@ class PageReader implements TagHandler {
   #inHead = true;
   #inNoscript = false;
   #templates = 0;
-  #furniture = 0;
-  #owned = 0;
+  #inGetForm = false;
   #bodyLetters = 0;
   #isJumpMenu = false;
   /** Values of the latest select, which a button after it may yet show to be a menu. */
   #options: string[] = [];
 
-  constructor(page: Buffer, now: number, isXhtml: boolean) {
+  constructor(page: Buffer, now: number, { key = '/', isXhtml, ignored = [], spans }: HtmlOptions) {
     this.#scanner = new TagScanner(page, this, isXhtml);
-    this.#print = new Fingerprinter(page, now);
+    this.#print = new Fingerprinter(page, now, new Echoes(key, this.#scanner.source));
+    this.#print.spans = spans;
     this.#links = new PageLinks(this.#print);
+    this.#outline = new Outline(this.#print, this.#scanner);
+    this.#anchors = new Anchors(this.#scanner, this.#print, this.#links, this.#outline);
+    this.#ignored = ignored.toReversed();
   }
 
   read(): Html {
     this.#scanner.scan();
-    const { followed, nofollow } = this.#links;
+    this.#anchors.finish();
+    const { hrefs, labels } = this.#links;
     const isBare = this.#print.linkCount + this.#print.mediaCount === 0;
     const isShell = this.#hasScript && this.#bodyLetters <= SHELL_LETTERS && this.#print.linkCount === 0;
     const empty = isShell ? 'shell' : isBare && this.#bodyLetters === 0 ? 'blank' : undefined;
-    return Object.assign(this.#found, this.#print.finish(), { followed, nofollow, empty } as const);
+    return Object.assign(this.#found, this.#print.finish(), { hrefs, labels, empty } as const);
   }
 
   open(tag: number): void {
-    const role = ROLES.get(tag) ?? 0;
-    if (tag === TAG.template) this.#templates++;
+    const [role, box] = [ROLES.get(tag) ?? 0, boxRole(tag)];
+    // A declarative shadow root is shown, unlike any other template.
+    if (tag === TAG.template && (this.#templates > 0 || !this.#scanner.attribute(ATTR.shadowrootmode)))
+      this.#templates++;
     if (this.#templates > 0) return;
-    if (role & BREAKS) this.#print.endBlock();
+    if (this.#ignored.length > 0) this.#ignoreAt(this.#scanner.tagStart);
+    if (box !== 0 && !this.#isForeignTitle(tag)) this.#outline.open(tag, box);
+    else if (role & BREAKS) this.#print.endBlock();
     if (this.#inHead && !(role & FITS_HEAD) && !this.#inNoscript) this.#inHead = false;
-    if (role & (FURNISHES | OWNS)) this.#nest(role, 1);
     if (role & HIDES) this.#within = tag;
     if (role & EMBEDS) for (const name of MEDIA_ATTRIBUTES) this.#links.media(this.#scanner.attribute(name));
-    if (tag === TAG.a || tag === TAG.area) this.#anchor();
-    else if (role !== BREAKS) this.#other(tag);
-    else if (tag === TAG.option) this.#option();
-    else if (tag === TAG.select) [this.#options, this.#isJumpMenu] = [[], false];
-    if (this.#scanner.hasHandler) this.#handlers(tag);
+    const flags = tag === TAG.a || tag === TAG.area ? this.#anchors.open(tag === TAG.a) : 0;
+    if (role & IS_SPECIAL) this.#other(tag);
+    if (this.#scanner.hasHandler) this.#handlers(tag, flags);
+    const part = this.#scanner.hasExtension && !(role & EMBEDS) && nextPart(this.#scanner);
+    if (part) this.#links.unshown(part, GUESSED | (flags & NOFOLLOW));
   }
 
   close(tag: number): void {
@@ -152,23 +181,37 @@ class PageReader implements TagHandler {
       if (tag === TAG.template) this.#templates--;
       return;
     }
-    const role = ROLES.get(tag) ?? 0;
-    if (role & BREAKS) this.#print.endBlock();
-    if (role & (FURNISHES | OWNS)) this.#nest(role, -1);
+    if (tag === TAG.a) this.#anchors.close();
+    else if (boxRole(tag) !== 0 && !this.#isForeignTitle(tag)) {
+      this.#outline.close(tag);
+      if (this.#outline.hasLeftLink) this.#anchors.close();
+    } else if (tag === TAG.noscript) this.#inNoscript = false;
     if (tag === this.#within) this.#within = 0;
-    if (tag === TAG.noscript) this.#inNoscript = false;
+  }
+
+  #isForeignTitle(tag: number): boolean {
+    return tag === TAG.title && this.#scanner.isInForeignContext();
+  }
+
+  #ignoreAt(position: number): void {
+    const ranges = this.#ignored;
+    while (ranges.length > 0 && (ranges.at(-1) as number) <= position) ranges.pop();
+    this.#links.isIgnored = ranges.length % 2 === 1;
   }
 
   text(start: number, end: number): void {
     if (this.#templates > 0) return;
+    if (this.#ignored.length > 0) this.#ignoreAt(start);
     if (this.#within === 0) {
       const before = this.#print.letters;
-      this.#print.text(start, end);
+      if (this.#links.isIgnored) this.#print.letters += end - start;
+      else if (this.#outline.isPreformatted && end - start > 3) this.#print.paragraphs(start, end);
+      else this.#print.text(start, end);
       if (this.#inNoscript || this.#print.letters === before) return;
       this.#bodyLetters += this.#print.letters - before;
       this.#inHead = false;
     } else if (this.#within === TAG.title) {
-      this.#print.text(start, end);
+      if (!this.#links.isIgnored) this.#print.text(start, end);
       this.#found.title ??= decodeHTML(this.#scanner.slice(start, Math.min(end, start + 1000)))
         .replace(/\s+/g, ' ')
         .trim();
@@ -177,39 +220,21 @@ class PageReader implements TagHandler {
     }
   }
 
-  /** A footer or an aside within the article is the page's own. */
-  #nest(role: number, step: number): void {
-    if (role & OWNS) this.#owned = Math.max(0, this.#owned + step);
-    else if (this.#owned === 0 || this.#furniture > 0) this.#furniture = Math.max(0, this.#furniture + step);
-    this.#print.inFurniture = this.#furniture > 0;
-  }
-
-  #anchor(): void {
-    const rel = this.#scanner.attribute(ATTR.rel);
-    const isNofollow = rel !== undefined && /\bnofollow\b/i.test(rel);
-    const path = this.#scanner.plainPath(ATTR.href);
-    if (path) {
-      this.#links.shownPath(path, this.#scanner.pathHash, isNofollow);
-      return;
-    }
-    const href = this.#scanner.attribute(ATTR.href);
-    if (href === undefined) return;
-    if (href[0] !== '/' && /^\s*javascript:/i.test(href)) {
-      const code = href.slice(href.indexOf(':') + 1).replace(/%2[027]/g, decodeURIComponent);
-      for (const link of scriptLinks(code)) this.#links.shown(link, isNofollow);
-    } else {
-      this.#links.shown(href, isNofollow);
-    }
-  }
-
   #other(tag: number): void {
     const scanner = this.#scanner;
-    if (tag === TAG.meta) this.#meta();
+    if (tag === TAG.option) this.#option();
+    else if (tag === TAG.select) [this.#options, this.#isJumpMenu] = [[], false];
+    else if (tag === TAG.meta) this.#meta();
     else if (tag === TAG.link) this.#link();
     else if (tag === TAG.base) this.#found.base ??= scanner.attribute(ATTR.href);
     else if (tag === TAG.noscript) this.#inNoscript = true;
+    else if (tag === TAG.form) this.#inGetForm = !/post/i.test(scanner.attribute(ATTR.method) ?? '');
+    else if (tag === TAG.input) this.#input();
     else if (tag === TAG.title && !scanner.isInForeignContext()) this.#within = tag;
-    else if (tag === TAG.frame || tag === TAG.iframe) {
+    else if (tag === TAG.embed || tag === TAG.object) {
+      const address = scanner.attribute(ATTR.src) ?? scanner.attribute(ATTR.data) ?? '';
+      if (DOCUMENT.test(address) || DOCUMENT.test(scanner.attribute(ATTR.type) ?? '')) this.#links.shown(address);
+    } else if (tag === TAG.frame || tag === TAG.iframe) {
       const src = scanner.attribute(ATTR.src) ?? '';
       this.#links.media(src);
       this.#links.shown(src);
@@ -219,6 +244,15 @@ class PageReader implements TagHandler {
       this.#hasScript ||= !this.#scriptType.includes('json');
       if (src) this.#found.scripts.push(src);
     }
+  }
+
+  #input(): void {
+    const { searchFields } = this.#found;
+    const type = this.#scanner.attribute(ATTR.type)?.toLowerCase() ?? '';
+    if (type === 'password') this.#found.passwords++;
+    const isText = this.#inGetForm && /^(?:text|search|)$/.test(type);
+    const name = isText && searchFields.length < MOST_SEARCH_FIELDS && this.#scanner.attribute(ATTR.name);
+    if (name && name.length < 50 && !searchFields.includes(name)) searchFields.push(name);
   }
 
   #meta(): void {
@@ -232,6 +266,7 @@ class PageReader implements TagHandler {
       scanner.attribute(ATTR.itemprop);
     const name = given?.trim().toLowerCase() ?? '';
     if (name === 'robots' || name === 'crawlmap') this.#found.robots.push(content);
+    else if (name === 'googlebot' || name === 'bingbot') this.#found.robots.push(`${name}: ${content}`);
     else if (namesModifiedDate(name)) this.#found.modified ??= parseDate(content);
     else if (name === 'refresh') {
       const refresh = readRefresh(content);
@@ -259,7 +294,10 @@ class PageReader implements TagHandler {
 
   #script(code: string): void {
     if (this.#scriptType.includes('ld+json')) this.#found.modified ??= jsonLdModified(code);
-    else if (/^$|script|module/.test(this.#scriptType)) for (const href of scriptLinks(code)) this.#links.shown(href);
+    else if (/^$|script|module/.test(this.#scriptType)) {
+      this.#anchors.noteScript(code);
+      for (const href of scriptLinks(code)) this.#links.unshown(href, GUESSED);
+    }
   }
 
   #option(): void {
@@ -269,11 +307,11 @@ class PageReader implements TagHandler {
     else this.#options.push(value);
   }
 
-  #handlers(tag: number): void {
+  #handlers(tag: number, flags: number): void {
     for (const name of HANDLERS) {
       const code = this.#scanner.attribute(name);
       if (!code) continue;
-      for (const href of scriptLinks(code)) this.#links.shown(href);
+      for (const href of scriptLinks(code)) this.#anchors.guess(href, flags);
       if (tag === TAG.select) this.#isJumpMenu ||= navigatesByValue(code);
       else if (this.#options.length > 0 && navigatesByValue(code))
         for (const href of this.#options.splice(0)) this.#links.shown(href);
@@ -282,6 +320,6 @@ class PageReader implements TagHandler {
 }
 
 /** Reads a page's links, what it declares and its fingerprint in one pass over its UTF-8. */
-export function readHtml(page: Buffer, now: number, isXhtml = false): Html {
-  return new PageReader(page, now, isXhtml).read();
+export function readHtml(page: Buffer, now: number, options: HtmlOptions = {}): Html {
+  return new PageReader(page, now, options).read();
 }

@@ -27,6 +27,8 @@ interface Thread {
 
 /** Sending a smaller body costs about as much as reading it. */
 const SMALLEST_BYTES = 4_096;
+/** A larger body would be held twice, and a thread's heap would grow beside ours. */
+const LARGEST_BYTES = 4 * 2 ** 20;
 /** A thread takes a tenth of a second to start, so it is called in only once reading has taken this long, and this share of the time. */
 const BUSY = { ms: 15, share: 0.25 };
 /** The main thread, which fetches and stores, cannot feed more. */
@@ -47,7 +49,7 @@ export class PooledReader extends Reader {
   }
 
   override read(source: Source): Promise<Result> {
-    if (source.body.length < SMALLEST_BYTES) return super.read(source);
+    if (source.body.length < SMALLEST_BYTES || source.body.length > LARGEST_BYTES) return super.read(source);
     const thread = this.#threads?.reduce<Thread | undefined>(
       (best, one) => (one.isReady && one.backlog < (best?.backlog ?? BACKLOG_BYTES) ? one : best),
       undefined,

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { DOCUMENT_SAMPLE_BYTES } from '../limits.js';
+import { decodeHTML } from 'entities/decode';
+import { DOCUMENT_SAMPLE_BYTES, MAX_BODY_BYTES } from '../limits.js';
 import type { Declared, Kind, Reading, Site } from '../model.js';
 import { FLAG_BITS, LONG } from '../rules/blocks.js';
 import { isGzip, type Unreadable, unpack } from '../rules/decompress.js';
-import { readDirectives } from '../rules/directives.js';
+import { storedCanonical } from '../rules/deeper.js';
+import { declareDirectives } from '../rules/directives.js';
 import { hash53, join53 } from '../rules/hash.js';
 import { isOnHost } from '../rules/scope.js';
 import { pathOf } from '../rules/url.js';
@@ -16,11 +18,13 @@ import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
 
 /** Raise it when a change to the extractors would give another reading of the same bytes. */
-export const EXTRACTOR_VERSION = 1;
+export const EXTRACTOR_VERSION = 2;
 
 /** Everything but the bytes that a reading depends on. */
 export interface ReadSettings extends RichSettings {
   site: Site;
+  /** CSS selectors of the parts whose text never counts. */
+  ignore?: string[];
 }
 
 export interface Source {
@@ -34,25 +38,32 @@ export interface Source {
 
 /** Bigger scripts are applications and libraries, not menus. */
 const MAX_MENU_BYTES = 1024 * 1024;
+const MAX_EXCERPT_BYTES = 2_000;
+
+const NONE = new Int32Array(0);
 
 const blank = (kind: Kind): Reading => ({
   kind,
   title: null,
   declared: {},
   links: '',
-  nofollowLinks: '',
+  labels: NONE,
   textHash: 0,
   shapeHash: 0,
   linkHash: 0,
-  blocks: new Int32Array(0),
+  blocks: NONE,
+  places: NONE,
+  phrases: NONE,
 });
 
 /** Reads one site's bodies, whatever their kind. */
 export class Reader {
   readonly resolver: Resolver;
   readonly #rich: RichSettings | undefined;
+  readonly #ignore: string[];
 
-  constructor({ site, images, videos, news }: ReadSettings) {
+  constructor({ site, images, videos, news, ignore = [] }: ReadSettings) {
+    this.#ignore = ignore;
     this.#rich = images || videos || news ? { images, videos, news } : undefined;
     this.resolver = new Resolver(site);
   }
@@ -60,12 +71,31 @@ export class Reader {
   async read(source: Source): Promise<Reading | Unreadable> {
     const { key, contentType, body } = source;
     const kind = kindOf(key, contentType, body);
-    if (kind === 'page') return this.#page(source);
+    if (kind === 'page') return this.#page(source, this.#ignore.length > 0 ? await this.#ignorer() : undefined);
     if (kind === 'feed' || kind === 'sitemap') return this.#list(kind, source);
     if (kind === 'document') return readDocument(source);
     const hrefs =
       kind === 'script' && body.length <= MAX_MENU_BYTES ? scriptLinks(decodeText(body, contentType, 'html').text) : [];
     return { ...blank(kind), declared: hrefs.length > 0 ? { hrefs } : {} };
+  }
+
+  async #ignorer(): Promise<(page: Buffer) => number[]> {
+    const { ignoredRanges } = await import('./ignored.js');
+    return (page) => ignoredRanges(page, this.#ignore);
+  }
+
+  /** Gives the beginning of the text of a page's blocks, by their index. It reads the page once more. */
+  async textsOf({ key, contentType, body, now }: Source): Promise<(block: number) => string> {
+    const { bytes } = pageAsUtf8(body, contentType);
+    const [spans, ignored] = [[] as number[], this.#ignore.length > 0 ? (await this.#ignorer())(bytes) : undefined];
+    readHtml(bytes, now, { key, isXhtml: contentType?.includes('xml'), ignored, spans });
+    return (block) => {
+      const [start = 0, end = 0] = spans.slice(block, block + 2);
+      const markup = bytes.toString('utf8', start, Math.min(end, start + MAX_EXCERPT_BYTES));
+      return decodeHTML(markup.replace(/<[^<>]*>?/g, ''))
+        .replace(/[\s\p{Cc}]+/gu, ' ')
+        .trim();
+    };
   }
 
   #keys(hrefs: string[], base: Base): string[] {
@@ -77,25 +107,24 @@ export class Reader {
     return keys;
   }
 
-  #page({ key, contentType, body, now }: Source): Reading {
+  #page({ key, contentType, body, now }: Source, ignoredIn?: (page: Buffer) => number[]): Reading {
     const { bytes, encoding } = pageAsUtf8(body, contentType);
     const isXhtml = contentType?.includes('xml');
-    const html = readHtml(bytes, now, isXhtml);
+    const html = readHtml(bytes, now, { key, isXhtml, ignored: ignoredIn?.(bytes) });
     const own = this.resolver.baseAt(key, encoding);
     const baseKey = html.base === undefined ? undefined : this.resolver.resolve(withoutFragment(html.base), own);
     const base = baseKey === undefined ? own : this.resolver.baseAt(baseKey, encoding);
     const resolve = (href: string): string | undefined => this.resolver.resolve(withoutFragment(href), base);
 
     const declared: Declared = {};
-    if (html.robots.length > 0) {
-      const { noindex, nofollow } = readDirectives(html.robots);
-      if (noindex) declared.noindex = `meta robots: ${html.robots.join(', ').slice(0, 100)}`;
-      if (nofollow) declared.nofollow = true;
-    }
-    if (html.canonical !== undefined) declared.canonical = resolve(html.canonical) ?? html.canonical.slice(0, 200);
+    declareDirectives(declared, html.robots, 'meta robots');
+    if (html.canonical !== undefined)
+      declared.canonical = storedCanonical(key, html.canonical, resolve(html.canonical));
     const refresh = html.refresh?.seconds === 0 ? resolve(html.refresh.href) : undefined;
     if (refresh !== undefined && refresh !== key) declared.refresh = refresh;
     if (html.modified !== undefined) declared.modified = html.modified;
+    if (html.searchFields.length > 0) declared.searchFields = html.searchFields;
+    if (html.passwords > 0) declared.passwords = html.passwords;
     if (html.empty) declared.empty = html.empty;
     if (html.alternates.length > 0) {
       declared.alternates = html.alternates.flatMap(([language, href]) =>
@@ -106,19 +135,28 @@ export class Reader {
     if (scripts.length > 0) Object.assign(declared, { scripts }, baseKey !== undefined && { base: baseKey });
     if (this.#rich) Object.assign(declared, readRich({ key, bytes, isXhtml, title: html.title, resolve }, this.#rich));
 
-    const { textHash, shapeHash, linkHash, blocks } = html;
-    const links = this.#keys(html.followed, base).join('\n');
-    const nofollowLinks = this.#keys(html.nofollow, base).join('\n');
+    const { textHash, shapeHash, linkHash, blocks, places, phrases } = html;
+    const keys: string[] = [];
+    const labels = new Int32Array(html.hrefs.length);
+    // A long base is copied into each of them, so their length needs a bound of its own.
+    for (let i = 0, length = 0; i < labels.length && length < MAX_BODY_BYTES; i++) {
+      const to = this.resolver.resolve(html.hrefs[i] as string, base);
+      if (to === undefined) continue;
+      labels[keys.push(to) - 1] = html.labels[i] as number;
+      length += to.length;
+    }
     return {
       kind: 'page',
       title: html.title?.slice(0, 300) ?? null,
       declared,
-      links,
-      nofollowLinks,
+      links: keys.join('\n'),
+      labels: labels.subarray(0, keys.length),
       textHash,
       shapeHash,
       linkHash,
       blocks,
+      places,
+      phrases,
     };
   }
 
@@ -164,5 +202,6 @@ function readDocument({ key, body, length }: Source): Reading {
     textHash,
     shapeHash: textHash,
     blocks: Int32Array.of(low, (high & ~FLAG_BITS) | LONG),
+    places: new Int32Array(2),
   };
 }

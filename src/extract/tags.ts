@@ -23,8 +23,9 @@ export interface TagHandler {
   text(start: number, end: number): void;
 }
 
-const [NUMBER_SIGN, SLASH] = Buffer.from('#/');
+const [NUMBER_SIGN, SLASH, HYPHEN] = Buffer.from('#/-');
 const IN_PLAIN_PATH = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.~/-]/.test(String.fromCharCode(byte))));
+const MOST_EXTENSIONS = 40;
 const NEEDS_DECODING = /[&\x80-\xff]/;
 
 interface TokenizerInside {
@@ -49,13 +50,17 @@ const FOREIGN = nameCodes('svg', 'math');
 export class TagScanner implements TokenizerCallbacks {
   /** The tag has an attribute whose name begins with "on". */
   hasHandler = false;
+  /** It has one that begins with "data-" or "hx-". */
+  hasExtension = false;
   pathHash = 0;
+  /** Where the open tag's name begins. */
+  tagStart = 0;
   readonly #page: Buffer;
   /** The same bytes, one character for each. Markup is ASCII, so decoding the page would only cost time. */
-  readonly #source: string;
+  readonly source: string;
   readonly #handler: TagHandler;
   readonly #isXhtml: boolean;
-  /** Name, start and end of each attribute. */
+  /** For each attribute: its name's code, its value's start and end, and its name's. */
   readonly #attributes: number[] = [];
   #count = 0;
   #tag = 0;
@@ -64,7 +69,7 @@ export class TagScanner implements TokenizerCallbacks {
   /** `page` is UTF-8. */
   constructor(page: Buffer, handler: TagHandler, isXhtml = false) {
     this.#page = page;
-    this.#source = page.toString('latin1');
+    this.source = page.toString('latin1');
     this.#handler = handler;
     this.#isXhtml = isXhtml;
   }
@@ -72,12 +77,12 @@ export class TagScanner implements TokenizerCallbacks {
   scan(): void {
     // Left to decode entities, the tokenizer would look at text one character at a time.
     const tokenizer = new LeapingTokenizer({ decodeEntities: false, recognizeSelfClosing: this.#isXhtml }, this);
-    tokenizer.write(this.#source);
+    tokenizer.write(this.source);
     tokenizer.end();
   }
 
   #placeOf(name: number): number {
-    for (let i = 0; i < this.#count; i += 3) if (this.#attributes[i] === name) return i;
+    for (let i = 0; i < this.#count; i += 5) if (this.#attributes[i] === name) return i;
     return -1;
   }
 
@@ -87,7 +92,7 @@ export class TagScanner implements TokenizerCallbacks {
     if (place < 0) return undefined;
     const start = this.#attributes[place + 1] as number;
     const end = this.#attributes[place + 2] as number;
-    const value = this.#source.slice(start, end);
+    const value = this.source.slice(start, end);
     return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(this.slice(start, end)) : value;
   }
 
@@ -106,7 +111,33 @@ export class TagScanner implements TokenizerCallbacks {
     if ((end < last && page[end] !== NUMBER_SIGN) || (page[start] === SLASH && page[start + 1] === SLASH))
       return undefined;
     this.pathHash = hashBytes(page, start, end);
-    return this.#source.slice(start, end);
+    return this.source.slice(start, end);
+  }
+
+  /** A hash of the first word of a value, without its digits. Zero if there is none. */
+  firstWord(name: number): number {
+    const place = this.#placeOf(name);
+    let hash = 0;
+    for (
+      let at = this.#attributes[place + 1] as number;
+      place >= 0 && at < (this.#attributes[place + 2] as number);
+      at++
+    ) {
+      const byte = this.#page[at] as number;
+      if (byte <= 32 && hash !== 0) break;
+      if (byte > 57) hash = (Math.imul(hash, 31) + byte) | 0;
+    }
+    return hash;
+  }
+
+  /** The open tag's attributes that scripts give a meaning, with their names in lower case. */
+  extensions(): [name: string, value: string][] {
+    const found: [string, string][] = [];
+    for (let i = 0; this.hasExtension && i < Math.min(this.#count, MOST_EXTENSIONS * 5); i += 5) {
+      const name = this.source.slice(this.#attributes[i + 3], this.#attributes[i + 4]).toLowerCase();
+      if (name.includes('-')) found.push([name, this.attribute(this.#attributes[i] as number) ?? '']);
+    }
+    return found;
   }
 
   /** The text of a range, with its entities still in it. */
@@ -120,22 +151,30 @@ export class TagScanner implements TokenizerCallbacks {
 
   onopentagname(start: number, end: number): void {
     this.#tag = codeAt(this.#page, start, end);
+    this.tagStart = start;
     this.#count = 0;
-    this.hasHandler = false;
+    this.hasHandler = this.hasExtension = false;
   }
 
   onattribname(start: number, end: number): void {
     const page = this.#page;
     if (((page[start] as number) | 32) === 111 && ((page[start + 1] as number) | 32) === 110) this.hasHandler = true;
+    else if (
+      (end - start > 5 && page[start + 4] === HYPHEN && ((page[start + 1] as number) | 32) === 97) ||
+      (end - start > 3 && page[start + 2] === HYPHEN)
+    )
+      this.hasExtension = true;
     this.#attributes[this.#count] = codeAt(page, start, end);
     this.#attributes[this.#count + 1] = 0;
     this.#attributes[this.#count + 2] = 0;
-    this.#count += 3;
+    this.#attributes[this.#count + 3] = start;
+    this.#attributes[this.#count + 4] = end;
+    this.#count += 5;
   }
 
   onattribdata(start: number, end: number): void {
-    this.#attributes[this.#count - 2] = start;
-    this.#attributes[this.#count - 1] = end;
+    this.#attributes[this.#count - 4] = start;
+    this.#attributes[this.#count - 3] = end;
   }
 
   onopentagend(): void {

@@ -3,6 +3,12 @@ import { URL_LENGTH } from '../protocol.js';
 import { compilePatterns, parseRobots, type Robots } from '../rules/robots.js';
 import { inScope, isOnHost } from '../rules/scope.js';
 import { actionIn } from './actions/address.js';
+import { narrowPattern } from './site/addresses.js';
+
+const MOST_SHUNNED = 50_000;
+
+/** A probe may put any value in a parameter, so only their names count. */
+const formOf = (key: string): string => narrowPattern(key).replace(/=[^&]*/g, '');
 
 export type Refusal = [reason: Reason, evidence: string | null];
 
@@ -14,6 +20,9 @@ export class Admission {
   readonly #home: string;
   readonly #excluded: (key: string) => string | undefined;
   readonly #unlisted: (key: string) => string | undefined;
+  readonly #included: ((key: string) => string | undefined) | undefined;
+  /** The patterns of the URLs that have turned out to be actions. */
+  readonly #shunned = new Set<string>();
   readonly #allowed: (key: string) => string | undefined;
 
   constructor({ site, home, robots, patterns }: Pick<Facts, 'site' | 'home' | 'robots' | 'patterns'>) {
@@ -22,6 +31,7 @@ export class Admission {
     this.#home = home;
     this.#excluded = compilePatterns(patterns.exclude);
     this.#unlisted = compilePatterns(patterns.unlisted);
+    this.#included = patterns.include?.length ? compilePatterns(patterns.include) : undefined;
     this.#allowed = compilePatterns(patterns.allow);
   }
 
@@ -44,6 +54,15 @@ export class Admission {
     return action === undefined || this.isAllowed(key) ? undefined : ['action', action.evidence];
   }
 
+  /** From now on, no probe goes to a URL like this one. */
+  shun(key: string): void {
+    if (this.#shunned.size < MOST_SHUNNED) this.#shunned.add(formOf(key));
+  }
+
+  mayProbe(key: string): boolean {
+    return !this.refusal(key) && !this.#shunned.has(formOf(key));
+  }
+
   #lengthOf(key: string): number {
     return this.#site.publicBase.length + key.length - this.#site.folder.length;
   }
@@ -60,6 +79,7 @@ export class Admission {
   unlisted(key: string): Refusal | undefined {
     if (!inScope(this.#site, key)) return ['out of scope', null];
     if (this.#lengthOf(key) < URL_LENGTH.min) return ['too short', null];
+    if (this.#included && this.#included(key) === undefined) return ['unlisted', 'not matched by --include'];
     const pattern = this.#unlisted(key);
     return pattern === undefined ? undefined : ['unlisted', pattern];
   }

@@ -1,12 +1,14 @@
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Page } from '../model.js';
+import { type Block, HAS_LINKS, LONG, listBlocks, shapesOf } from '../rules/blocks.js';
 import { leadsEverDeeper } from '../rules/deeper.js';
 import { normalizeEscapes } from '../rules/escapes.js';
 import { inScope, publicUrl } from '../rules/scope.js';
-import { foldName } from '../rules/twins.js';
 import { folderOf, pathOf } from '../rules/url.js';
 import { countListed } from '../store/listed.js';
 import type { Context } from './context.js';
+import { foldName } from './site/addresses.js';
+import { steadyHash } from './views/steady.js';
 
 /** So many differing pages that name the homepage are a template's mistake. */
 const TEMPLATE_PAGES = 3;
@@ -96,7 +98,7 @@ class Takings {
 
 /** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
 export function settleCanonicals(context: Context): void {
-  const { pages, urls, facts, site } = context;
+  const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ key, content }: Page): string | undefined => {
     const canonical = content?.declared.canonical;
@@ -113,12 +115,23 @@ export function settleCanonicals(context: Context): void {
       page !== undefined && (page.target === home?.id || page.content?.textHash === (home?.content?.textHash ?? 0))
     );
   };
-  const wronglyNamesHome = (page: Page): boolean =>
-    page.content?.shapeHash !== home?.content?.shapeHash && isHome(declared(page));
+  const wordsOf = (page?: Page): number => (page?.content ? steadyHash(context, page.key, page.content, 'words') : 0);
+  const homeWords = wordsOf(home);
+  const wronglyNamesHome = (page: Page): boolean => isHome(declared(page)) && wordsOf(page) !== homeWords;
+
+  // The homepage for tablets has other menus, and nothing else.
+  const isLayoutOfHome = ({ key, content }: Page): boolean => {
+    if (!content || !home?.content || content.title !== home.content.title || !key.includes('?')) return false;
+    const [shapes, kind] = [shapesOf(home.content.blocks), model.kindOf(key)];
+    const isOwn = (block: Block): boolean =>
+      (block.flags & (LONG | HAS_LINKS)) === LONG && !shapes.has(block.shape) && !model.volatile.excludes(kind, block);
+    return foldName(pathOf(key)) === foldName(pathOf(facts.home)) && !listBlocks(content).some(isOwn);
+  };
 
   const texts = new Set<number | undefined>();
   for (const page of pages.each('withCanonical')) {
-    if (wronglyNamesHome(page) && texts.add(page.content?.textHash).size >= TEMPLATE_PAGES) break;
+    if (wronglyNamesHome(page) && !isLayoutOfHome(page) && texts.add(page.content?.textHash).size >= TEMPLATE_PAGES)
+      break;
   }
   const canonicalOf = (page: Page): string | undefined =>
     texts.size >= TEMPLATE_PAGES && wronglyNamesHome(page) ? undefined : declared(page);

@@ -1,12 +1,14 @@
 import type { Options } from '../config/schema.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
-import type { Sessions } from '../rules/sessions.js';
 import type { Db } from '../store/database.js';
 import type { Pages } from '../store/pages.js';
 import type { Trouble } from '../store/trouble.js';
 import type { Urls } from '../store/urls.js';
 import type { Admission } from './admission.js';
+import type { Marks } from './marks.js';
+import type { Sessions } from './sessions/tokens.js';
+import type { SiteModel } from './site/model.js';
 
 /** What the walk, and the decisions after it, work with. */
 export interface Context {
@@ -16,6 +18,10 @@ export interface Context {
   facts: Facts;
   admission: Admission;
   sessions: Sessions;
+  model: SiteModel;
+  /** Of this run's readings: the extractor's version and settings. */
+  stamp: string;
+  marks: Marks;
   client: Client;
   db: Db;
   urls: Urls;

@@ -60,7 +60,7 @@ export class Probe {
   /** Asks afresh, to see what differs between two requests. */
   async again(key: string): Promise<Finding> {
     const { admission, budget, client } = this.#context;
-    if (admission.refusal(key)) return UNKNOWN;
+    if (!admission.mayProbe(key)) return UNKNOWN;
     for (let attempt = 1; !budget?.aborted; attempt++) {
       const answer = await this.#fetch(key, { isRetry: attempt > 1, signal: this.#signal }).catch((error) => {
         if (error !== budget?.reason) throw error;

@@ -1,3 +1,6 @@
+import type { Fingerprint } from '../model.js';
+import { mix } from './hash.js';
+
 /**
  * A page's blocks of text, two numbers each: a hash of the block's text, links and media, then its *shape*, a hash of
  * the text and media with every word that holds a digit masked. The shape's lowest bits are the flags below.
@@ -9,23 +12,53 @@ export const LONG = 1;
 export const CLOCK = 2;
 /** Inside navigation, a sidebar or the site's footer. */
 export const FURNITURE = 4;
-export const FLAG_BITS = 7;
+export const HAS_LINKS = 8;
+export const FLAG_BITS = 15;
+
+/** The shape of a block that holds only numbers or links. */
+export const WORDLESS = mix(0, 1) & ~FLAG_BITS;
 
 export const LONG_BLOCK_LETTERS = 80;
+
+/**
+ * Beside the blocks stand their *places*, two numbers each as well: where the block stands in the markup, then its
+ * *figures*. Those are four bytes, which take the block's numbers in turn: seven bits of hash, and the flag below.
+ */
+export const FIGURES = 4;
+/** The number is an amount of money. */
+export const PRICE = 128;
+
+export const figureAt = (figures: number, index: number): number => (figures >>> ((index % FIGURES) * 8)) & 255;
+
+export function withFigure(figures: number, index: number, figure: number): number {
+  const shift = (index % FIGURES) * 8;
+  return (figures ^ ((figure & (PRICE - 1)) << shift)) | ((figure & PRICE) << shift);
+}
 
 export interface Block {
   hash: number;
   shape: number;
   flags: number;
+  place: number;
+  figures: number;
+  /** Into `blocks` and `places`. */
+  index: number;
 }
 
 export const shapeAt = (blocks: Int32Array, index: number): number => (blocks[index + 1] as number) & ~FLAG_BITS;
 
-export function listBlocks(blocks: Int32Array): Block[] {
+export const blockAt = ({ blocks, places }: Pick<Fingerprint, 'blocks' | 'places'>, index: number): Block => ({
+  hash: blocks[index] as number,
+  shape: shapeAt(blocks, index),
+  flags: (blocks[index + 1] as number) & FLAG_BITS,
+  place: places[index] ?? 0,
+  figures: places[index + 1] ?? 0,
+  index,
+});
+
+export function listBlocks(page: Pick<Fingerprint, 'blocks' | 'places'>): Block[] {
   const list: Block[] = [];
-  for (let i = 0; i < blocks.length; i += 2) {
-    list.push({ hash: blocks[i] as number, shape: shapeAt(blocks, i), flags: (blocks[i + 1] as number) & FLAG_BITS });
-  }
+  for (let i = 0; i < page.blocks.length; i += 2) list.push(blockAt(page, i));
   return list;
 }
 
@@ -33,17 +66,6 @@ export function shapesOf(blocks: Int32Array): Set<number> {
   const shapes = new Set<number>();
   for (let i = 0; i < blocks.length; i += 2) shapes.add(shapeAt(blocks, i));
   return shapes;
-}
-
-/** The blocks of `blocks` that `other` lacks, counting repeats. */
-export function blocksMissingFrom(other: Int32Array, blocks: Int32Array): Block[] {
-  const spare = new Map<number, number>();
-  for (let i = 0; i < other.length; i += 2) spare.set(other[i] as number, (spare.get(other[i] as number) ?? 0) + 1);
-  return listBlocks(blocks).filter(({ hash }) => {
-    const left = spare.get(hash) ?? 0;
-    spare.set(hash, left - 1);
-    return left <= 0;
-  });
 }
 
 export function sameNumbers(one: Int32Array, other: Int32Array): boolean {

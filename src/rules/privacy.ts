@@ -15,7 +15,7 @@ export function isSameForAnybody(member: Fingerprint, anybody: Fingerprint, arou
   if (member.textHash === anybody.textHash) return true;
   const [members, anybodys] = [shapesOf(member.blocks), shapesOf(anybody.blocks)];
   if ([...anybodys].some((shape) => !members.has(shape) && !around.anybody.has(shape))) return false;
-  const own = listBlocks(member.blocks).filter(({ shape }) => !around.member.has(shape));
+  const own = listBlocks(member).filter(({ shape }) => !around.member.has(shape));
   const hidden = own.filter(({ shape }) => !anybodys.has(shape));
   return !hidden.some(({ flags }) => flags & LONG) && hidden.length * 2 < Math.max(own.length, 1);
 }

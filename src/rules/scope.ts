@@ -37,10 +37,11 @@ export function siteAt(origin: string, folder: string, aliases: string[] = [], p
 /** Gives the key of any HTTP URL, reading the site's other spellings and its public address as its own. */
 export function locator(site: Site): (url: URL) => string {
   const own = [site.origin, ...site.aliases].map((origin) => new URL(origin));
+  const others = (site.otherHosts ?? []).map((host) => new URL(`http://${host}`));
   const published = new URL(site.publicBase);
   return (url) => {
     const key = keyOf(url);
-    const isOwn = own.some((origin) => isSpellingOf(url, origin));
+    const isOwn = own.some((origin) => isSpellingOf(url, origin)) || others.some((other) => isSpellingOf(url, other));
     if (isOwn && key.startsWith(site.folder)) return key;
     if (isSpellingOf(url, published) && key.startsWith(published.pathname)) {
       return site.folder + key.slice(published.pathname.length);

@@ -7,8 +7,8 @@ export const TRACKING =
 /** Names that mean a session whatever their value. */
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|xtcsid|cgisessid|force_sid)=/i;
 
-/** Names that also serve for story and section numbers, so the value has to be a token. */
-const SESSION_IF_TOKEN = /^(?:sid|sess|sess_?id|session|session[_-]?id)=(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}$/i;
+/** Names that may also pick a session of a conference, so the value has to be a token. */
+const SESSION_IF_TOKEN = /^(?:sess_?id|session[_-]?id)=(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}$/i;
 
 // Java's ";jsessionid=…", and the "/(S(…))/" of ASP.NET without cookies.
 const PATH_SESSION = /;(?:jsessionid|phpsessid)=[^/;]*|\/\((?:[A-Z]\([\w-]+\))+\)(?=\/)|\/\([a-z0-5]{24}\)(?=\/)/gi;
@@ -48,6 +48,13 @@ export function withoutNoise(address: string): string {
     path,
     pairsOf(address).filter((pair) => !isNoise(pair)),
   );
+}
+
+/** Takes the parameters of these names out of a key. */
+export function dropParams(key: string, names: readonly string[]): string {
+  const pairs = names.length > 0 && key[0] === '/' ? pairsOf(key) : [];
+  const kept = pairs.filter((pair) => !names.some((name) => normalizeEscapes(name) === nameOf(pair)));
+  return kept.length < pairs.length ? withPairs(pathOf(key), kept) : key;
 }
 
 /** Most links need no parser: nothing to escape, no dot segment, no query. */

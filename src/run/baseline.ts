@@ -1,6 +1,5 @@
 import type { Site } from '../model.js';
 import { type FoundUrl, type Survey, survey } from '../output/survey.js';
-import { FULL_CREDIT } from '../rules/traps.js';
 import { Batch, type Db } from '../store/database.js';
 import { Pages } from '../store/pages.js';
 import type { Urls } from '../store/urls.js';
@@ -52,13 +51,13 @@ export async function baselineOf(
       served: {},
       checkedAt: null,
     } as const;
-    const trail = { referrer: null, depth: null, hops: 0, credit: FULL_CREDIT, afterDuplicate: false };
+    const trail = { referrer: null, depth: null, hops: 0, label: 0 };
     before.put({
       ...visit,
       ...trail,
       id: urls.idOf(key),
       key,
-      fresh: false,
+      yielded: false,
       idleSince: null,
       lastmod,
       lastmodSource: isOwn ? 'sitemap' : null,

@@ -1,18 +1,22 @@
 import { type Arrival, arrive } from '../crawl/arrive.js';
-import { ErrorPages } from '../crawl/error-pages.js';
 import { Fetcher } from '../crawl/fetcher.js';
 import { validators } from '../crawl/served.js';
+import { settle } from '../crawl/settle.js';
+import { unnamedRoots } from '../crawl/sources.js';
 import { stampOf, walkSettings } from '../crawl/stamp.js';
 import { rootsOf, type Start } from '../crawl/start.js';
 import { walk } from '../crawl/walk.js';
 import { PooledReader } from '../extract/pool.js';
 import { Admission } from '../judge/admission.js';
 import type { Context } from '../judge/context.js';
+import { Excerpts } from '../judge/lastmod/excerpts.js';
+import { Marks } from '../judge/marks.js';
+import { Probe } from '../judge/probe.js';
+import { Sessions } from '../judge/sessions/tokens.js';
+import { SiteModel } from '../judge/site/model.js';
 import type { Facts } from '../model.js';
 import type { Http } from '../net/http.js';
 import { layoutFor } from '../output/indexes.js';
-import { Sessions } from '../rules/sessions.js';
-import { settle } from '../settle/settle.js';
 import { Pages } from '../store/pages.js';
 import type { IndexLayout } from '../store/publications.js';
 import { Trouble } from '../store/trouble.js';
@@ -70,6 +74,7 @@ export async function explore(job: Job): Promise<Explored> {
   const isRendered = options.render || options.renderOnly.length > 0;
   const rendererFor = isRendered ? await (await import('../crawl/render/start.js')).startBrowser(job) : undefined;
   const { site, home, robots, replies, known } = await findSite(job);
+  if (options.alias.length > 0) site.otherHosts = options.alias;
   const layout = layoutFor(options, site.publicBase);
   const { run, isResumed } = openRun(
     workspace,
@@ -80,16 +85,17 @@ export async function explore(job: Job): Promise<Explored> {
   tidy(workspace, run.id);
   const baseline = await baselineOf(workspace, urls, site, layout.sitemapUrl);
 
-  const { exclude, unlisted, allow } = options;
-  const { sessions = [], cuts = [], templates = [], errorPages = [] } = known ?? {};
+  const { exclude, unlisted, allow, include, dropParam } = options;
+  const { sessions = [], errorPages = [], model, unasked } = known ?? {};
   const facts: Facts = {
     site,
     home,
     robots,
-    patterns: { exclude, unlisted, allow },
+    patterns: { exclude, unlisted, allow, include, dropParam },
     sessions,
-    cuts,
-    templates,
+    unasked,
+    // What was allowed may have been junk, and is judged now.
+    ...(model && { model: { ...model, isSettled: model.isSettled && `${known?.patterns.allow}` === `${allow}` } }),
     errorPages,
   };
   const context: Context = {
@@ -99,21 +105,26 @@ export async function explore(job: Job): Promise<Explored> {
     site,
     facts,
     admission: new Admission(facts),
-    sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key)),
+    sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key), dropParam),
+    model: new SiteModel(model, urls, baseline.before),
+    marks: new Marks(),
+    stamp: stampOf(options),
+    budget: job.budget ? AbortSignal.any([job.budget, client.walled]) : client.walled,
     pages: new Pages(db, run.id),
     trouble: new Trouble(db),
     startedAt: run.startedAt,
     warn: (message) => void warnings.push(message),
   };
-  const { images, videos, news } = options;
-  const reader = new PooledReader({ site, images, videos, news });
+  const { images, videos, news, ignore } = options;
+  const reader = new PooledReader({ site, images, videos, news, ignore });
   job.closers.push(() => reader.close());
   const fetcher = new Fetcher(client, site, reader, rendererFor?.(context));
   const plan = {
     fetcher,
-    errorPages: new ErrorPages(context, fetcher),
+    probe: new Probe(context, (key, request) => fetcher.fetch(key, request)),
+    excerpts: new Excerpts(context, reader),
     given: replies,
-    roots: rootsOf(context, job.start),
+    roots: [...rootsOf(context, job.start), ...(await unnamedRoots(context, baseline.inherited, replies))],
     isResumed,
     report,
   };

@@ -1,20 +1,27 @@
+import type { Reason } from '../model.js';
 import { type Db, sliced } from './database.js';
+
+/** A condition on `p`, its content `c` and its last published state `old`. */
+const HAS_NEW_WORDS =
+  '(p.content IS NOT old.content AND c.shape_hash IS NOT (SELECT shape_hash FROM content WHERE id = old.content))';
 
 /** Queries that find pages by comparing them with each other, or with the last published run. They give URL ids. */
 export class Comparisons {
   readonly #db: Db;
   readonly #run: number;
+  readonly #base: number;
   /** This run's pages as `p` with content `c`, each beside its last published state as `old`, if it has one. */
   readonly #pages: string;
   /** The pages that answered with other content than they had, as `p` beside `old`. */
   readonly #differing: string;
   // The decisions add no content and list no page, so an answer of no holds to their end.
   #hasNews: boolean | undefined;
-  #hasSharedShapes: boolean | undefined;
+  #queries = 0;
 
   constructor(db: Db, run: number, base: number | undefined) {
     this.#db = db;
     this.#run = run;
+    this.#base = base ?? 0;
     this.#pages = `(SELECT * FROM page WHERE run = ${run}) p CROSS JOIN content c ON c.id = p.content
       LEFT JOIN page old ON old.run = ${base ?? 0} AND old.url = p.url`;
     this.#differing = `page p LEFT JOIN page old ON old.run = ${base ?? 0} AND old.url = p.url
@@ -24,18 +31,30 @@ export class Comparisons {
   /** Stores a query's result, so that the caller may write while it reads it. */
   *#rows<Row extends unknown[]>(query: string, ...values: unknown[]): Generator<Row> {
     const db = this.#db;
-    db.exec('DROP TABLE IF EXISTS temp.found');
-    db.prepare(`CREATE TEMP TABLE found AS ${query}`).run(...values);
+    // A table of its own, since the caller may ask another question meanwhile.
+    const table = `temp.found_${++this.#queries}`;
+    db.exec(`DROP TABLE IF EXISTS ${table}`);
+    db.prepare(`CREATE TABLE ${table} AS ${query}`).run(...values);
     const slice = db
-      .prepare<unknown[], unknown[]>('SELECT *, rowid FROM found WHERE rowid > ? ORDER BY rowid LIMIT 1000')
+      .prepare<unknown[], unknown[]>(`SELECT *, rowid FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1000`)
       .raw();
     yield* sliced(slice, [], (row) => row.at(-1)) as Generator<Row>;
+    db.exec(`DROP TABLE ${table}`);
   }
 
-  /** The listed HTML pages that answered, and whether each is new or has changed. Also those that were soft 404s. */
-  answering(): Generator<[id: number, key: string, isNews: 0 | 1]> {
+  #number(query: string, ...values: unknown[]): number {
+    return (
+      this.#db
+        .prepare<unknown[], number>(query)
+        .pluck()
+        .get(...values) ?? 0
+    );
+  }
+
+  /** The listed HTML pages that answered, and whether each has new words. Also those that were soft 404s. */
+  answering(): Generator<[id: number, key: string, isNews: 0 | 1, yielded: 0 | 1]> {
     return this.#rows(`
-      SELECT p.url, u.key, p.content IS NOT old.content FROM ${this.#pages} JOIN url u ON u.id = p.url
+      SELECT p.url, u.key, ${HAS_NEW_WORDS}, p.yielded FROM ${this.#pages} JOIN url u ON u.id = p.url
       WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason = 'soft 404')`);
   }
 
@@ -54,12 +73,13 @@ export class Comparisons {
   }
 
   /** The keys of the HTML pages that were read or revalidated since `time` and have an earlier reading. */
-  revisited(time: number): Generator<[key: string]> {
-    return this.#rows(
+  *revisited(time: number): Generator<string> {
+    const rows = this.#rows<[string]>(
       `SELECT u.key FROM ${this.#pages} JOIN url u ON u.id = p.url
        WHERE p.outcome = 'ok' AND p.reason IS NULL AND c.kind = 'page' AND old.content IS NOT NULL AND p.checked_at >= ?`,
       time,
     );
+    for (const [key] of rows) yield key;
   }
 
   /**
@@ -80,43 +100,101 @@ export class Comparisons {
       SELECT url, has_home FROM member JOIN shared USING (hash) WHERE hash NOT IN (SELECT hash FROM member WHERE is_old)`);
   }
 
-  /**
-   * The listed pages that share their text with another, or their shape and `nameOf` their key, group by group.
-   * Each group begins with the page that should stay: the homepage, a canonical, the published one, the shortest.
-   */
-  twins(home: number, nameOf?: (key: string) => string): Generator<[id: number, group: number | string]> {
-    if (!nameOf) return this.#groups(home, 'text_hash', 'c.text_hash');
-    this.#db.function('name_of', { deterministic: true }, nameOf as (key: unknown) => string);
-    return this.#groups(home, 'shape_hash', 'c.shape_hash || name_of(u.key)');
-  }
-
-  /** The same for pages that share their shape and their links as written. */
-  lookalikes(home: number): Generator<[id: number, group: number | string]> {
-    return this.#groups(home, 'shape_hash', `c.shape_hash || ' ' || c.link_hash`);
-  }
-
-  *#groups(home: number, column: string, group: string): Generator<[id: number, group: number | string]> {
-    const listed = `(SELECT * FROM page WHERE run = ${this.#run} AND reason IS NULL)`;
-    const shared = (hash: string): string =>
-      `SELECT c.${hash} FROM ${listed} p CROSS JOIN content c ON c.id = p.content GROUP BY 1 HAVING count(*) > 1`;
-    // Pages with one text have one shape, so a site without shared shapes is spared every kind of group.
-    this.#hasSharedShapes ??= this.#db.prepare(shared('shape_hash')).get() !== undefined;
-    if (!this.#hasSharedShapes) return;
-    yield* this.#rows<[number, number | string]>(`
-      WITH shared AS MATERIALIZED (${shared(column)}),
-      member AS MATERIALIZED (
-        SELECT p.url, u.key, old.url IS NOT NULL AND old.reason IS NULL AS was_listed, ${group} AS twins
-        FROM ${this.#pages} JOIN url u ON u.id = p.url
-        WHERE (SELECT count(*) FROM shared) AND p.reason IS NULL AND c.${column} IN shared)
-      SELECT url, twins FROM member WHERE twins IN (SELECT twins FROM member GROUP BY 1 HAVING count(*) > 1)
-      ORDER BY twins, url != ${home}, url NOT IN (SELECT target FROM page WHERE run = ${this.#run} AND reason = 'canonical'),
-        NOT was_listed, length(key), key`);
-  }
-
-  /** The listed HTML pages that have a query. */
-  withQuery(): Generator<[id: number, key: string]> {
+  /** The URLs that the last run had not seen, each with its referrer, in the order in which they were found. */
+  arrivals(): Generator<[id: number, referrer: number]> {
     return this.#rows(`
-      SELECT p.url, u.key FROM page p CROSS JOIN url u ON u.id = p.url
-      WHERE p.run = ${this.#run} AND p.reason IS NULL AND p.content IS NOT NULL AND instr(u.key, '?')`);
+      SELECT p.url, p.referrer FROM page p LEFT JOIN page old ON old.run = ${this.#base} AND old.url = p.url
+      WHERE p.run = ${this.#run} AND old.url IS NULL AND p.referrer IS NOT NULL AND p.outcome IN ('ok', 'redirect') ORDER BY p.url`);
+  }
+
+  /** Whether a page would be listed that was not, or that has changed. */
+  hasUnjudged(): boolean {
+    return (
+      this.#number(`SELECT 1 FROM page p LEFT JOIN page old ON old.run = ${this.#base} AND old.url = p.url
+        WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IS NULL AND (old.reason IS NOT NULL OR
+          (p.content IS NOT old.content AND (SELECT count(DISTINCT shape_hash) + (old.content IS NULL) FROM content WHERE id IN (p.content, old.content)) > 1))`) >
+      0
+    );
+  }
+
+  /** Takes back the verdicts whose listed twin has gone or, if the page itself was read tonight, has changed. */
+  reopenVerdicts(): void {
+    this.#db.exec(`
+      UPDATE page AS p SET reason = NULL, detail = NULL, target = NULL
+      WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'duplicate') AND p.target IS NOT NULL
+        AND p.checked_at > (SELECT coalesce(checked_at, 0) FROM page WHERE run = ${this.#base} AND url = p.url)
+        AND NOT EXISTS (
+          SELECT 1 FROM page twin LEFT JOIN page was ON was.run = ${this.#base} AND was.url = twin.url
+          WHERE twin.run = p.run AND twin.url = p.target AND twin.reason IS NULL AND (twin.content IS was.content OR
+            (SELECT count(DISTINCT shape_hash) FROM content WHERE id IN (twin.content, was.content)) = 1))`);
+  }
+
+  /** About `most` of the pages that were read, spread over the site. */
+  sample(most: number): number[] {
+    const read = `FROM page WHERE run = ${this.#run} AND outcome = 'ok' AND content IS NOT NULL`;
+    const step = Math.ceil(this.#number(`SELECT count(*) ${read}`) / most);
+    return this.#db
+      .prepare<[], number>(`SELECT url ${read} AND (url * 7919 % 1000003) % ${step || 1} = 0`)
+      .pluck()
+      .all();
+  }
+
+  /** The URLs that were cut, and those that a list may be made of although they are no pages: files, dead links, other sites. */
+  unread(): Generator<[id: number, key: string, reason: 'trap' | 'view' | null]> {
+    return this.#rows(`
+      SELECT p.url, u.key, iif(p.outcome = 'skipped' AND p.reason IN ('trap', 'view'), p.reason, NULL) AS cut
+      FROM page p CROSS JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content WHERE p.run = ${this.#run} AND (cut IS NOT NULL
+        OR (p.outcome = 'ok' AND c.kind = 'document')
+        OR ((p.outcome = 'gone' OR p.reason IN ('asset', 'off-site', 'out of scope')) AND NOT instr(u.key, '?')))`);
+  }
+
+  /** The URLs that redirect or name another as their canonical, each with that one. */
+  standIns(): Generator<[id: number, target: number]> {
+    return this.#rows(
+      `SELECT url, target FROM page WHERE run = ${this.#run} AND reason IN ('redirect', 'canonical', 'session id') AND target IS NOT NULL`,
+    );
+  }
+
+  /** The pages that others name as their canonical. */
+  canonicals(): number[] {
+    return this.#db
+      .prepare<[], number>(`SELECT DISTINCT target FROM page WHERE run = ${this.#run} AND reason = 'canonical'`)
+      .pluck()
+      .all();
+  }
+
+  /** The pages that are nothing but a script's shell and are left out for it. */
+  shells(): { count: number; first: string } {
+    return this.#db
+      .prepare<[], { count: number; first: string }>(
+        `SELECT count(*) AS count, min(u.key) AS first FROM page p CROSS JOIN content c ON c.id = p.content JOIN url u ON u.id = p.url
+         WHERE p.run = ${this.#run} AND p.reason IN ('duplicate', 'blank', 'view', 'soft 404') AND instr(c.declared, '"empty":"shell"')`,
+      )
+      .get() as { count: number; first: string };
+  }
+
+  /** Counts no further than `most`. */
+  countListed(most: number): number {
+    return this.#number(
+      `SELECT count(*) FROM (SELECT 1 FROM page WHERE run = ${this.#run} AND reason IS NULL LIMIT ?)`,
+      most,
+    );
+  }
+
+  countLeftOut(reason: Reason, detail: string | null = null): number {
+    return this.#number(
+      `SELECT count(*) FROM page WHERE run = ${this.#run} AND reason = ? AND detail IS ?`,
+      reason,
+      detail,
+    );
+  }
+
+  /** How many URLs were due since `time` and did not have their turn. */
+  countUnreached(time: number): number {
+    return this.#number(
+      `SELECT count(*) FROM page WHERE run = ${this.#run} AND ((reason = 'not reached' AND detail IS NOT '--max-depth')
+         OR (reason IS NULL AND coalesce(checked_at, 0) < ?))`,
+      time,
+    );
   }
 }

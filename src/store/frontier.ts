@@ -1,8 +1,17 @@
 import type { Trail } from '../model.js';
 import type { Db, Statement } from './database.js';
 
-/** The queues, in the order in which they are served. */
-export const LANE = { found: 0, known: 1, retry: 2, nofollow: 3, stopped: 4 } as const;
+/** The queues. crawl/queue.ts says in which order they are served. */
+export const LANE = {
+  named: 0,
+  found: 1,
+  known: 2,
+  further: 3,
+  doubtful: 4,
+  retry: 5,
+  nofollow: 6,
+  resting: 7,
+} as const;
 export type Lane = (typeof LANE)[keyof typeof LANE];
 
 export interface Entry extends Trail {
@@ -19,12 +28,13 @@ type Row = [
   referrer: number | null,
   depth: number | null,
   hops: number,
-  credit: number,
-  afterDuplicate: number,
+  label: number,
   attempt: number,
+  turn: number,
 ];
 
 interface Cursor {
+  /** The last turn that was given out, and the last that was read. */
   added: number;
   read: number;
   /** Read but not yet taken, last first. */
@@ -49,48 +59,72 @@ export class Frontier {
     this.#insert = db.prepare('INSERT INTO frontier VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
     this.#select = db
       .prepare<unknown[], Row>(
-        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.label, 0, f.attempt
+        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.label, f.attempt, f.turn
          FROM frontier f JOIN url u ON u.id = f.url WHERE f.lane = ? AND f.turn > ? ORDER BY f.turn LIMIT ${SLICE}`,
       )
       .raw();
   }
 
-  add(lane: Lane, id: number, { referrer, depth, hops, credit }: Trail, attempt = 0): void {
-    this.#insert.run(lane, ++this.#cursor(lane).added, id, referrer, depth, hops, credit, attempt);
+  add(lane: Lane, id: number, { referrer, depth, hops, label }: Trail, attempt = 0): void {
+    this.#insert.run(lane, ++this.#cursor(lane).added, id, referrer, depth, hops, label, attempt);
   }
 
   /**
    * Queues the URLs that an earlier run fetched or would have fetched, those unchecked for longest first, but for the
    * ones idle since before `forgetBefore`. The homepage, feeds and sitemaps, where new URLs turn up, go ahead of them all.
-   * Gives their ids.
+   * Those that were left out for one of the `resting` reasons get a lane of their own. Gives each id with its lane.
    */
-  addKnown(run: number, forgetBefore: number): IterableIterator<number> {
-    this.#cursor(LANE.known).added = this.#db
-      .prepare(
-        `INSERT INTO frontier
-         SELECT ${LANE.known}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url), url, referrer, depth, hops, label, 0
-         FROM page WHERE run = ? AND coalesce(idle_since >= ?, TRUE)
-           AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
-      )
-      .run(run, forgetBefore).changes;
-    return this.#db.prepare<[], number>(`SELECT url FROM frontier WHERE lane = ${LANE.known}`).pluck().iterate();
+  addKnown(run: number, forgetBefore: number, resting: string[]): IterableIterator<[id: number, lane: Lane]> {
+    const rests =
+      "coalesce(depth IS NOT 0 AND outcome != 'skipped' AND reason IN (SELECT value FROM json_each(@resting)), FALSE)";
+    for (const [lane, condition] of [
+      [LANE.known, `NOT ${rests}`],
+      [LANE.resting, rests],
+    ] as const) {
+      this.#cursor(lane).added = this.#db
+        .prepare(
+          `INSERT INTO frontier
+           SELECT ${lane}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url),
+             url, referrer, depth, hops, label, 0
+           FROM page WHERE run = @run AND coalesce(idle_since >= @forgetBefore, TRUE) AND ${condition}
+             AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
+        )
+        .run({ run, forgetBefore, resting: JSON.stringify(resting) }).changes;
+    }
+    return this.#db
+      .prepare<[], [number, Lane]>(`SELECT url, lane FROM frontier WHERE lane IN (${LANE.known}, ${LANE.resting})`)
+      .raw()
+      .iterate();
   }
 
   take(lane: Lane): Entry | undefined {
     const cursor = this.#cursor(lane);
     if (cursor.ready.length === 0 && cursor.read < cursor.added) {
       cursor.ready = this.#select.all(lane, cursor.read).reverse();
-      cursor.read = Math.min(cursor.read + SLICE, cursor.added);
+      cursor.read = cursor.ready[0]?.[7] ?? cursor.added;
     }
     const row = cursor.ready.pop();
-    if (!row) return undefined;
-    const [id, key, referrer, depth, hops, credit, afterDuplicate, attempt] = row;
-    return { id, key, lane, referrer, depth, hops, credit, afterDuplicate: afterDuplicate === 1, attempt };
+    return (
+      row && {
+        id: row[0],
+        key: row[1],
+        lane,
+        referrer: row[2],
+        depth: row[3],
+        hops: row[4],
+        label: row[5],
+        attempt: row[6],
+      }
+    );
   }
 
-  waiting(lane: Lane): number {
-    const { added, read, ready } = this.#cursor(lane);
-    return added - read + ready.length;
+  waiting(...lanes: Lane[]): number {
+    let count = 0;
+    for (const lane of lanes) {
+      const { added, read, ready } = this.#cursor(lane);
+      count += added - read + ready.length;
+    }
+    return count;
   }
 
   clear(): void {

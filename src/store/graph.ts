@@ -81,16 +81,4 @@ export class Graph {
     );
     return ({ id, referrer, depth, idleSince }) => void update.run(referrer, depth, idleSince, this.#run, id);
   }
-
-  /** The blocks of the listed HTML pages, or of about `most` of them, evenly spread. */
-  *blocks(most = Number.POSITIVE_INFINITY): Generator<[id: number, blocks: Int32Array]> {
-    const step = Math.max(1, Math.floor(this.size() / most));
-    const select = this.#db
-      .prepare<unknown[], [number, Buffer]>(
-        `SELECT p.url, c.blocks FROM page p CROSS JOIN content c ON c.id = p.content
-         WHERE p.run = ? AND p.reason IS NULL AND (p.url * 7919 % 1000003) % ${step} = 0 AND c.kind = 'page' AND p.url > ? ORDER BY p.url LIMIT 500`,
-      )
-      .raw();
-    for (const [id, blocks] of sliced(select, [this.#run], (row) => row[0])) yield [id, fromBlob(blocks)];
-  }
 }

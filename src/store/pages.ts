@@ -3,28 +3,32 @@ import { type Db, fromBlob, fromJson, type Statement, sliced, toBlob, toJson } f
 
 const SELECT = `
   SELECT p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
-    p.hops, p.label, 0, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
-    c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared, c.links, c.blocks
+    p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
+    c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared, c.links, c.blocks,
+    c.places, c.phrases, c.labels
   FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content`;
 
 type Cell = number | string | Buffer | null;
 
 function toPage(row: Cell[]): Page {
   const content: Content | null =
-    row[19] === null
+    row[18] === null
       ? null
       : {
-          id: row[19] as number,
-          kind: row[20] as Kind,
-          stamp: row[21] as string,
-          title: row[22] as string | null,
-          textHash: row[23] as number,
-          shapeHash: row[24] as number,
-          linkHash: row[25] as number,
-          followed: row[26] as number,
-          declared: fromJson(row[27] as string | null),
-          links: fromBlob(row[28] as Buffer),
-          blocks: fromBlob(row[29] as Buffer),
+          id: row[18] as number,
+          kind: row[19] as Kind,
+          stamp: row[20] as string,
+          title: row[21] as string | null,
+          textHash: row[22] as number,
+          shapeHash: row[23] as number,
+          linkHash: row[24] as number,
+          followed: row[25] as number,
+          declared: fromJson(row[26] as string | null),
+          links: fromBlob(row[27] as Buffer),
+          blocks: fromBlob(row[28] as Buffer),
+          places: fromBlob(row[29] as Buffer),
+          phrases: fromBlob(row[30] as Buffer),
+          labels: fromBlob(row[31] as Buffer),
         };
   return {
     id: row[0] as number,
@@ -39,13 +43,12 @@ function toPage(row: Cell[]): Page {
     referrer: row[9] as number | null,
     depth: row[10] as number | null,
     hops: row[11] as number,
-    credit: row[12] as number,
-    afterDuplicate: row[13] === 1,
-    fresh: row[14] === 1,
-    idleSince: row[15] as number | null,
-    lastmod: row[16] as number | null,
-    lastmodSource: row[17] as LastmodSource | null,
-    shard: row[18] as number | null,
+    label: row[12] as number,
+    yielded: row[13] === 1,
+    idleSince: row[14] as number | null,
+    lastmod: row[15] as number | null,
+    lastmodSource: row[16] as LastmodSource | null,
+    shard: row[17] as number | null,
     content,
   };
 }
@@ -57,8 +60,11 @@ const SETS = {
   linking: 'length(c.links) > 0',
   withFeedDates: `c.kind = 'feed' AND c.declared IS NOT NULL`,
   withCanonical: `(p.reason IS NULL OR p.reason = 'canonical') AND instr(c.declared, '"canonical":')`,
-  cut: `p.reason = 'trap' AND p.outcome = 'skipped'`,
-  stale: `p.outcome = 'ok' AND p.reason IS NULL AND NOT p.yielded AND p.label = 0`,
+  read: `p.outcome = 'ok' AND length(c.phrases) > 0`,
+  unjudged: `p.outcome = 'ok' AND (p.reason IS NULL OR p.reason = 'canonical') AND c.kind IN ('page', 'document')`,
+  cut: `p.reason IN ('trap', 'view') AND p.outcome = 'skipped'`,
+  actions: `p.reason = 'action'`,
+  guessed: `instr(p.served, '"guessed":')`,
 };
 
 /** The pages of one run. */
@@ -69,13 +75,14 @@ export class Pages {
   readonly #insert: Statement;
   readonly #insertContent: Statement;
   readonly #judge: Statement;
+  #selectFate: Statement | undefined;
 
   constructor(db: Db, run: number) {
     this.run = run;
     this.#db = db;
     this.#select = db.prepare<unknown[], Cell[]>(`${SELECT} WHERE p.run = ? AND p.url = ?`).raw();
     this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(18)}?)`);
-    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(10)}, x'', x'', x'')`);
+    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(13)})`);
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
   }
 
@@ -107,6 +114,9 @@ export class Pages {
         toJson(content.declared),
         toBlob(content.links),
         toBlob(content.blocks),
+        toBlob(content.places),
+        toBlob(content.phrases),
+        toBlob(content.labels),
       );
       content.id = Number(lastInsertRowid);
     }
@@ -124,8 +134,8 @@ export class Pages {
       page.referrer,
       page.depth,
       page.hops,
-      page.credit,
-      Number(page.fresh),
+      page.label,
+      Number(page.yielded),
       page.idleSince,
       page.lastmod,
       page.lastmodSource,
@@ -133,8 +143,23 @@ export class Pages {
     );
   }
 
-  /** Leaves a page out, for a reason. */
-  judge(id: number, reason: Reason, detail: string | null = null, target: number | null = null): void {
+  /** Lighter than reading the whole page. */
+  fateOf(id: number): { id: number; reason: Reason | null; isPage: 0 | 1; title: string | null } | undefined {
+    this.#selectFate ??= this.#db.prepare(
+      `SELECT url AS id, reason, outcome = 'ok' AND reason IS NOT 'soft 404' AS isPage,
+         (SELECT title FROM content WHERE id = content) AS title FROM page WHERE run = ${this.run} AND url = ?`,
+    );
+    return this.#selectFate.get(id) as ReturnType<Pages['fateOf']>;
+  }
+
+  lastId(): number {
+    return (
+      this.#db.prepare<[number], number | null>('SELECT max(url) FROM page WHERE run = ?').pluck().get(this.run) ?? 0
+    );
+  }
+
+  /** Leaves a page out for a reason, or lists it again. */
+  judge(id: number, reason: Reason | null, detail: string | null = null, target: number | null = null): void {
     this.#judge.run(reason, detail, target, this.run, id);
   }
 }

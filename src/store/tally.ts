@@ -118,13 +118,3 @@ export function tally(db: Db, site: Site, run: number, base: number | undefined)
     changes,
   };
 }
-
-/** How many of a run's URLs the time budget left unchecked. */
-export function countUnreached(db: Db, run: number, startedAt: number): number {
-  return db
-    .prepare<[number, number], number>(
-      `SELECT count(*) FROM page WHERE run = ? AND (reason = 'not reached' OR (outcome != 'skipped' AND coalesce(checked_at, 0) < ?))`,
-    )
-    .pluck()
-    .get(run, startedAt) as number;
-}

@@ -21,12 +21,15 @@ export class Urls {
   #cache = new HashIndex();
   readonly #oneKey = new Scratch();
   readonly #manyKeys = new Scratch();
+  #watcher: ((key: string) => void) | undefined;
+  readonly #db: Db;
   readonly #insert: Statement;
   readonly #selectId: Statement<number>;
   readonly #selectKey: Statement<string>;
   readonly #selectLast: Statement<number>;
 
   constructor(db: Db) {
+    this.#db = db;
     this.#insert = db.prepare('INSERT OR IGNORE INTO url (key) VALUES (?)');
     this.#selectId = db.prepare<unknown[], number>('SELECT id FROM url WHERE key = ?').pluck();
     this.#selectKey = db.prepare<unknown[], string>('SELECT key FROM url WHERE id = ?').pluck();
@@ -61,8 +64,15 @@ export class Urls {
   #enter(key: string, hash: number): number {
     const { changes, lastInsertRowid } = this.#insert.run(key);
     const id = changes > 0 ? Number(lastInsertRowid) : (this.#selectId.get(key) as number);
+    if (changes > 0) this.#watcher?.(key);
     this.#cache.set(hash, id);
     return id;
+  }
+
+  /** Shows `watcher` every key that there is, and from now on each new one. */
+  watch(watcher: (key: string) => void): void {
+    for (const key of this.#db.prepare<[], string>('SELECT key FROM url ORDER BY id').pluck().iterate()) watcher(key);
+    this.#watcher = watcher;
   }
 
   find(key: string): number | undefined {

@@ -18,7 +18,7 @@ function judgePage(url: URL, reply: Reply): Verdict | undefined {
   const contentType = header(reply, 'content-type');
   if (kindOf(targetOf(url), contentType, reply.body) !== 'page') return undefined;
   const { bytes } = pageAsUtf8(reply.body, contentType);
-  const { robots, refresh } = readHtml(bytes, Date.now(), contentType?.includes('xml'));
+  const { robots, refresh } = readHtml(bytes, Date.now(), { isXhtml: contentType?.includes('xml') });
   const target = refresh?.seconds === 0 ? URL.parse(refresh.href, url.href) : null;
   if (target && identityOf(target) !== identityOf(url)) {
     return ['redirect', `redirects by a refresh to ${quote(target.href)}`];

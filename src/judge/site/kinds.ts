@@ -5,7 +5,9 @@ import { nameOf, pairsOf, pathOf } from '../../rules/url.js';
 interface Part {
   /** What stands before the value, and is never masked: `/` or `&name=`. */
   lead: string;
+  /** With its numbers masked, and as it is. */
   value: string;
+  written: string;
   /** A file's extension. */
   tail: string;
 }
@@ -35,15 +37,15 @@ function partsOf(key: string): Part[] {
   const parts = pathOf(key)
     .split('/')
     .slice(1)
-    .map((value): Part => ({ lead: '/', value, tail: '' }));
+    .map((value): Part => ({ lead: '/', value, written: '', tail: '' }));
   const file = parts.at(-1) as Part;
   const dot = file.value.search(/\.[a-z][a-z\d]{1,4}$/i);
   if (dot > 0) [file.value, file.tail] = [file.value.slice(0, dot), file.value.slice(dot)];
   pairsOf(key).forEach((pair, i) => {
     const name = pair.includes('=') ? `${nameOf(pair)}=` : '';
-    parts.push({ lead: (i === 0 ? '?' : '&') + name, value: pair.slice(name.length), tail: '' });
+    parts.push({ lead: (i === 0 ? '?' : '&') + name, value: pair.slice(name.length), written: '', tail: '' });
   });
-  for (const part of parts) part.value = maskNumbers(part.value);
+  for (const part of parts) [part.written, part.value] = [part.value, maskNumbers(part.value)];
   return parts;
 }
 
@@ -67,16 +69,24 @@ export class UrlKinds {
     return this.#name(key, false);
   }
 
-  #name(key: string, learns: boolean): string {
+  /** What a URL has where its kind has a `*`. */
+  valuesOf(key: string): string[] {
+    const values: string[] = [];
+    this.#name(key, false, values);
+    return values;
+  }
+
+  #name(key: string, learns: boolean, values?: string[]): string {
     if (key[0] !== '/') return `${/^[^/]*\/\/[^/]*/.exec(key)?.[0] ?? key}/*`;
     const parts = partsOf(key);
     // A place is known by the form of the whole address, and by the constants before it.
     let place = 0;
     for (const { lead, value, tail } of parts) place = mix(place, hash32(lead + tail) + Number(value === ''));
     let name = '';
-    for (const { lead, value, tail } of parts) {
+    for (const { lead, value, tail, written } of parts) {
       const shown = value === '*' || value === '' || this.#isConstant(place, value, learns) ? value : '*';
       if (!learns) name += lead + shown + tail;
+      if (values && shown.includes('*')) values.push(written);
       place = mix(place, hash32(shown));
     }
     return name;

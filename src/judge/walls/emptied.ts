@@ -24,8 +24,8 @@ const isLong = ({ flags }: Block): boolean => (flags & LONG) !== 0;
 /** Whether a page's own text has gone, and what is left is no new text but a stub or a message. */
 function isEmptied(page: Page, old: Content, templates: [old: Set<number>, now: Set<number>]): boolean {
   const content = page.content as Content;
-  const ownOf = ({ blocks }: Content, template: Set<number>): Block[] =>
-    listBlocks(blocks).filter(({ shape, flags }) => !(flags & FURNITURE) && !template.has(shape));
+  const ownOf = (reading: Content, template: Set<number>): Block[] =>
+    listBlocks(reading).filter(({ shape, flags }) => !(flags & FURNITURE) && !template.has(shape));
   const [had, has, left] = [ownOf(old, templates[0]), ownOf(content, templates[1]), shapesOf(content.blocks)];
   const text = had.some(isLong) ? had.filter(isLong) : had;
   if (text.length === 0 || text.some(({ shape }) => left.has(shape))) return false;

@@ -1,0 +1,106 @@
+import { nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
+import { maskNumbers } from './kinds.js';
+
+/** How addresses relate to each other. In a pattern, `*` stands for a word with a digit in it. */
+
+/** URLs that differ only in numbers and in the order of their parameters: `/cal?m=*&y=*`. */
+export function narrowPattern(key: string): string {
+  const pairs = pairsOf(key).map(
+    (pair) => nameOf(pair) + maskNumbers(pair.slice(nameOf(pair).length)).replace('=-*', '=*'),
+  );
+  return withPairs(maskNumbers(pathOf(key)), [...new Set(pairs)].sort());
+}
+
+/** The folder right below `root` that holds a key, or `root` itself. */
+export const topFolder = (key: string, root: string): string =>
+  key.slice(0, pathOf(key).indexOf('/', root.length) + 1) || root;
+
+/** One script with any query, or else everything under one top folder: `/shop.php?`, `/shop/`. */
+export function scriptOf(key: string, root: string): string {
+  const path = pathOf(key);
+  return path === key ? maskNumbers(topFolder(key, root)) : `${maskNumbers(path)}?`;
+}
+
+/** Apache parts its parameters with semicolons. */
+export const parametersOf = (key: string): string[] =>
+  key.includes(';') ? pairsOf(key.replaceAll(';', '&')) : pairsOf(key);
+
+const INDEX_FILE = /\/(?:index|default|home|welcome)\.\w{2,5}$/i;
+
+export const isIndexFile = (key: string): boolean => INDEX_FILE.test(pathOf(key));
+
+/** Equal for names that servers commonly take for one: in another case, with an index file, with a last slash. */
+export const foldName = (key: string): string =>
+  withPairs(pathOf(key).replace(INDEX_FILE, '/').replace(/\/$/, '').toLowerCase(), pairsOf(key));
+
+/** The values that may pick a record: those of the parameters, and the last number or name of the path. */
+function identifiersOf(key: string): string[] {
+  const values = parametersOf(key).map((pair) => pair.slice(pair.indexOf('=') + 1));
+  const path = pathOf(key);
+  const last = /([^/.]+)[^/]*\/?$/.exec(path.slice(-200))?.[1];
+  return (values.length > 0 ? values : [last, ...(path.slice(-200).match(/\d+/g)?.slice(-1) ?? [])]).filter(
+    Boolean,
+  ) as string[];
+}
+
+/** Whether a link names the record of the page that carries it, as `/print.php?tid=7` does on `/thread.php?tid=7`. */
+export function isAbout(from: string, to: string): boolean {
+  const words = new Set(to.split(/[/?&;=.]|%2F|%3F|%3D|%26/));
+  return identifiersOf(from).some((value) => words.has(value));
+}
+
+/** More parameters than this are not tried in every combination. */
+const MOST_COMBINED = 6;
+
+/** A path without a folder that it repeats, and without its first folders, as relative links make them. */
+function shorterPaths(path: string): string[] {
+  const names = path.split('/');
+  const repeated = names.findLastIndex((name, i) => /\D/.test(name) && names.indexOf(name) < i);
+  const tails = names
+    .slice(3, -1)
+    .map((_, i) => `/${names.slice(i + 2).join('/')}`)
+    .slice(-MOST_COMBINED);
+  const file = names.length > 3 && names.at(-1) ? [`/${names.slice(-2).join('/')}`] : [];
+  return [...(repeated > 0 ? [names.toSpliced(repeated, 1).join('/')] : []), ...(names.at(-1) ? tails : []), ...file];
+}
+
+/** The addresses of which this one may be a variant: without some of its parameters, plainest last. */
+export function plainerForms(key: string): string[] {
+  const [path, pairs] = [pathOf(key), parametersOf(key)];
+  if (pairs.length === 0) return shorterPaths(path);
+  if (pairs.length > MOST_COMBINED)
+    return pairs.map((_, i) => withPairs(path, pairs.slice(0, -1 - i))).slice(-MOST_COMBINED);
+  const forms = Array.from({ length: 2 ** pairs.length - 1 }, (_, bits) => pairs.filter((_, i) => bits & (1 << i)));
+  return forms.sort((one, other) => other.length - one.length).map((kept) => withPairs(path, kept));
+}
+
+/** What a variant adds to its page's address, with the numbers masked: `pid=*`, or folders in front. */
+export function rewriteOf(base: string, variant: string): string {
+  if (pathOf(base) !== pathOf(variant)) return maskNumbers(variant.replace(base, ''));
+  const known = parametersOf(base);
+  return parametersOf(variant)
+    .flatMap((pair) => (known.includes(pair) ? [] : maskNumbers(pair)))
+    .sort()
+    .join('&');
+}
+
+/** What searches call their term, and themselves. A form on the site names its own. */
+const SEARCH_FIELD =
+  /^(?:q|qs|kw|query|terms?|keywords?|phrase|find|.{0,20}(?:search|suche|recherche|busca|cerca|zoek|szukaj|poisk).*)$/i;
+const SEARCH_SCRIPT =
+  /[/=](?:[a-z]{1,20}[_-])?(?:search|suche|recherche|buscar?|cerca|zoeken|szukaj|poisk)(?:[_-]?results?)?(?:[/.?&]|$)/i;
+
+/** Whether an address is a search's. With `term`, whether that is what it would search for. */
+export function isSearch(key: string, fields: ReadonlySet<string>, term?: string): boolean {
+  const isField = (name: string): boolean => SEARCH_FIELD.test(name) || (term !== undefined && fields.has(name));
+  return SEARCH_SCRIPT.test(key) || pairsOf(key).some((pair) => pair.includes(term ?? '=') && isField(nameOf(pair)));
+}
+
+/** How often an address repeats a folder's or a parameter's name, as one does that relative links make ever longer. */
+export function repeatsIn(key: string): number {
+  const folders = pathOf(key)
+    .split('/')
+    .filter((name) => /\D/.test(name));
+  const names = [...folders, ...pairsOf(key).map((pair) => `=${nameOf(pair)}`)];
+  return names.length - new Set(names).size;
+}

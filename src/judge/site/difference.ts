@@ -1,0 +1,41 @@
+import type { Fingerprint } from '../../model.js';
+import { type Block, listBlocks } from '../../rules/blocks.js';
+import { mix } from '../../rules/hash.js';
+
+/** How two readings of a page differ. A block that has only moved does not count. */
+export interface Difference {
+  added: Block[];
+  removed: Block[];
+  /** Blocks that kept their place and their words, with other numbers or links. */
+  altered: [before: Block, after: Block][];
+}
+
+/** Each group holds its last block first. */
+export function groupBy(blocks: Block[], keyOf: (block: Block) => number): Map<number, Block[]> {
+  const groups = new Map<number, Block[]>();
+  for (const block of blocks.toReversed())
+    if (!groups.get(keyOf(block))?.push(block)) groups.set(keyOf(block), [block]);
+  return groups;
+}
+
+/** Pairs blocks that have one key, in their order, and gives those that are left on either side. */
+function match(before: Block[], after: Block[], keyOf: (block: Block) => number): Difference {
+  const groups = groupBy(before, keyOf);
+  const difference: Difference = { added: [], removed: [], altered: [] };
+  for (const block of after) {
+    const twin = groups.get(keyOf(block))?.pop();
+    if (twin) difference.altered.push([twin, block]);
+    else difference.added.push(block);
+  }
+  difference.removed = [...groups.values()].flat().sort((one, other) => one.index - other.index);
+  return difference;
+}
+
+export function differenceOf(before: Fingerprint, after: Fingerprint): Difference {
+  // A price may stand in the page and in a box beside it, so a block is first looked for in its own place.
+  const placed = match(listBlocks(before), listBlocks(after), ({ hash, place }) => mix(hash, place));
+  const { added, removed } = match(placed.removed, placed.added, ({ hash }) => hash);
+  // From the end, since a line that is added or removed above a counter would else be paired with it.
+  const paired = match(removed.reverse(), added.reverse(), ({ shape, place }) => mix(shape, place));
+  return { added: paired.added.reverse(), removed: paired.removed, altered: paired.altered.reverse() };
+}

@@ -1,0 +1,77 @@
+/** A key is looked for in this many slots in a row, which lie in one or two lines of the processor's cache. */
+const REACH = 6;
+
+/**
+ * A map from 32-bit hashes to integers other than zero, at 8 bytes a slot. It grows up to `mostSlots`, a power of two,
+ * and from then on a new key may push out an old one. Its users take a forgotten key for a new one, which errs toward
+ * fetching and listing.
+ */
+export class Table {
+  #cells = new Int32Array(2 * 1024);
+  #size = 0;
+  readonly #mostSlots: number;
+
+  constructor(mostSlots = 1 << 21) {
+    this.#mostSlots = mostSlots;
+  }
+
+  /** The key's cell, else a free one, else -1. */
+  #cellOf(key: number): number {
+    const cells = this.#cells;
+    const mask = cells.length - 1;
+    let cell = (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
+    for (let tried = 0; tried < REACH; tried++, cell = (cell + 2) & mask) {
+      if (cells[cell] === key || cells[cell + 1] === 0) return cell;
+    }
+    return -1;
+  }
+
+  /** Zero if absent. */
+  get(key: number): number {
+    const cell = this.#cellOf(key);
+    return cell < 0 ? 0 : (this.#cells[cell + 1] as number);
+  }
+
+  set(key: number, value: number): void {
+    let cell = this.#cellOf(key);
+    if (cell < 0 || this.#cells[cell + 1] === 0) {
+      if ((cell < 0 || this.#size * 4 > this.#cells.length) && this.#cells.length < this.#mostSlots * 2) {
+        this.#grow();
+        this.set(key, value);
+        return;
+      }
+      if (cell < 0) cell = this.#lightest(key);
+      this.#size++;
+    }
+    this.#cells[cell] = key;
+    this.#cells[cell + 1] = value;
+  }
+
+  /** Gives the new count. */
+  add(key: number): number {
+    const count = this.get(key) + 1;
+    this.set(key, count);
+    return count;
+  }
+
+  /** Of the cells that a key may have, the one with the least value, so that high counts last. */
+  #lightest(key: number): number {
+    const cells = this.#cells;
+    const mask = cells.length - 1;
+    const first = (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
+    let best = first;
+    for (let i = 1; i < REACH; i++) {
+      const cell = (first + i * 2) & mask;
+      if ((cells[cell + 1] as number) >>> 0 < (cells[best + 1] as number) >>> 0) best = cell;
+    }
+    return best;
+  }
+
+  #grow(): void {
+    const old = this.#cells;
+    this.#cells = new Int32Array(Math.min(old.length * 4, this.#mostSlots * 2));
+    this.#size = 0;
+    for (let cell = 0; cell < old.length; cell += 2)
+      if (old[cell + 1] !== 0) this.set(old[cell] as number, old[cell + 1] as number);
+  }
+}

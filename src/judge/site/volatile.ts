@@ -1,0 +1,170 @@
+import type { Fingerprint } from '../../model.js';
+import {
+  type Block,
+  CLOCK,
+  FIGURES,
+  FLAG_BITS,
+  figureAt,
+  HAS_LINKS,
+  LONG,
+  listBlocks,
+  PRICE,
+  WORDLESS,
+} from '../../rules/blocks.js';
+import { mix } from '../../rules/hash.js';
+import { type Difference, differenceOf } from './difference.js';
+
+/** What has not changed for this many runs is forgotten, so that a part of the layout may become content again. */
+const RUNS_REMEMBERED = 60;
+/** A site with a counter in each page's own paragraph would need one entry for each page. */
+const MOST_ENTRIES = 20_000;
+/** Of four random picks among thirty, 87% are others next time. A place that an advert shares with a price has 50%. */
+const ROTATING_SHARE = 0.6;
+/** A place that rotates on this many kinds of page, and has stood still on none, is the site's. */
+const KINDS_FOR_SITE = 3;
+
+const [ROTATES, STANDS, TOGGLES, RELINKS, PAGES, FIGURE] = [1, 2, 3, 4, 5, 6];
+
+/** A bare number is known by the label before it, if it has one: "Views" or "Price". */
+function anchorOf({ blocks, places }: Fingerprint, { shape, index }: Block): number {
+  const before = blocks[index - 1] ?? HAS_LINKS;
+  return shape === WORDLESS && places[index - 1] === 0 && (before & FLAG_BITS) === 0 ? before : 0;
+}
+
+/** The names of the figures in which two blocks of one shape differ. An amount of money has an odd one. */
+export function changedFigures(page: Fingerprint, block: Block, other: Block): number[] {
+  const names: number[] = [];
+  for (let i = 0; i < FIGURES; i++) {
+    const figure = figureAt(block.figures, i);
+    if (figure !== figureAt(other.figures, i)) names.push(figureName(page, block, i));
+  }
+  return names;
+}
+
+const figureName = (page: Fingerprint, block: Block, i: number): number =>
+  (mix(mix(mix(block.place, block.shape), anchorOf(page, block)), FIGURE + i) << 1) |
+  Number(figureAt(block.figures, i) >= PRICE);
+
+export const isPrice = (figure: number): boolean => (figure & 1) === 1;
+
+/** The name of a line that comes and goes. */
+export const toggleName = ({ place, shape }: Block): number => mix(mix(place, shape), TOGGLES);
+/** The name of a line whose links change while its text does not. */
+export const relinkName = ({ place, shape }: Block): number => mix(mix(place, shape), RELINKS);
+/** The name of a place that shows something else each time, on one kind of page. */
+export const rotationName = (kind: number, place: number): number => mix(mix(place, kind), ROTATES);
+
+/** The parts of a site's pages that change by themselves: counters, lines that come and go, and rotating boxes. */
+export class Volatile {
+  /** Each name, with the runs since it last changed. */
+  readonly #names = new Map<number, number>();
+  /** For each place, the kinds of page on which it has rotated in this run. */
+  readonly #kinds = new Map<number, Set<number>>();
+
+  readonly #suspects = new Set<number>();
+
+  constructor(stored: number[] = []) {
+    for (let i = 0; i < stored.length; i += 2) {
+      const runs = (stored[i + 1] as number) + 1;
+      if (runs < RUNS_REMEMBERED) this.#names.set(stored[i] as number, runs);
+    }
+  }
+
+  get stored(): number[] {
+    return [...this.#names].flat();
+  }
+
+  get isEmpty(): boolean {
+    return this.#names.size === 0;
+  }
+
+  add(name: number): void {
+    if (this.#names.size < MOST_ENTRIES || this.#names.has(name)) this.#names.set(name, 0);
+  }
+
+  /** Asking renews the name. That of a whole place is not renewed, and so is learnt afresh now and then. */
+  has(name: number, renews = true): boolean {
+    const runs = this.#names.get(name);
+    if (runs && renews) this.#names.set(name, 0);
+    return runs !== undefined;
+  }
+
+  rotates(kind: number, place: number): boolean {
+    if (!this.#names.has(mix(place, PAGES))) return false;
+    if (this.#names.has(rotationName(kind, place))) return true;
+    return this.#names.has(mix(place, ROTATES)) && !this.#names.has(mix(place, STANDS));
+  }
+
+  /** Whether a place rotates on some kinds of page, while nothing is known of it on this one. */
+  mayRotate(kind: number, place: number): boolean {
+    return (
+      this.#names.has(mix(place, PAGES)) &&
+      !this.rotates(kind, place) &&
+      !this.#names.has(mix(rotationName(kind, place), STANDS))
+    );
+  }
+
+  addRotation(kind: number, place: number): void {
+    this.add(mix(place, PAGES));
+    this.add(rotationName(kind, place));
+    const kinds = this.#kinds.get(place) ?? new Set();
+    if (this.#kinds.set(place, kinds.add(kind)) && kinds.size >= KINDS_FOR_SITE) this.add(mix(place, ROTATES));
+  }
+
+  /** Whether a block is no part of its page at all. */
+  excludes(kind: number, block: Block): boolean {
+    return (block.flags & CLOCK) !== 0 || this.rotates(kind, block.place) || this.has(toggleName(block));
+  }
+
+  /** A block's figures, without those that change by themselves. */
+  steadyFigures(page: Fingerprint, block: Block): number {
+    let { figures } = block;
+    for (let i = 0; i < FIGURES && block.figures !== 0; i++)
+      if (this.has(figureName(page, block, i))) figures &= ~(255 << (i * 8));
+    return figures;
+  }
+
+  /** Learns from two readings of one page that were made a moment apart. */
+  learn(kind: number, one: Fingerprint, other: Fingerprint): void {
+    const difference = differenceOf(one, other);
+    const rotating = this.#learnPlaces(kind, other, difference);
+    for (const [before, after] of difference.altered) {
+      if (rotating.has(after.place)) continue;
+      const figures = changedFigures(other, after, before);
+      for (const name of figures.length > 0 ? figures : [relinkName(after)]) this.add(name);
+    }
+    for (const block of [...difference.added, ...difference.removed])
+      if (!rotating.has(block.place)) this.add(toggleName(block));
+  }
+
+  #learnPlaces(kind: number, page: Fingerprint, { added, removed, altered }: Difference): Set<number> {
+    const counts = new Map<number, { all: number; changed: number }>();
+    for (const { place } of listBlocks(page)) {
+      const count = counts.get(place) ?? { all: 0, changed: 0 };
+      counts.set(place, count);
+      count.all++;
+    }
+    for (const { place } of [...added, ...altered.map(([, after]) => after)])
+      (counts.get(place) as { changed: number }).changed++;
+    // A reply that was cut short only lacks blocks, while a box that rotates has others instead.
+    const vacated = new Set(removed.map(({ place }) => place));
+    const reworded = new Set(added.flatMap(({ place }) => (vacated.has(place) ? place : [])));
+    // A long text may have made way for an error message, so it has to be seen to change twice.
+    for (const { place, flags } of [...added, ...removed])
+      if ((flags & (LONG | HAS_LINKS)) === LONG && reworded.has(place) && !this.#suspects.has(place))
+        reworded.delete(place);
+    for (const { place } of added) if (vacated.has(place)) this.#suspects.add(place);
+    // Each price in a box of random products has one shape, and so has each picture.
+    for (const [before, after] of altered)
+      if (changedFigures(page, after, before).every(isPrice) && (counts.get(after.place)?.all ?? 0) + reworded.size > 1)
+        reworded.add(after.place);
+    const rotating = new Set<number>();
+    for (const [place, { all, changed }] of counts) {
+      if (reworded.has(place) && changed >= all * ROTATING_SHARE) rotating.add(place);
+      else if (changed === 0 && this.mayRotate(kind, place)) this.add(mix(rotationName(kind, place), STANDS));
+      if (changed === 0 && this.mayRotate(0, place)) this.add(mix(place, STANDS));
+    }
+    for (const place of rotating) this.addRotation(kind, place);
+    return rotating;
+  }
+}

@@ -1,0 +1,159 @@
+import type { Learnt, Page, Trail } from '../../model.js';
+import { hash32, mix } from '../../rules/hash.js';
+import type { Entry } from '../../store/frontier.js';
+import type { Refusal } from '../admission.js';
+import type { Context } from '../context.js';
+import { ENDORSED, NAMED, WANTED } from '../marks.js';
+import { isAbout, narrowPattern, repeatsIn, scriptOf } from '../site/addresses.js';
+import { FEWEST_CARRIERS, type Score, Scores, type Traits } from './traits.js';
+
+/** Misses in a row that a trait is given: at first, for each page that it has yielded, and at most. */
+type Patience = readonly [first: number, each: number, most: number];
+
+// DESIGN's sketch gave a kind 10 and 2. The wider a trait, the more kinds it has to wait for.
+const KIND: Patience = [10, 2, 100];
+const PART: Patience = [15, 2, 200];
+const SCRIPT: Patience = [40, 2, 300];
+const SITE: Patience = [1_000, 0, 1_000];
+/** New names on pages that bring nothing are suggestions that a script makes up. */
+const NAMES: Patience = [30, 2, 300];
+/** A control that has led to nothing new from three pages does the same on the others. Five leaves room for chance. */
+const CONTROL: Patience = [5, 2, 60];
+/** A calendar is followed this many sheets past its last event, both ways together: more than three years of months. */
+const CHAIN_MISSES = 80;
+const MOST_CHAINS = 200;
+/** A real address may repeat a name, as /img/img/img/ does. One that relative links make grows for ever. */
+const MOST_REPEATS = 2;
+/** Of a proven view, the 16th link is requested all the same, then the 32nd, the 64th and so on. */
+const FIRST_SAMPLE = 16;
+/** Where the links do not name the page that carries them, they may be a list's records, and each eighth is tried. */
+const RECORD_SAMPLE = 8;
+
+const limitOf = ({ yields }: Score, [first, each, most]: Patience): number => Math.min(first + each * yields, most);
+const isSpent = (score: Score, patience: Patience): boolean => score.misses >= limitOf(score, patience);
+const isProven = (score: Score, patience: Patience): boolean =>
+  score.carriers >= FEWEST_CARRIERS && isSpent(score, patience);
+const isYielding = ({ yields, misses }: Score): boolean => yields > 1 && misses < FEWEST_CARRIERS;
+
+/** Says what a link is likely to bring, by what the links like it have brought. docs/judgements.md explains it. */
+export class Prospects {
+  readonly #context: Context;
+  readonly #scores: Scores;
+  /** For each chain of sheets that has run dry: whether it is followed further. */
+  readonly #chains = new Map<Score, boolean>();
+  /** The kinds that have reached the cap of last resort. */
+  readonly capped = new Set<string>();
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#scores = new Scores(context.site.folder, context.facts.model?.traits);
+  }
+
+  get learnt(): Learnt['traits'] {
+    return this.#scores.stored;
+  }
+
+  traitsOf({ key, label }: Pick<Entry, 'key' | 'label'>): Traits {
+    return this.#scores.traitsOf(this.#context.model.kinds.nameOf(key), key, label);
+  }
+
+  /** The score of the new names that lead to a kind from pages without content. */
+  namesOf({ name }: Traits): Score {
+    return this.#scores.of(mix(hash32(name), NAMED));
+  }
+
+  /** Whether better links should go first. */
+  isDoubtful({ id }: Entry, { kind, control, parts }: Traits): boolean {
+    if (this.#context.marks.has(id, NAMED | WANTED)) return false;
+    // A view that comes before its page is taken for new, so long addresses wait until their kind has shown its worth.
+    return (
+      Math.max(kind.misses, control.misses) >= FEWEST_CARRIERS || (parts.length > 3 && kind.yields <= kind.misses + 3)
+    );
+  }
+
+  /** Whether the requests that are under way may decide this one, so that it is worth waiting for them. */
+  hangsOnOthers({ id }: Entry, { kind, control }: Traits): boolean {
+    if (this.#context.marks.has(id, NAMED | WANTED) || control.pending === 0 || isYielding(kind)) return false;
+    // A kind that is fetched whatever it brings must not go one request at a time.
+    return control.misses < limitOf(control, CONTROL) && control.misses + control.pending >= limitOf(control, CONTROL);
+  }
+
+  /** Why a URL that was never fetched is not worth a request. `from` gives its referrer's key. */
+  objection(
+    entry: Trail & Pick<Entry, 'id' | 'key'>,
+    traits: Traits,
+    from: () => string,
+    previous: Page | undefined,
+  ): Refusal | undefined {
+    const { marks, admission } = this.#context;
+    const { id, key, referrer } = entry;
+    const { name, kind } = traits;
+    if (referrer === null || admission.isAllowed(key)) return undefined;
+    if (this.capped.has(name)) return ['trap', name];
+    if (key.length > 12 && entry.hops === 0 && (entry.depth ?? 3) > 2 && this.#grows(key, from))
+      return ['trap', `${scriptOf(key, this.#context.site.folder)}*`];
+    if (marks.has(id, WANTED)) return undefined;
+    const wasCut = previous?.outcome === 'skipped' && (previous.reason === 'trap' || previous.reason === 'view');
+    if (wasCut && !kind.hasYieldedTonight) return [previous.reason as 'trap' | 'view', previous.detail];
+    const isEndorsed = marks.has(id, ENDORSED);
+    if (marks.has(id, NAMED) && (isEndorsed || !isSpent(this.namesOf(traits), NAMES))) return undefined;
+    if (traits.site.misses === 0 && kind.misses === 0 && traits.control.misses === 0) return undefined;
+    return isEndorsed && !kind.isEndless ? this.#asView(key, traits, from) : this.#asTrap(entry, traits, from);
+  }
+
+  #grows(key: string, from: () => string): boolean {
+    const repeats = repeatsIn(key);
+    return repeats > MOST_REPEATS && repeats > repeatsIn(from()) && repeatsIn(from()) >= MOST_REPEATS;
+  }
+
+  /** A link from a page with content is followed, unless the same control has been tried on other pages. */
+  #asView(key: string, { name, kind, control, parts }: Traits, from: () => string): Refusal | undefined {
+    const wider = (): Score | undefined =>
+      isProven(kind, KIND) ? kind : isYielding(kind) ? undefined : parts.find((part) => isProven(part, PART));
+    const proof = isProven(control, CONTROL) ? control : wider();
+    if (!proof) return undefined;
+    const passed = ++proof.passed;
+    const mayBeRecord = !kind.repeats && !isAbout(from(), key);
+    const isSample = mayBeRecord
+      ? passed % RECORD_SAMPLE === 0
+      : passed >= FIRST_SAMPLE && (passed & (passed - 1)) === 0;
+    return isSample
+      ? undefined
+      : ['view', `links like it (${name}) were tried on several pages, and brought nothing new`];
+  }
+
+  #asTrap(
+    entry: Trail & Pick<Entry, 'key'>,
+    { name, kind, parts, script, site }: Traits,
+    from: () => string,
+  ): Refusal | undefined {
+    const isWiderSpent = (): boolean =>
+      isSpent(script, SCRIPT) || isSpent(site, SITE) || parts.some((part) => isSpent(part, PART));
+    if (!isSpent(kind, KIND) && (isYielding(kind) || !isWiderSpent())) return undefined;
+    return kind.misses < CHAIN_MISSES && this.#isBestChain(entry, kind, from()) ? undefined : ['trap', name];
+  }
+
+  /** Empty months may lie between two events. Of the months, weeks and days that link each other, only the best are followed so far. */
+  #isBestChain({ key, referrer }: Trail & Pick<Entry, 'key'>, kind: Score, from: string): boolean {
+    const { model, pages, urls } = this.#context;
+    if (narrowPattern(from) !== narrowPattern(key) && model.kindOf(from) !== model.kindOf(key)) return false;
+    if (!this.#chains.has(kind) && this.#chains.size < MOST_CHAINS) {
+      const links = pages.get(referrer ?? 0)?.content?.links.subarray(0, 1_000) ?? [];
+      const others = new Set(Array.from(links, (id) => this.#scores.of(model.kindOf(urls.keyOf(id)))));
+      const isBetter = (other: Score): boolean =>
+        other !== kind && other.isChain === true && (this.#chains.get(other) || other.yields > kind.yields);
+      this.#chains.set(kind, ![...others].some(isBetter) && !(kind.repeats && kind.yields <= 1));
+    }
+    return this.#chains.get(kind) === true;
+  }
+
+  /** Runs `work` without using up any sample: for asking again about a link that was passed over. */
+  unsampled<Result>(traits: Traits, work: () => Result): Result {
+    const scores = [traits.kind, traits.control, ...traits.parts];
+    const counts = scores.map(({ passed }) => passed);
+    for (const score of scores) score.passed = 0;
+    const result = work();
+    for (const [i, score] of scores.entries()) score.passed = counts[i] as number;
+    return result;
+  }
+}

@@ -1,0 +1,115 @@
+import type { Learnt } from '../../model.js';
+import { hash32, mix } from '../../rules/hash.js';
+import { wordsOf } from '../../rules/phrases.js';
+import { nameOf } from '../../rules/url.js';
+import { parametersOf, scriptOf } from '../site/addresses.js';
+
+/** What the links with one trait have brought so far. */
+export interface Score {
+  yields: number;
+  /** Since the last yield. */
+  misses: number;
+  /** How many different pages carried the links of those misses, as far as it matters, and the first two of them. */
+  carriers: number;
+  first: number;
+  second: number;
+  /** Requests that are under way, and links that were not followed. */
+  pending: number;
+  passed: number;
+  /** The site answers for any number at all. */
+  isEndless?: true;
+  /** Its pages lead to each other, as a calendar's sheets do. */
+  isChain?: true;
+  /** Its pages show what other pages have. */
+  repeats?: true;
+  hasYieldedTonight?: true;
+}
+
+/** The scores that speak for or against one link. */
+export interface Traits {
+  name: string;
+  kind: Score;
+  /** The kind under this label. */
+  control: Score;
+  /** Its label, if that has words, and its parameters. Combinations of them may never repeat, but they do. */
+  parts: Score[];
+  script: Score;
+  site: Score;
+}
+
+/** A control on this many pages is part of the layout. */
+export const FEWEST_CARRIERS = 3;
+const MOST_SCORES = 50_000;
+const MOST_STORED = 5_000;
+const MOST_PARAMETERS = 12;
+
+/** Keeps the score of each trait of a site's links. */
+export class Scores {
+  readonly #scores = new Map<number, Score>();
+  readonly #folder: string;
+
+  constructor(folder: string, stored: Learnt['traits'] = []) {
+    this.#folder = folder;
+    for (const [trait, yields, misses, carriers] of stored) Object.assign(this.of(trait), { yields, misses, carriers });
+  }
+
+  get stored(): Learnt['traits'] {
+    return [...this.#scores]
+      .filter(([, { misses }]) => misses >= FEWEST_CARRIERS)
+      .sort(([, one], [, other]) => other.misses - one.misses)
+      .slice(0, MOST_STORED)
+      .map(([trait, { yields, misses, carriers }]) => [trait, yields, misses, carriers]);
+  }
+
+  of(trait: number): Score {
+    let score = this.#scores.get(trait);
+    if (score) return score;
+    if (this.#scores.size >= MOST_SCORES) this.#forget();
+    score = { yields: 0, misses: 0, carriers: 0, first: 0, second: 0, pending: 0, passed: 0 };
+    this.#scores.set(trait, score);
+    return score;
+  }
+
+  /** Drops the half that says least. The script's and the site's scores still end a crawl. */
+  #forget(): void {
+    for (let least = 2; this.#scores.size > MOST_SCORES / 2; least *= 2)
+      for (const [trait, { yields, misses }] of this.#scores) if (yields + misses < least) this.#scores.delete(trait);
+  }
+
+  traitsOf(name: string, key: string, label: number): Traits {
+    const [kind, script, words] = [hash32(name), hash32(scriptOf(key, this.#folder)), wordsOf(label)];
+    const parts = parametersOf(key)
+      .slice(0, MOST_PARAMETERS)
+      .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
+    if (words !== 0) parts.push(this.of(words));
+    return {
+      name,
+      kind: this.of(kind),
+      control: this.of(mix(kind, words + 1)),
+      parts,
+      script: this.of(mix(script, 0)),
+      site: this.of(0),
+    };
+  }
+}
+
+export const scoresIn = ({ kind, control, parts, script, site }: Traits): Score[] => [
+  kind,
+  control,
+  script,
+  site,
+  ...parts,
+];
+
+export function noteYield(score: Score): void {
+  score.yields++;
+  score.misses = score.carriers = score.first = score.second = score.passed = 0;
+  score.hasYieldedTonight = true;
+}
+
+export function noteMiss(score: Score, carrier: number): void {
+  score.misses++;
+  if (score.carriers >= FEWEST_CARRIERS || carrier === score.first || carrier === score.second) return;
+  score.carriers++;
+  [score.first, score.second] = [carrier, score.first];
+}

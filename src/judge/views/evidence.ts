@@ -1,0 +1,241 @@
+import type { Reason } from '../../model.js';
+import { GUESSED } from '../../rules/phrases.js';
+import { pathOf } from '../../rules/url.js';
+import type { Context } from '../context.js';
+import { parametersOf } from '../site/addresses.js';
+import { type Own, ownContent } from './own.js';
+import { itemsOf, type Overlap, type Shown } from './shown.js';
+import { differInFigures } from './steady.js';
+import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, SEARCH, type Survey } from './survey.js';
+
+/** Why a page is left out, and the listed page that shows the same. */
+export type Finding = [reason: Reason, evidence: string, twin: number | null];
+
+/** About six words. */
+const TEXT_LETTERS = 30;
+/** A one-word answer on a thread's last page. */
+const WORD_LETTERS = 4;
+/** A form explains itself in a few sentences. */
+const FORM_LETTERS = 400;
+/** A page with less than this share of another's text is a part of it, and with more than its inverse, a list. */
+const SAME_SHARE = 0.6;
+
+/** One page, as it stands to those that are listed so far. */
+interface Case extends Own, Overlap {
+  /** The listed pages and the files that it links to. */
+  items: number[];
+  isSuspect: boolean;
+  isBare: boolean;
+  /** A heading or a part of its title that no listed page has. */
+  hasOwnHeading: boolean;
+}
+
+/** Holds one page against those that are listed so far. docs/judgements.md has the rules with examples. */
+export class Evidence {
+  readonly #context: Context;
+  readonly #survey: Survey;
+  readonly #shown: Shown;
+  /** The homepage's password fields are the layout's. */
+  readonly #passwords: number;
+
+  constructor(context: Context, survey: Survey, shown: Shown) {
+    const { pages, urls, facts } = context;
+    this.#context = context;
+    this.#survey = survey;
+    this.#shown = shown;
+    this.#passwords = pages.get(urls.idOf(facts.home))?.content?.declared.passwords ?? 0;
+  }
+
+  /** Undefined if the page is to be listed. Until `areItemsKnown`, a list has no entries, and a finding holds only for now. */
+  against(own: Own, areItemsKnown: boolean): Finding | undefined {
+    const [survey, shown] = [this.#survey, this.#shown];
+    const { id, yielded, content } = own.page;
+    const page: Case = Object.assign(own, shown.overlapOf(own), {
+      items: areItemsKnown ? itemsOf(own, survey, shown) : [],
+      isSuspect: survey.isSuspect(id, own.kind, yielded),
+      isBare: survey.is(id, BARE),
+      hasOwnHeading: own.headings.some((heading) => !shown.hasHeading(heading) && shown.homeOf(heading) <= 0),
+    });
+    const asksForPassword = (content.declared.passwords ?? 0) > this.#passwords && !survey.hasPasswords(own.kind);
+    if (asksForPassword && page.freshParagraphs < FORM_LETTERS && page.known < FORM_LETTERS)
+      return ['blank', 'a form that asks for a password', null];
+    const { label, served, referrer } = own.page;
+    if (
+      label & GUESSED &&
+      served.guessed &&
+      content.title === null &&
+      own.links.length > 0 &&
+      referrer !== null &&
+      page.freshParagraphs < FORM_LETTERS
+    )
+      return ['view', 'a further part that a control loads into that page', referrer];
+    if (this.#hasOwnName(page)) return undefined;
+    return this.#asSatellite(page) ?? (page.known >= TEXT_LETTERS ? this.#asRepeat(page) : this.#asOriginal(page));
+  }
+
+  #kindOf({ key }: Read): string {
+    return this.#context.model.kinds.nameOf(key);
+  }
+
+  #read(id: number): Read {
+    return this.#context.pages.get(id) as Read;
+  }
+
+  /** A link calls it by its heading. A copy may be called so too, by its page's name or its control's: "Printable version". */
+  #hasOwnName(page: Case): boolean {
+    const isTaken = (name: number): boolean =>
+      this.#shown.hasName(name) || (page.isBare && this.#shown.hasHeading(name));
+    if (page.names.every(isTaken)) return false;
+    const isCopy = page.known >= Math.max(PASSAGE_LETTERS, page.weight * SAME_SHARE);
+    return !(isCopy && (page.isBare || this.#survey.is(page.page.id, REWRITTEN)) && this.#hasTitleOf(page, page.home));
+  }
+
+  /** Whether a page's title holds the name of another page. */
+  #hasTitleOf({ title, headings }: Own, id: number): boolean {
+    const other = ownContent(this.#context, this.#survey, this.#read(id));
+    const hasPart = (hash: number): boolean => title.includes(hash) || headings.includes(hash);
+    return other.page.key !== this.#context.facts.home && other.title.length > 0 && other.title.every(hasPart);
+  }
+
+  /** A form or a pop-up about a listed page, under that page's id. */
+  #asSatellite(page: Case): Finding | undefined {
+    const [survey, shown] = [this.#survey, this.#shown];
+    const { id } = page.page;
+    const { template, signatures, subjects, records } = survey;
+    const isOneFrame =
+      template.copiesOf(signatures[id] as number) >= FEWEST_VOTES && template.varietyOf(page.kind) <= 2;
+    if (
+      isOneFrame &&
+      survey.isCut(page.kind) &&
+      !survey.isYielding(page.kind) &&
+      page.known < PASSAGE_LETTERS &&
+      page.items.length === 0
+    )
+      return ['blank', `${this.#kindOf(page.page)} shows one frame for every address`, null];
+    if (records[id] === 0 || page.freshParagraphs >= PASSAGE_LETTERS) return undefined;
+    const isOtherKind = (other: number): boolean =>
+      shown.has(other) && this.#context.model.kindOf(this.#context.urls.keyOf(other)) !== page.kind;
+    const isEmpty = page.freshWords < WORD_LETTERS;
+    const namesakes = isEmpty
+      ? [page.home, ...page.links, page.isBare ? shown.recordOf(records[id] as number) : 0]
+      : [];
+    const subject = [
+      survey.targetOf(subjects[id] as number),
+      ...namesakes.filter((other) => records[other] === records[id]),
+    ].find(isOtherKind);
+    // An album may have its artist's id, and lists its own tracks.
+    const listsMore = page.items.filter((item) => shown.listerOf(item) === 0 && item !== subject).length > 1;
+    return subject === undefined || listsMore
+      ? undefined
+      : ['view', 'a form, a pop-up or a copy about that page', subject];
+  }
+
+  /** For a page that repeats no listed text. */
+  #asOriginal(page: Case): Finding | undefined {
+    const { isSuspect, fresh, freshWords, freshSentences } = page;
+    const hasText = freshWords >= WORD_LETTERS || fresh >= (isSuspect ? PASSAGE_LETTERS : TEXT_LETTERS);
+    // Among the variants of a list, a new line is the caption of its order or its filter.
+    const isCaptioned =
+      isSuspect && page.links.length > 0 && freshSentences < PASSAGE_LETTERS && !this.#survey.isYielding(page.kind);
+    if (hasText && !isCaptioned && (!isSuspect || page.page.yielded || freshSentences > 0)) return undefined;
+    // An entry of a few words, which its list shows whole.
+    const isEntry = page.known >= WORD_LETTERS * 3 && page.weight < this.#shown.weightOf(page.home) * SAME_SHARE;
+    return isEntry && !isSuspect ? undefined : this.#asList(page);
+  }
+
+  #asRepeat(page: Case): Finding | undefined {
+    const [survey, shown] = [this.#survey, this.#shown];
+    const { home, isSuspect, hasOwnHeading, kind } = page;
+    const isYielding = survey.isYielding(kind);
+    const enough = page.isBare || (isSuspect && !isYielding) ? PASSAGE_LETTERS : TEXT_LETTERS;
+    if (page.freshSentences >= enough) return undefined;
+    const other = this.#read(home);
+    const share = page.weight / shown.weightOf(home);
+    const isStripped = page.isBare && !survey.is(home, BARE);
+
+    if (share < SAME_SHARE) {
+      const isPart =
+        this.#hasTitleOf(page, home) ||
+        (isSuspect && (isStripped || !isYielding || (survey.is(page.page.id, REWRITTEN) && !hasOwnHeading)));
+      return isPart ? ['view', 'a part of that page', home] : undefined;
+    }
+    if (isStripped) return ['view', "the same text without the site's layout", home];
+    if (share > 1 / SAME_SHARE)
+      return isSuspect && !this.#listsNews(page) ? ['view', 'its entries stand on listed pages', home] : undefined;
+    // The pages of a list share its introduction.
+    const news = page.items.filter(
+      (item) => item !== home && !other.content.links.includes(item) && shown.listerOf(item, this.#scopeOf(page)) === 0,
+    );
+    if (
+      news.length > 0 &&
+      (pathOf(other.key) === pathOf(page.page.key) || !isSuspect) &&
+      news.length * 2 >= page.items.length
+    )
+      return undefined;
+    if (isSuspect && !(isYielding && page.page.yielded && !survey.is(page.page.id, REWRITTEN)))
+      return this.#hasOwnFigures(page, other) ? undefined : ['view', 'the same text', home];
+    if (hasOwnHeading || page.isNumbered) return undefined;
+    if (this.#context.model.kindOf(other.key) !== kind) {
+      const isLonger = pathOf(other.key).length > 1 && page.page.key.startsWith(other.key);
+      return (isLonger || this.#hasTitleOf(page, home)) && !this.#hasOwnFigures(page, other)
+        ? ['view', 'the same text', home]
+        : undefined;
+    }
+    // Two records may share their text. Two addresses that share an id, or a title and every number, are one record.
+    const sharesId = parametersOf(page.page.key).some(
+      (pair) => /=.*\d/.test(pair) && parametersOf(other.key).includes(pair),
+    );
+    const isSameRecord =
+      sharesId || (page.title.length > 0 && page.fresh === 0 && !differInFigures(this.#context, page.page, other));
+    return isSameRecord && page.page.content.title === other.content.title
+      ? ['view', 'the same record under another address', home]
+      : undefined;
+  }
+
+  /** The same words as another page of its script, with other numbers in them: prices in another currency, another year's table. */
+  #hasOwnFigures({ page, kind, items, isNumbered }: Case, other: Read): boolean {
+    const isAlike = page.content.shapeHash === other.content.shapeHash && pathOf(page.key) === pathOf(other.key);
+    return (
+      isAlike &&
+      !this.#survey.isCut(kind) &&
+      (isNumbered || items.length === 0) &&
+      differInFigures(this.#context, page, other)
+    );
+  }
+
+  /** A further page of a list is held against the other pages of its script, and any other list against all. */
+  #scopeOf({ page }: Case): string | undefined {
+    return !this.#survey.is(page.id, SEARCH | BARE) && (this.#survey.bases[page.id] !== 0 || page.yielded)
+      ? page.key
+      : undefined;
+  }
+
+  #listsNews(page: Case): boolean {
+    const scope = this.#scopeOf(page);
+    return page.items.some((item) => item !== page.home && this.#shown.listerOf(item, scope) === 0);
+  }
+
+  /** For a page without text of its own. */
+  #asList(page: Case): Finding | undefined {
+    const survey = this.#survey;
+    const { items, kind, isNumbered, isSuspect } = page;
+    const { id, yielded, content } = page.page;
+    const base = survey.bases[id] === 0 ? undefined : this.#read(survey.bases[id] as number);
+    if (items.length > 0) {
+      if (!isSuspect || this.#listsNews(page)) return undefined;
+      // A ranking of another year has that year in its heading, and no word more.
+      const isYearbook = base && isNumbered && !survey.isCut(kind) && content.textHash !== base.content.textHash;
+      if (isYearbook && page.words === ownContent(this.#context, survey, base).words) return undefined;
+      return [
+        'view',
+        'another order or choice of the same entries',
+        this.#shown.listerOf(items[0] as number, this.#scopeOf(page)) || page.home || null,
+      ];
+    }
+    if (yielded && (!isSuspect || isNumbered || (survey.isYielding(kind) && !survey.is(id, REWRITTEN))))
+      return undefined;
+    if ((base && this.#hasOwnFigures(page, base)) || (!isSuspect && !survey.isRich(kind))) return undefined;
+    const name = this.#kindOf(page.page);
+    return survey.isEndless(kind) ? ['trap', name, null] : ['blank', `${name} has nothing of its own here`, null];
+  }
+}

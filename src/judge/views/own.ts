@@ -1,0 +1,98 @@
+import { LONG } from '../../rules/blocks.js';
+import { mix } from '../../rules/hash.js';
+import {
+  asLabel,
+  blockOf,
+  ECHO,
+  HEADING,
+  isCaption as isCaptionIn,
+  LINKED,
+  lettersOf,
+  MEDIA,
+  NUMBERED,
+  TITLE,
+  wordsOf,
+} from '../../rules/phrases.js';
+import type { Context } from '../context.js';
+import type { Read, Survey } from './survey.js';
+
+export interface Phrase {
+  hash: number;
+  letters: number;
+  isMedia: boolean;
+  /** It stands in a short block beside a number, as the words of a date do. */
+  isCaption: boolean;
+  /** Its block is a paragraph. */
+  isLong: boolean;
+}
+
+/** A page's own content: what is neither template nor volatile. */
+export interface Own {
+  page: Read;
+  kind: number;
+  /** Its text and media, and how many letters they weigh. */
+  text: Phrase[];
+  weight: number;
+  /** The labels of its links. */
+  labels: number[];
+  /** Its headings and the parts of its title, and those of them by which some link calls it. */
+  headings: number[];
+  names: number[];
+  title: number[];
+  /** The URLs that it links to, apart from the layout's. */
+  links: number[];
+  /** A heading shows the last number of its address. */
+  isNumbered: boolean;
+  /** A hash of all its words, without its pictures. */
+  words: number;
+}
+
+export function ownContent({ model }: Context, survey: Survey, page: Read): Own {
+  const { id, key, content } = page;
+  const { phrases, links, labels } = content;
+  const kind = model.kindOf(key);
+  const own: Own = {
+    page,
+    kind,
+    text: [],
+    weight: 0,
+    labels: [],
+    headings: [],
+    names: [],
+    title: [],
+    links: [],
+    isNumbered: false,
+    words: 0,
+  };
+  for (const i of survey.template.own(kind, content)) {
+    const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+    const letters = lettersOf(facts);
+    if (facts & LINKED) own.labels.push(hash);
+    if (facts & LINKED || letters === 0) continue;
+    const isCaption = isCaptionIn(content, facts);
+    const isLong = ((content.blocks[blockOf(facts) + 1] as number) & LONG) !== 0;
+    if (facts & HEADING && survey.isLabelOf(id, hash)) own.names.push(hash);
+    if (facts & ECHO) continue;
+    if (facts & HEADING && !isCaption) own.headings.push(hash);
+    if (facts & TITLE) own.title.push(hash);
+    if (own.text.length < 50 && own.text.some((known) => known.hash === hash)) continue;
+    own.text.push({ hash, letters, isMedia: (facts & MEDIA) !== 0, isCaption, isLong });
+    own.weight += letters;
+  }
+  const items = new Set<number>();
+  const rotating = new Set<number>();
+  for (let i = 0; i < phrases.length; i += 2) {
+    const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+    own.isNumbered ||= (facts & NUMBERED) !== 0;
+    if (model.volatile.rotates(kind, content.places[blockOf(facts)] as number)) rotating.add(asLabel(hash));
+    else if (!(facts & (MEDIA | LINKED | ECHO))) own.words = mix(own.words, hash);
+  }
+  for (const hash of own.labels) rotating.delete(asLabel(hash));
+  for (let i = 0; i < links.length; i++) {
+    const to = survey.targetOf(links[i] as number);
+    const isItem = to !== id && !survey.template.hasLink(links[i] as number);
+    if (isItem && !rotating.has(wordsOf(labels[i] ?? 0))) items.add(to);
+  }
+  own.links = [...items];
+  return own;
+}

@@ -1,0 +1,89 @@
+import { haveComparableFingerprints } from '../../rules/page-state.js';
+import type { Comparisons } from '../../store/comparisons.js';
+import { Ranking } from '../../store/ranking.js';
+import type { Context } from '../context.js';
+import { parametersOf } from '../site/addresses.js';
+import { isExempt, leaveOut } from '../verdict.js';
+import { Copies } from './copies.js';
+import { Evidence } from './evidence.js';
+import { type Own, ownContent } from './own.js';
+import { Shown } from './shown.js';
+import { Sizes } from './sizes.js';
+import { BARE, CLEAR, REWRITTEN, type Read, SEARCH, Survey, VARIANT } from './survey.js';
+
+const LAST_STEP = 1_023;
+
+/** Lower goes first, and so stays where two pages show the same. Each test outweighs all that follow it. */
+function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: Own): number {
+  const { id, key, content } = own.page;
+  const tests = [
+    key !== context.facts.home,
+    content.kind === 'page',
+    !canonicals.has(id),
+    context.before?.fateOf(id)?.reason !== null || !context.hasPublished,
+    survey.is(id, BARE | SEARCH),
+    survey.is(id, REWRITTEN) || (survey.is(id, VARIANT) && survey.bases[survey.bases[id] as number] !== 0),
+    own.names.length === 0,
+    own.names.length === 0 && survey.is(id, VARIANT),
+  ];
+  const rank = tests.reduce((sum, test) => sum * 2 + Number(test), 0);
+  // A pager adds a small number to its list's address, where a post's link adds a large one and a sort order a word.
+  const pairs = parametersOf(key);
+  const step = survey.bases[id] === 0 ? 0 : Number(/=(\d+)$/.exec(pairs.at(-1) ?? '')?.[1] ?? LAST_STEP);
+  return (rank * 16 + Math.min(pairs.length, 15)) * (LAST_STEP + 1) + Math.min(step, LAST_STEP);
+}
+
+/** A page that was published and shows what it showed stays, so that a list does not flicker from night to night. */
+function isSettled({ before, facts }: Context, { id, content }: Read): boolean {
+  const old = facts.model?.isSettled ? before?.get(id) : undefined;
+  return (
+    old?.reason === null &&
+    !!old.content &&
+    haveComparableFingerprints(old.content.stamp, content.stamp) &&
+    old.content.shapeHash === content.shapeHash
+  );
+}
+
+/** Lists each piece of content once: goes through the pages, best address first, and leaves out what adds nothing. */
+export function settleViews(context: Context, comparisons: Comparisons): void {
+  const { pages, db, urls } = context;
+  const survey = new Survey(context, comparisons);
+  const shown = new Shown(urls.lastId() + 1);
+  const ranking = new Ranking(db);
+  const canonicals = new Set(comparisons.canonicals());
+  for (const page of pages.each('unjudged') as Generator<Read>) {
+    if (page.reason !== null || !haveComparableFingerprints(page.content.stamp, context.stamp)) continue;
+    const own = ownContent(context, survey, page);
+    if (survey.is(page.id, CLEAR)) shown.add(own, survey.records[page.id] as number);
+    else ranking.add(page.id, page.key, rankOf(context, survey, canonicals, own));
+  }
+
+  const [evidence, copies, sizes] = [
+    new Evidence(context, survey, shown),
+    new Copies(context, survey, shown),
+    new Sizes(context, survey),
+  ];
+  const isDue = new Uint8Array(urls.lastId() + 1).fill(1);
+  // The first round lists what has text or a name of its own. The second judges the rest, and knows what lists are made of.
+  for (const isLast of [false, true]) {
+    for (const id of ranking.inOrder()) {
+      if (!isDue[id]) continue;
+      const page = pages.get(id) as Read;
+      const own = ownContent(context, survey, page);
+      const isFile = page.content.kind !== 'page';
+      const copy = copies.of(own, isLast);
+      const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || isSettled(context, page);
+      const finding = copy.finding ?? (isSpared ? undefined : evidence.against(own, isLast));
+      if (!isLast && (finding ? finding[0] !== 'duplicate' : copy.isInDoubt)) continue;
+      isDue[id] = 0;
+      if (finding && leaveOut(context, page, ...finding)) {
+        if (finding[0] === 'duplicate') survey.replace(id, finding[2] as number);
+        continue;
+      }
+      copy.enter();
+      shown.add(own, survey.records[id] as number);
+      sizes.add(own);
+    }
+  }
+  sizes.settle();
+}

@@ -1,0 +1,106 @@
+import { hash32, mix } from '../../rules/hash.js';
+import { pathOf } from '../../rules/url.js';
+import { Table } from '../site/table.js';
+import type { Own } from './own.js';
+import { ITEM, SENTENCE_LETTERS, type Survey } from './survey.js';
+
+/** How a page's own text stands to the listed pages, in letters. */
+export interface Overlap {
+  /** What none of them has: all of it, and what stands outside of captions, in sentences and in paragraphs. */
+  fresh: number;
+  freshWords: number;
+  freshSentences: number;
+  freshParagraphs: number;
+  /** What one has, and the page that is home to most of that. */
+  known: number;
+  home: number;
+}
+
+/** The listed pages and the files that a page links to. */
+export const itemsOf = ({ links }: Own, survey: Survey, shown: Shown): number[] =>
+  links.filter((id) => shown.has(id) || survey.is(id, ITEM));
+
+/** What the pages that are listed so far show. */
+export class Shown {
+  /** For each phrase, its narrowest home. A link's label is no home, and has -1. */
+  readonly #homes = new Table();
+  readonly #weights: Int32Array;
+  /** For each heading, and for each item under each path, the first page that has it. */
+  readonly #claims = new Table();
+  /** For each item, the first page that lists it. */
+  readonly #listers: Int32Array;
+
+  constructor(size: number) {
+    this.#weights = new Int32Array(size);
+    this.#listers = new Int32Array(size);
+  }
+
+  add({ page: { id, key }, text, weight, labels, headings, names, links }: Own, record: number): void {
+    this.#weights[id] = weight + 1;
+    for (const { hash } of text) {
+      const home = this.#homes.get(hash);
+      if (home <= 0 || weight < this.weightOf(home)) this.#homes.set(hash, id);
+    }
+    for (const hash of labels) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
+    const path = hash32(pathOf(key));
+    // A list may have its entries' titles as headings. That does not make them its names.
+    const claims = [
+      mix(record, 2),
+      ...headings,
+      ...names.map((hash) => mix(hash, 1)),
+      ...links.map((item) => mix(path, item)),
+    ];
+    for (const claim of claims) if (this.#claims.get(claim) === 0) this.#claims.set(claim, id);
+    for (const item of links) this.#listers[item] ||= id;
+  }
+
+  overlapOf({ text }: Own): Overlap {
+    const overlap: Overlap = { fresh: 0, freshWords: 0, freshSentences: 0, freshParagraphs: 0, known: 0, home: 0 };
+    const shares = new Map<number, number>();
+    for (const { hash, letters, isCaption, isLong } of text) {
+      const home = this.homeOf(hash);
+      if (home > 0 && !isCaption) {
+        overlap.known += letters;
+        shares.set(home, (shares.get(home) ?? 0) + letters);
+        if ((shares.get(home) as number) > (shares.get(overlap.home) ?? 0)) overlap.home = home;
+      } else if (home === 0) {
+        overlap.fresh += letters;
+        if (!isCaption) overlap.freshWords += letters;
+        if (letters >= SENTENCE_LETTERS) overlap.freshSentences += letters;
+        if (isLong) overlap.freshParagraphs += letters;
+      }
+    }
+    return overlap;
+  }
+
+  /** The first listed page whose address has these variable parts. */
+  recordOf(record: number): number {
+    return record === 0 ? 0 : this.#claims.get(mix(record, 2));
+  }
+
+  /** Zero if no listed page has the phrase, and -1 if it is only a label there. */
+  homeOf(phrase: number): number {
+    return this.#homes.get(phrase);
+  }
+
+  weightOf(id: number): number {
+    return this.#weights[id] as number;
+  }
+
+  has(id: number): boolean {
+    return this.#weights[id] !== 0;
+  }
+
+  hasHeading(phrase: number): boolean {
+    return this.#claims.get(phrase) !== 0;
+  }
+
+  hasName(phrase: number): boolean {
+    return this.#claims.get(mix(phrase, 1)) !== 0;
+  }
+
+  /** The listed page that first links to an item: any, or one with the path of `key`. Zero if there is none. */
+  listerOf(item: number, key?: string): number {
+    return key === undefined ? (this.#listers[item] as number) : this.#claims.get(mix(hash32(pathOf(key)), item));
+  }
+}

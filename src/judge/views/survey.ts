@@ -1,0 +1,208 @@
+import type { Content, Page } from '../../model.js';
+import { hash32, mix } from '../../rules/hash.js';
+import { asLabel, ECHO, HEADING, LINKED, lettersOf, nameIn } from '../../rules/phrases.js';
+import type { Comparisons } from '../../store/comparisons.js';
+import type { Context } from '../context.js';
+import { isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
+import { Table } from '../site/table.js';
+import { Template } from '../site/template.js';
+
+export type Read = Page & { content: Content };
+
+/** It has a passage that no other page has. */
+export const CLEAR = 1;
+/** It lacks most of the site's layout. */
+export const BARE = 2;
+/** It is no page, but a list may be made of links to it: a file, a dead link, another site. */
+export const ITEM = 4;
+/** Its address is another page's with a rewrite that recurs on the site. */
+export const REWRITTEN = 8;
+/** Its address is another page's with more in it, and its title is the same. */
+export const VARIANT = 16;
+/** It shows the results of a search. */
+export const SEARCH = 32;
+
+/** Two lines of text: what a view never adds to its page. */
+export const PASSAGE_LETTERS = 80;
+/** Less is a label, or part of a date. */
+export const SENTENCE_LETTERS = 20;
+/** DESIGN's vote: a difference of address counts when it recurs on this many pages. */
+export const FEWEST_VOTES = 3;
+const TEMPLATE_SAMPLE = 300;
+
+const [PAGES, YIELDS, CUTS, TRAPS, ABOUTS, RICH, PASSWORDS] = [1, 2, 3, 4, 5, 6, 7];
+
+const wordsIn = (title: string | null | undefined): string => title?.replace(/\p{Nd}+/gu, '') ?? '';
+
+/** What all the pages of a run show when they are taken together, in a few bytes for each. */
+export class Survey {
+  readonly template: Template;
+  readonly #context: Context;
+  readonly #flags: Uint8Array;
+  /** For a URL that is another's with more in it: that one. */
+  readonly bases: Int32Array;
+  /** A hash of the variable parts of its address, which is the same for a thread and its print view. */
+  readonly records: Int32Array;
+  /** A page of another kind that has the same record and links to it. */
+  readonly subjects: Int32Array;
+  readonly signatures: Int32Array;
+  /** Where a URL's redirect or canonical leads. */
+  readonly #targets: Int32Array;
+  readonly #kinds = new Table(1 << 20);
+  /** For each page and each of its headings: 1, or 2 if a link to it has that label. */
+  readonly #headings = new Table();
+  readonly #rewrites = new Table(1 << 18);
+
+  constructor(context: Context, comparisons: Comparisons) {
+    const { pages, urls, model } = context;
+    const size = urls.lastId() + 1;
+    this.#context = context;
+    this.#flags = new Uint8Array(size);
+    this.bases = new Int32Array(size);
+    this.records = new Int32Array(size);
+    this.subjects = new Int32Array(size);
+    this.signatures = new Int32Array(size);
+    this.#targets = new Int32Array(size);
+    const sample = comparisons.sample(TEMPLATE_SAMPLE).flatMap((id) => pages.get(id)?.content ?? []);
+    this.template = new Template(
+      sample.filter(({ kind }) => kind === 'page'),
+      pages.get(urls.idOf(context.facts.home))?.content,
+      model.volatile,
+    );
+    for (const [id, target] of comparisons.standIns()) this.#targets[id] = target;
+    for (const [id, key, cut] of comparisons.unread()) {
+      if (cut === 'trap') this.#kinds.add(mix(model.kindOf(key), TRAPS));
+      if (cut) this.#kinds.add(mix(model.kindOf(key), CUTS));
+      else this.set(id, ITEM);
+    }
+    for (const page of pages.each('read')) this.#count(page as Read);
+    for (const page of pages.each('read')) this.#describe(page as Read);
+  }
+
+  is(id: number, flags: number): boolean {
+    return ((this.#flags[id] as number) & flags) !== 0;
+  }
+
+  set(id: number, flags: number, isOn = true): void {
+    this.#flags[id] = isOn ? (this.#flags[id] as number) | flags : (this.#flags[id] as number) & ~flags;
+  }
+
+  /** The page that a link to this URL comes to. */
+  targetOf(id: number): number {
+    const first = this.#targets[id] || id;
+    return this.#targets[first] || first;
+  }
+
+  #count(page: Read): void {
+    const { model, urls, pages } = this.#context;
+    const { id, key, content, yielded, referrer } = page;
+    const kind = model.kindOf(key);
+    this.signatures[id] = this.template.add(kind, page);
+    this.#kinds.add(mix(kind, PAGES));
+    if (yielded) this.#kinds.add(mix(kind, YIELDS));
+    const from = referrer === null || yielded ? undefined : urls.keyOf(referrer);
+    if (from && isAbout(from, key) && model.kindOf(from) !== kind) this.#kinds.add(mix(kind, ABOUTS));
+    // A hash is often cut short.
+    const values = model.kinds
+      .valuesOf(key)
+      .map((value) => (/^[\da-f]{10,}$/.test(value) ? value.slice(0, 10) : value));
+    if (values.length > 0) this.records[id] = hash32(values.join());
+    const { phrases } = content;
+    for (let i = 0; i < phrases.length; i += 2)
+      if (((phrases[i + 1] as number) & (HEADING | LINKED)) === HEADING)
+        this.#headings.set(mix(asLabel(phrases[i] as number), id), 1);
+
+    if (key.includes('?') && isSearch(key, model.searchFields)) this.set(id, SEARCH);
+    if (content.declared.passwords) this.#kinds.add(mix(kind, PASSWORDS));
+    for (const form of plainerForms(key)) {
+      const base = pages.fateOf(urls.find(form) ?? 0);
+      if (!base?.isPage) continue;
+      this.bases[id] = base.id;
+      if (wordsIn(content.title).startsWith(wordsIn(base.title)) || !key.includes('?')) this.set(id, VARIANT);
+      const rewrite = this.#rewriteOf(form, key);
+      if (this.#rewrites.add(mix(rewrite, base.id)) === 1) this.#rewrites.add(rewrite);
+      break;
+    }
+  }
+
+  #describe({ id, key, content }: Read): void {
+    const { model, urls } = this.#context;
+    const { template } = this;
+    const { phrases, links, labels } = content;
+    const [kind, record, base] = [model.kindOf(key), this.records[id], this.bases[id] as number];
+    let [unique, all] = [0, 0];
+    for (const i of template.own(kind, content)) {
+      const facts = phrases[i + 1] as number;
+      if (facts & (LINKED | ECHO)) continue;
+      all += lettersOf(facts);
+      if (lettersOf(facts) >= SENTENCE_LETTERS && template.isUnique(phrases[i] as number)) unique += lettersOf(facts);
+    }
+    if (base !== 0 && this.#rewrites.get(this.#rewriteOf(urls.keyOf(base), key)) >= FEWEST_VOTES)
+      this.set(id, REWRITTEN);
+    if (template.siteLetters(content) * 2 < template.fullLetters) this.set(id, BARE);
+    if (unique >= PASSAGE_LETTERS * 2 && unique * 2 >= all && base === 0 && this.isYielding(kind)) this.set(id, CLEAR);
+    if (all >= PASSAGE_LETTERS) this.#kinds.add(mix(kind, RICH));
+    for (let i = 0; i < links.length; i++) {
+      const [to, name] = [this.targetOf(links[i] as number), nameIn(labels[i] ?? 0)];
+      if (to === id) continue;
+      if (name !== 0 && this.#headings.get(mix(name, to)) !== 0) this.#headings.set(mix(name, to), 2);
+      const isSubject = record !== 0 && this.records[to] === record && !template.hasLink(links[i] as number);
+      if (
+        isSubject &&
+        this.bases[id] !== to &&
+        model.kindOf(urls.keyOf(to)) !== kind &&
+        (this.subjects[to] === 0 || (base === 0 && unique > 0))
+      )
+        this.subjects[to] = id;
+    }
+  }
+
+  #rewriteOf(base: string, variant: string): number {
+    return mix(this.#context.model.kindOf(base), hash32(rewriteOf(base, variant)));
+  }
+
+  /** From now on, a link to a page that was left out counts as one to its twin. */
+  replace(id: number, twin: number): void {
+    this.#targets[id] = twin;
+  }
+
+  /** Whether a password field is part of a kind's layout, as in the comment form of some boards. */
+  hasPasswords(kind: number): boolean {
+    return this.isYielding(kind) && this.#tally(kind, PASSWORDS) * 2 >= this.#tally(kind, PAGES);
+  }
+
+  /** Whether some link to a page has this phrase as its label. */
+  isLabelOf(id: number, phrase: number): boolean {
+    return this.#headings.get(mix(asLabel(phrase), id)) === 2;
+  }
+
+  #tally(kind: number, what: number): number {
+    return this.#kinds.get(mix(kind, what));
+  }
+
+  /** Some of its kind were not requested, since the others brought nothing new. */
+  isCut(kind: number): boolean {
+    return this.#tally(kind, CUTS) > 0;
+  }
+
+  isEndless(kind: number): boolean {
+    return this.#tally(kind, TRAPS) > 0;
+  }
+
+  /** The first page of any kind is new by its layout, and one in ten may be by chance. */
+  isYielding(kind: number): boolean {
+    return this.#tally(kind, YIELDS) > 1 + this.#tally(kind, PAGES) / 10;
+  }
+
+  /** Whether enough pages of a kind have text for one without any to be an empty frame, and no record of numbers. */
+  isRich(kind: number): boolean {
+    return this.#tally(kind, RICH) >= Math.max(2, this.#tally(kind, PAGES) / 10);
+  }
+
+  /** A page that has to show more than others: it varies another's address, or its kind brings next to nothing. */
+  isSuspect(id: number, kind: number, yielded: boolean): boolean {
+    if (this.is(id, REWRITTEN | VARIANT | SEARCH)) return true;
+    if (this.isYielding(kind)) return this.isEndless(kind) && !yielded;
+    return this.isCut(kind) || this.#tally(kind, ABOUTS) >= Math.max(2, this.#tally(kind, PAGES) / 2);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Reason } from '../model.js';
+import type { Db, Statement } from './database.js';
+
+/** What one run did not list, read in order to choose which of it to ask for again. */
+export class Outcasts {
+  readonly #db: Db;
+  readonly #run: number;
+  readonly #referrer: Statement<number | null>;
+
+  constructor(db: Db, run: number) {
+    this.#db = db;
+    this.#run = run;
+    this.#referrer = db
+      .prepare<unknown[], number | null>(`SELECT referrer FROM page WHERE run = ${run} AND url = ?`)
+      .pluck();
+  }
+
+  referrerOf(id: number): number | null {
+    return this.#referrer.get(id) ?? null;
+  }
+
+  /** The URLs that are not listed, and are the way to a page that is. */
+  waysIn(): number[] {
+    return this.#db
+      .prepare<[], number>(
+        `SELECT url FROM page WHERE run = ${this.#run} AND reason IS NOT NULL
+         AND url IN (SELECT referrer FROM page WHERE run = ${this.#run} AND reason IS NULL)`,
+      )
+      .pluck()
+      .all();
+  }
+
+  countListed(): number {
+    return this.#db
+      .prepare<[], number>(`SELECT count(*) FROM page WHERE run = ${this.#run} AND reason IS NULL`)
+      .pluck()
+      .get() as number;
+  }
+
+  /** Those with one of these reasons that something links to, unchecked for longest first. The database is busy until the last is read. */
+  each(reasons: Reason[]): IterableIterator<[id: number, key: string, checkedAt: number, isUntried: 0 | 1]> {
+    return this.#db
+      .prepare<[string], [number, string, number, 0 | 1]>(
+        `SELECT p.url, u.key, coalesce(p.checked_at, 0), p.outcome = 'skipped' FROM page p CROSS JOIN url u ON u.id = p.url
+         WHERE p.run = ${this.#run} AND p.reason IN (SELECT value FROM json_each(?))
+           AND (p.outcome != 'skipped' OR (p.reason = 'view' AND p.idle_since IS NULL))
+         ORDER BY p.checked_at, p.url`,
+      )
+      .raw()
+      .iterate(JSON.stringify(reasons));
+  }
+}
