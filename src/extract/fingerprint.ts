@@ -98,12 +98,13 @@ export class Fingerprinter {
     this.#echoes = echoes;
   }
 
-  /** In preformatted text, an empty line ends a block. */
+  /** In preformatted text, a line ends a phrase, and an empty one a block. */
   paragraphs(start: number, end: number): void {
     let from = start;
-    for (const { index } of this.#page.toString('latin1', start, end).matchAll(/\n\r?\n/g)) {
+    for (const { index, 1: isEmpty } of this.#page.toString('latin1', start, end).matchAll(/\n(\r?\n)?/g)) {
       this.text(from, start + index);
-      this.endBlock();
+      if (isEmpty) this.endBlock();
+      else this.endPhrase();
       from = start + index;
     }
     this.text(from, end);

@@ -7,7 +7,7 @@ import { webhookBody } from '../../dist/output/webhook-body.js';
 import { openDatabase } from '../../dist/store/database.js';
 import { Notices } from '../../dist/store/notices.js';
 import { scratch } from '../support/folder.js';
-import { flat, nightly, paths } from '../support/nights.js';
+import { flat, nightly, paths, warningsOf } from '../support/nights.js';
 import { html, serve } from '../support/server.js';
 
 /** A service that keeps the JSON that is posted to it. */
@@ -34,10 +34,8 @@ describe('IndexNow', () => {
 
     Object.assign(run.site.pages, { '/p000': undefined, '/p001': ['/new'], '/new': [] });
     engine.status = 429;
-    expect(await run.night()).toMatchObject({
-      outcome: 'published',
-      warnings: [expect.stringMatching(/429.*next time/)],
-    });
+    const refused = await run.night();
+    expect([refused.outcome, ...warningsOf(refused)]).toEqual(['published', expect.stringMatching(/429.*next time/)]);
     run.site.pages['/p002'] = html('edited');
     engine.status = 202;
     await run.night();
@@ -62,7 +60,7 @@ describe('IndexNow', () => {
     const run = await nightly(flat(paths(1)), { indexnowKey, indexnowUrl: engine.url() });
     await run.crawl();
     run.site.pages['/p000'] = html('edited');
-    const { warnings } = await run.night();
+    const warnings = warningsOf(await run.night());
     expect(warnings).toEqual([expect.stringMatching(cause)]);
     expect(warnings[0]).not.toMatch(new RegExp(`next time|${indexnowKey}`));
     engine.status = 200;

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../dist/store/database.js';
 import { MIGRATIONS } from '../../dist/store/migrations.js';
 import { scratch } from '../support/folder.js';
-import { each, flat, nightly, paths } from '../support/nights.js';
+import { each, flat, nightly, paths, warningsOf } from '../support/nights.js';
 import { BIN } from '../support/run.js';
 
 async function stored(count = 40) {
@@ -107,8 +107,8 @@ test('a disk that fills during the walk loses neither the published files nor th
   );
   expect([error?.code, stderr]).toEqual([1, expect.stringMatching(/^crawlmap: Cannot write .*full.*\n$/)]);
   expect(run.files()).toEqual(run.first);
-  const { listed, changes, warnings } = await run.night();
-  expect([listed, changes.changed.first, warnings]).toEqual([
+  const summary = await run.night();
+  expect([summary.listed, summary.changes.changed.first, warningsOf(summary)]).toEqual([
     1541,
     [run.site.url('/p000')],
     [expect.stringContaining('grown')],

@@ -5,7 +5,7 @@ import { maskNumbers } from './kinds.js';
 
 /** URLs that differ only in numbers and in the order of their parameters: `/cal?m=*&y=*`. */
 export function narrowPattern(key: string): string {
-  const pairs = pairsOf(key).map(
+  const pairs = parametersOf(key).map(
     (pair) => nameOf(pair) + maskNumbers(pair.slice(nameOf(pair).length)).replace('=-*', '=*'),
   );
   return withPairs(maskNumbers(pathOf(key)), [...new Set(pairs)].sort());
@@ -70,8 +70,9 @@ export function plainerForms(key: string): string[] {
   if (pairs.length === 0) return shorterPaths(path);
   if (pairs.length > MOST_COMBINED)
     return pairs.map((_, i) => withPairs(path, pairs.slice(0, -1 - i))).slice(-MOST_COMBINED);
+  const joint = key.includes(';') && !key.includes('&') ? ';' : '&';
   const forms = Array.from({ length: 2 ** pairs.length - 1 }, (_, bits) => pairs.filter((_, i) => bits & (1 << i)));
-  return forms.sort((one, other) => other.length - one.length).map((kept) => withPairs(path, kept));
+  return forms.sort((one, other) => other.length - one.length).map((kept) => withPairs(path, [kept.join(joint)]));
 }
 
 /** What a variant adds to its page's address, with the numbers masked: `pid=*`, or folders in front. */

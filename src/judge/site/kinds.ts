@@ -1,5 +1,5 @@
 import { HashIndex, hash32, join53, mix } from '../../rules/hash.js';
-import { nameOf, pairsOf, pathOf } from '../../rules/url.js';
+import { pathOf } from '../../rules/url.js';
 
 /** A place in an address, and what one URL has there. */
 interface Part {
@@ -41,10 +41,10 @@ function partsOf(key: string): Part[] {
   const file = parts.at(-1) as Part;
   const dot = file.value.search(/\.[a-z][a-z\d]{1,4}$/i);
   if (dot > 0) [file.value, file.tail] = [file.value.slice(0, dot), file.value.slice(dot)];
-  pairsOf(key).forEach((pair, i) => {
-    const name = pair.includes('=') ? `${nameOf(pair)}=` : '';
-    parts.push({ lead: (i === 0 ? '?' : '&') + name, value: pair.slice(name.length), written: '', tail: '' });
-  });
+  for (const pair of key.slice(pathOf(key).length).match(/[?&;][^&;]*/g) ?? []) {
+    const lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
+    parts.push({ lead, value: pair.slice(lead.length), written: '', tail: '' });
+  }
   for (const part of parts) [part.written, part.value] = [part.value, maskNumbers(part.value)];
   return parts;
 }

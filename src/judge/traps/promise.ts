@@ -41,6 +41,7 @@ export class Prospects {
   readonly #scores: Scores;
   /** For each chain of sheets that has run dry: whether it is followed further. */
   readonly #chains = new Map<Score, boolean>();
+  readonly #chained = new Set<string>();
   /** The kinds that have reached the cap of last resort. */
   readonly capped = new Set<string>();
 
@@ -60,6 +61,12 @@ export class Prospects {
   /** The score of the new names that lead to a kind from pages without content. */
   namesOf({ name }: Traits): Score {
     return this.#scores.of(mix(hash32(name), NAMED));
+  }
+
+  /** Whether a kind is one that yields with a constant parameter more, as `/post/*?raw` is. */
+  isRewrite({ name }: Traits): boolean {
+    const plain = name.replace(/[?&;][^&;*]*(?=[&;]|$)/g, '').replace(/^([^?&;]*)[&;]/, '$1?');
+    return plain !== name && plain.includes('*') && this.#scores.of(hash32(plain)).yields > 1;
   }
 
   /** Whether better links should go first. */
@@ -142,7 +149,13 @@ export class Prospects {
       const others = new Set(Array.from(links, (id) => this.#scores.of(model.kindOf(urls.keyOf(id)))));
       const isBetter = (other: Score): boolean =>
         other !== kind && other.isChain === true && (this.#chains.get(other) || other.yields > kind.yields);
-      this.#chains.set(kind, ![...others].some(isBetter) && !(kind.repeats && kind.yields <= 1));
+      const script = scriptOf(key, this.#context.site.folder);
+      const isBest =
+        ![...others].some(isBetter) &&
+        !(kind.repeats && kind.yields <= 1) &&
+        (kind.yields > 1 || !this.#chained.has(script));
+      this.#chains.set(kind, isBest);
+      if (isBest) this.#chained.add(script);
     }
     return this.#chains.get(kind) === true;
   }

@@ -151,7 +151,11 @@ export class Yields {
     if (admission.isAllowed(key)) return 'text';
 
     // One post of a thread keeps the thread's title and its id.
-    const isHome = news.isHome && !isSearch(key, model.searchFields) && (news.isRetitled || !isAbout(from(), key));
+    const isHome =
+      news.isHome &&
+      !isSearch(key, model.searchFields) &&
+      !this.#prospects.isRewrite(traits) &&
+      (news.isRetitled || !isAbout(from(), key));
     const hasText = news.novel >= NEW_TEXT_LETTERS && news.novel * 4 >= Math.min(news.repeated, NEW_TEXT_LETTERS * 12);
     if (hasText || isHome || (news.novel >= NEW_NAME_LETTERS && news.repeated < NEW_TEXT_LETTERS)) {
       if (traits.kind.yields === DECOYS_AT || traits.kind.yields === MOST.pages)

@@ -6,7 +6,7 @@ import { parametersOf } from '../site/addresses.js';
 import { type Own, ownContent } from './own.js';
 import { itemsOf, type Overlap, type Shown } from './shown.js';
 import { differInFigures } from './steady.js';
-import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, SEARCH, type Survey } from './survey.js';
+import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, SEARCH, type Survey, VARIANT } from './survey.js';
 
 /** Why a page is left out, and the listed page that shows the same. */
 export type Finding = [reason: Reason, evidence: string, twin: number | null];
@@ -70,6 +70,12 @@ export class Evidence {
     )
       return ['view', 'a further part that a control loads into that page', referrer];
     if (this.#hasOwnName(page)) return undefined;
+    // A thread's last page may have one short answer. Where a page repeats another, a changed word is its markup's.
+    if (page.freshBody >= WORD_LETTERS && page.freshBody * 2 >= page.known && !this.#isFrame(page)) return undefined;
+    if (survey.is(id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
+      return ['view', 'a search, whose results stand on listed pages', page.home];
+    if (this.#isFrame(page))
+      return ['blank', `${this.#kindOf(page.page)} shows this frame under several addresses`, null];
     return this.#asSatellite(page) ?? (page.known >= TEXT_LETTERS ? this.#asRepeat(page) : this.#asOriginal(page));
   }
 
@@ -97,21 +103,26 @@ export class Evidence {
     return other.page.key !== this.#context.facts.home && other.title.length > 0 && other.title.every(hasPart);
   }
 
+  /** One message for many addresses: "You are not logged in", "Nothing was found". */
+  #isFrame({ page: { id }, kind, known, items, fresh }: Case): boolean {
+    const survey = this.#survey;
+    if (
+      survey.template.copiesOf(survey.signatures[id] as number) < FEWEST_VOTES ||
+      known >= PASSAGE_LETTERS ||
+      items.length > 0
+    )
+      return false;
+    if (survey.isYielding(kind) || fresh === 0) return false;
+    return survey.isCut(kind)
+      ? survey.template.varietyOf(kind) <= 2
+      : survey.is(id, VARIANT) && fresh < PASSAGE_LETTERS * 2;
+  }
+
   /** A form or a pop-up about a listed page, under that page's id. */
   #asSatellite(page: Case): Finding | undefined {
     const [survey, shown] = [this.#survey, this.#shown];
     const { id } = page.page;
-    const { template, signatures, subjects, records } = survey;
-    const isOneFrame =
-      template.copiesOf(signatures[id] as number) >= FEWEST_VOTES && template.varietyOf(page.kind) <= 2;
-    if (
-      isOneFrame &&
-      survey.isCut(page.kind) &&
-      !survey.isYielding(page.kind) &&
-      page.known < PASSAGE_LETTERS &&
-      page.items.length === 0
-    )
-      return ['blank', `${this.#kindOf(page.page)} shows one frame for every address`, null];
+    const { subjects, records } = survey;
     if (records[id] === 0 || page.freshParagraphs >= PASSAGE_LETTERS) return undefined;
     const isOtherKind = (other: number): boolean =>
       shown.has(other) && this.#context.model.kindOf(this.#context.urls.keyOf(other)) !== page.kind;
@@ -174,13 +185,13 @@ export class Evidence {
       return undefined;
     if (isSuspect && !(isYielding && page.page.yielded && !survey.is(page.page.id, REWRITTEN)))
       return this.#hasOwnFigures(page, other) ? undefined : ['view', 'the same text', home];
-    if (hasOwnHeading || page.isNumbered) return undefined;
+    if (hasOwnHeading) return undefined;
     if (this.#context.model.kindOf(other.key) !== kind) {
       const isLonger = pathOf(other.key).length > 1 && page.page.key.startsWith(other.key);
-      return (isLonger || this.#hasTitleOf(page, home)) && !this.#hasOwnFigures(page, other)
-        ? ['view', 'the same text', home]
-        : undefined;
+      const isView = isLonger || (!page.isNumbered && this.#hasTitleOf(page, home));
+      return isView && !this.#hasOwnFigures(page, other) ? ['view', 'the same text', home] : undefined;
     }
+    if (page.isNumbered) return undefined;
     // Two records may share their text. Two addresses that share an id, or a title and every number, are one record.
     const sharesId = parametersOf(page.page.key).some(
       (pair) => /=.*\d/.test(pair) && parametersOf(other.key).includes(pair),
@@ -204,10 +215,11 @@ export class Evidence {
   }
 
   /** A further page of a list is held against the other pages of its script, and any other list against all. */
-  #scopeOf({ page }: Case): string | undefined {
-    return !this.#survey.is(page.id, SEARCH | BARE) && (this.#survey.bases[page.id] !== 0 || page.yielded)
-      ? page.key
-      : undefined;
+  #scopeOf({ page: { id, key, yielded } }: Case): string | undefined {
+    const survey = this.#survey;
+    const base = survey.bases[id] as number;
+    const isPager = /\d\/?$|\d\.\w+$/.test(key) && (base === 0 ? yielded : this.#shown.listsAny(base));
+    return isPager && !survey.is(id, SEARCH | BARE) ? key : undefined;
   }
 
   #listsNews(page: Case): boolean {

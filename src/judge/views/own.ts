@@ -24,6 +24,8 @@ export interface Phrase {
   isCaption: boolean;
   /** Its block is a paragraph. */
   isLong: boolean;
+  /** It stands where the pages of this kind, or of the kind that it varies, have their text. */
+  isBody: boolean;
 }
 
 /** A page's own content: what is neither template nor volatile. */
@@ -47,10 +49,11 @@ export interface Own {
   words: number;
 }
 
-export function ownContent({ model }: Context, survey: Survey, page: Read): Own {
+export function ownContent({ model, urls }: Context, survey: Survey, page: Read): Own {
   const { id, key, content } = page;
   const { phrases, links, labels } = content;
   const kind = model.kindOf(key);
+  const kinds = survey.bases[id] === 0 ? [kind] : [kind, model.kindOf(urls.keyOf(survey.bases[id] as number))];
   const own: Own = {
     page,
     kind,
@@ -71,12 +74,15 @@ export function ownContent({ model }: Context, survey: Survey, page: Read): Own 
     if (facts & LINKED || letters === 0) continue;
     const isCaption = isCaptionIn(content, facts);
     const isLong = ((content.blocks[blockOf(facts) + 1] as number) & LONG) !== 0;
-    if (facts & HEADING && survey.isLabelOf(id, hash)) own.names.push(hash);
+    const isBody =
+      !(facts & (HEADING | MEDIA)) &&
+      kinds.some((one) => survey.holdsText(one, content.places[blockOf(facts)] as number));
+    if (facts & HEADING && survey.isLabelOf(id, hash, isCaption)) own.names.push(hash);
     if (facts & ECHO) continue;
     if (facts & HEADING && !isCaption) own.headings.push(hash);
     if (facts & TITLE) own.title.push(hash);
     if (own.text.length < 50 && own.text.some((known) => known.hash === hash)) continue;
-    own.text.push({ hash, letters, isMedia: (facts & MEDIA) !== 0, isCaption, isLong });
+    own.text.push({ hash, letters, isMedia: (facts & MEDIA) !== 0, isCaption, isLong, isBody });
     own.weight += letters;
   }
   const items = new Set<number>();

@@ -61,7 +61,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   const [evidence, copies, sizes] = [
     new Evidence(context, survey, shown),
     new Copies(context, survey, shown),
-    new Sizes(context, survey),
+    new Sizes(context),
   ];
   const isDue = new Uint8Array(urls.lastId() + 1).fill(1);
   // The first round lists what has text or a name of its own. The second judges the rest, and knows what lists are made of.
@@ -81,8 +81,8 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
         continue;
       }
       copy.enter();
-      shown.add(own, survey.records[id] as number);
-      sizes.add(own);
+      shown.add(own, survey.records[id] as number, !isLast || own.links.length === 0);
+      sizes.add(page);
     }
   }
   sizes.settle();

@@ -6,25 +6,27 @@ import { ITEM, SENTENCE_LETTERS, type Survey } from './survey.js';
 
 /** How a page's own text stands to the listed pages, in letters. */
 export interface Overlap {
-  /** What none of them has: all of it, and what stands outside of captions, in sentences and in paragraphs. */
+  /** What none of them has: all of it, and what stands outside of captions, in sentences, in paragraphs and in the body. */
   fresh: number;
   freshWords: number;
   freshSentences: number;
   freshParagraphs: number;
+  freshBody: number;
   /** What one has, and the page that is home to most of that. */
   known: number;
   home: number;
 }
 
-/** The listed pages and the files that a page links to. */
+/** The pages with content and the files that a page links to. */
 export const itemsOf = ({ links }: Own, survey: Survey, shown: Shown): number[] =>
-  links.filter((id) => shown.has(id) || survey.is(id, ITEM));
+  links.filter((id) => shown.isContent(id) || survey.is(id, ITEM));
 
 /** What the pages that are listed so far show. */
 export class Shown {
   /** For each phrase, its narrowest home. A link's label is no home, and has -1. */
   readonly #homes = new Table();
   readonly #weights: Int32Array;
+  readonly #contents: Uint8Array;
   /** For each heading, and for each item under each path, the first page that has it. */
   readonly #claims = new Table();
   /** For each item, the first page that lists it. */
@@ -32,10 +34,16 @@ export class Shown {
 
   constructor(size: number) {
     this.#weights = new Int32Array(size);
+    this.#contents = new Uint8Array(size);
     this.#listers = new Int32Array(size);
   }
 
-  add({ page: { id, key }, text, weight, labels, headings, names, links }: Own, record: number): void {
+  add(
+    { page: { id, key }, text, weight, labels, headings, names, links }: Own,
+    record: number,
+    isContent = true,
+  ): void {
+    this.#contents[id] = Number(isContent);
     this.#weights[id] = weight + 1;
     for (const { hash } of text) {
       const home = this.#homes.get(hash);
@@ -51,13 +59,22 @@ export class Shown {
       ...links.map((item) => mix(path, item)),
     ];
     for (const claim of claims) if (this.#claims.get(claim) === 0) this.#claims.set(claim, id);
+    if (links.some((item) => this.isContent(item))) this.#claims.set(mix(id, 3), id);
     for (const item of links) this.#listers[item] ||= id;
   }
 
   overlapOf({ text }: Own): Overlap {
-    const overlap: Overlap = { fresh: 0, freshWords: 0, freshSentences: 0, freshParagraphs: 0, known: 0, home: 0 };
+    const overlap: Overlap = {
+      fresh: 0,
+      freshWords: 0,
+      freshSentences: 0,
+      freshParagraphs: 0,
+      freshBody: 0,
+      known: 0,
+      home: 0,
+    };
     const shares = new Map<number, number>();
-    for (const { hash, letters, isCaption, isLong } of text) {
+    for (const { hash, letters, isCaption, isLong, isBody } of text) {
       const home = this.homeOf(hash);
       if (home > 0 && !isCaption) {
         overlap.known += letters;
@@ -67,6 +84,7 @@ export class Shown {
         overlap.fresh += letters;
         if (!isCaption) overlap.freshWords += letters;
         if (letters >= SENTENCE_LETTERS) overlap.freshSentences += letters;
+        if (isBody && !isCaption) overlap.freshBody += letters;
         if (isLong) overlap.freshParagraphs += letters;
       }
     }
@@ -87,8 +105,18 @@ export class Shown {
     return this.#weights[id] as number;
   }
 
+  /** Whether a page is listed for a text or a name of its own, and not only as a list. */
+  isContent(id: number): boolean {
+    return this.#contents[id] === 1;
+  }
+
   has(id: number): boolean {
     return this.#weights[id] !== 0;
+  }
+
+  /** Whether a listed page links to pages with content. */
+  listsAny(id: number): boolean {
+    return this.#claims.get(mix(id, 3)) !== 0;
   }
 
   hasHeading(phrase: number): boolean {

@@ -1,6 +1,7 @@
 import type { Content, Page } from '../../model.js';
+import { LONG } from '../../rules/blocks.js';
 import { hash32, mix } from '../../rules/hash.js';
-import { asLabel, ECHO, HEADING, LINKED, lettersOf, nameIn } from '../../rules/phrases.js';
+import { asLabel, blockOf, ECHO, HEADING, LINKED, lettersOf, nameIn, wordsOf } from '../../rules/phrases.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import { isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
@@ -49,8 +50,10 @@ export class Survey {
   /** Where a URL's redirect or canonical leads. */
   readonly #targets: Int32Array;
   readonly #kinds = new Table(1 << 20);
-  /** For each page and each of its headings: 1, or 2 if a link to it has that label. */
+  /** For each page and each of its headings: 1, or 2 if a link to it has that label beside a number, or 3 if without. */
   readonly #headings = new Table();
+  /** For each kind and place: how many differing pages have a paragraph of their own there. */
+  readonly #places = new Table(1 << 20);
   readonly #rewrites = new Table(1 << 18);
 
   constructor(context: Context, comparisons: Comparisons) {
@@ -128,24 +131,30 @@ export class Survey {
   #describe({ id, key, content }: Read): void {
     const { model, urls } = this.#context;
     const { template } = this;
-    const { phrases, links, labels } = content;
+    const { phrases, links, labels, blocks, places } = content;
     const [kind, record, base] = [model.kindOf(key), this.records[id], this.bases[id] as number];
+    const homes = new Set<number>();
     let [unique, all] = [0, 0];
     for (const i of template.own(kind, content)) {
       const facts = phrases[i + 1] as number;
       if (facts & (LINKED | ECHO)) continue;
       all += lettersOf(facts);
       if (lettersOf(facts) >= SENTENCE_LETTERS && template.isUnique(phrases[i] as number)) unique += lettersOf(facts);
+      const isProse = (blocks[blockOf(facts) + 1] as number) & LONG && !(facts & HEADING);
+      if (isProse) homes.add(places[blockOf(facts)] as number);
     }
+    for (const place of homes)
+      if (this.#places.add(mix(place, this.signatures[id] as number)) === 1) this.#places.add(mix(place, kind));
     if (base !== 0 && this.#rewrites.get(this.#rewriteOf(urls.keyOf(base), key)) >= FEWEST_VOTES)
       this.set(id, REWRITTEN);
     if (template.siteLetters(content) * 2 < template.fullLetters) this.set(id, BARE);
     if (unique >= PASSAGE_LETTERS * 2 && unique * 2 >= all && base === 0 && this.isYielding(kind)) this.set(id, CLEAR);
     if (all >= PASSAGE_LETTERS) this.#kinds.add(mix(kind, RICH));
     for (let i = 0; i < links.length; i++) {
-      const [to, name] = [this.targetOf(links[i] as number), nameIn(labels[i] ?? 0)];
+      const [to, name] = [this.targetOf(links[i] as number), wordsOf(labels[i] ?? 0)];
       if (to === id) continue;
-      if (name !== 0 && this.#headings.get(mix(name, to)) !== 0) this.#headings.set(mix(name, to), 2);
+      const known = name === 0 ? 0 : this.#headings.get(mix(name, to));
+      if (known !== 0) this.#headings.set(mix(name, to), Math.max(known, nameIn(labels[i] as number) === 0 ? 2 : 3));
       const isSubject = record !== 0 && this.records[to] === record && !template.hasLink(links[i] as number);
       if (
         isSubject &&
@@ -171,9 +180,14 @@ export class Survey {
     return this.isYielding(kind) && this.#tally(kind, PASSWORDS) * 2 >= this.#tally(kind, PAGES);
   }
 
-  /** Whether some link to a page has this phrase as its label. */
-  isLabelOf(id: number, phrase: number): boolean {
-    return this.#headings.get(mix(asLabel(phrase), id)) === 2;
+  /** Whether a place is where the pages of a kind have their text, as the body of a post is. */
+  holdsText(kind: number, place: number): boolean {
+    return this.#places.get(mix(place, kind)) >= FEWEST_VOTES;
+  }
+
+  /** Whether some link to a page has this phrase as its label. Where both have a number beside it, it is a date's month. */
+  isLabelOf(id: number, phrase: number, isCaption: boolean): boolean {
+    return this.#headings.get(mix(asLabel(phrase), id)) > (isCaption ? 2 : 1);
   }
 
   #tally(kind: number, what: number): number {
