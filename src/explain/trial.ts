@@ -1,4 +1,5 @@
 import { isGuess } from '../output/report/wording.js';
+import { normalizeEscapes } from '../rules/escapes.js';
 import { compilePatterns } from '../rules/robots.js';
 import { bareHost, isOnHost, publicUrl } from '../rules/scope.js';
 import { nameOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
@@ -100,7 +101,7 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
 
   const plain = (): Course => ({ leadsTo: new Int32Array(outline.size), isClosed: new Uint8Array(outline.size) });
   const course = { ...plain(), maxDepth: options.maxDepth, followsAll: options.followNofollow };
-  const renamed = dropParams(outline, new Urls(db), options.dropParam, course);
+  const renamed = dropParams(outline, new Urls(db), options.dropParam.map(normalizeEscapes), course);
   const verdictFor = judge(crawl, options);
   const wasListed = new Uint8Array(outline.size);
   outline.each((id, key, was) => {

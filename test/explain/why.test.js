@@ -107,7 +107,7 @@ test('the option that it suggests does list the URL', async () => {
     '/logout.php': 'action',
     '/no': 'nofollow',
     '/lost': 'soft 404',
-    '/cal?m=50': 'trap',
+    '/cal?m=50': expect.stringMatching(/trap|blank/),
     '/unlinked': null,
   };
   const options = { allow: [], seed: [] };

@@ -48,12 +48,14 @@ function reasonOf(site: Site, fates: Fates, reason: Reason, urls: number, first:
   const some = first.flatMap(([id]) => fates.get(id) ?? []).filter((fate) => fate.reason === reason);
   const times = (detail: string | null): number => some.filter((fate) => fate.detail === detail).length;
   const [typical] = some.toSorted((one, other) => times(other.detail) - times(one.detail));
+  // A view that was never requested has no page to show for it.
+  const shown = [typical, ...some].find((fate) => fate?.target) ?? typical;
   return {
     reason,
     urls,
     evidence: typical?.detail ?? null,
-    example: publicUrl(site, typical?.key ?? first[0]?.[1] ?? ''),
-    target: typical?.target ? publicUrl(site, typical.target) : null,
+    example: publicUrl(site, shown?.key ?? first[0]?.[1] ?? ''),
+    target: shown?.target ? publicUrl(site, shown.target) : null,
   };
 }
 
