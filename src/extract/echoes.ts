@@ -1,5 +1,4 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { hash32 } from '../rules/hash.js';
 import { pairsOf, pathOf } from '../rules/url.js';
 
 /** A search page repeats its terms a few times. A page that has its name more often than this is about it. */
@@ -10,16 +9,15 @@ const IN_WORD = /[a-z\d]/i;
 
 /** Where a page repeats its own address, as an error page, a search and a filter do. */
 export class Echoes {
-  /** The hash of the address's last number. */
-  readonly number: number | undefined;
+  /** The address's last number. */
+  readonly number: string | undefined;
   /** The start and the end of each echo. */
   readonly #ranges: [number, number][] = [];
   #next = 0;
 
   /** `source` has a character for each byte of the page's UTF-8. */
   constructor(key: string, source: string) {
-    const digits = LAST_NUMBER.exec(key.slice(-200))?.[1];
-    this.number = digits === undefined ? undefined : hash32(digits);
+    this.number = LAST_NUMBER.exec(key.slice(-200))?.[1];
     const name = /([^/.]*)[^/]*\/?$/.exec(pathOf(key).slice(-200))?.[1] ?? '';
     const values = pairsOf(key).map((pair) => pair.slice(pair.indexOf('=') + 1).replaceAll('+', ' '));
     for (const written of [name, ...values.slice(-MOST_WORDS)]) {

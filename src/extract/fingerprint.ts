@@ -225,7 +225,8 @@ export class Fingerprinter {
     this.#numberAt = this.#size;
     this.numberCount++;
     this.#currencyAt = -1;
-    if (this.role & HEADING && hash === this.#echoes.number) this.#phraseFlags |= NUMBERED;
+    const { number } = this.#echoes;
+    if (this.role & HEADING && number && bytes.toString('latin1', at, next).split(/\D/).includes(number)) this.#phraseFlags |= NUMBERED;
     return next;
   }
 
