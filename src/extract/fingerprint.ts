@@ -226,7 +226,8 @@ export class Fingerprinter {
     this.numberCount++;
     this.#currencyAt = -1;
     const { number } = this.#echoes;
-    if (this.role & HEADING && number && bytes.toString('latin1', at, next).split(/\D/).includes(number)) this.#phraseFlags |= NUMBERED;
+    if (this.role & HEADING && number && bytes.toString('latin1', at, next).split(/\D/).includes(number))
+      this.#phraseFlags |= NUMBERED;
     return next;
   }
 

@@ -74,6 +74,9 @@ describe('calendars', () => {
     await night();
     const part = calendar('/kalender', 'month in the query', { events: [30] });
     Object.assign(pages, siteOf(part));
+    // The 80 empty sheets are asked for in rotation, 30 a night.
+    await night();
+    await night();
     (await night()).includes(part.real);
   });
 

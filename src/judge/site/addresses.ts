@@ -97,11 +97,36 @@ export function isSearch(key: string, fields: ReadonlySet<string>, term?: string
   return SEARCH_SCRIPT.test(key) || pairsOf(key).some((pair) => pair.includes(term ?? '=') && isField(nameOf(pair)));
 }
 
+/** Whether a link may combine filters: it adds a part to its page's address, or has several parameters of the same script. */
+export function isCombination(from: string, to: string): boolean {
+  if (to.includes('?')) return pathOf(from) === pathOf(to) && parametersOf(to).length > 1;
+  const [before, parts] = [from, to].map((key) => key.split('/').filter(Boolean)) as [string[], string[]];
+  return before.length > 1 && parts.length > before.length && before.every((part) => parts.includes(part));
+}
+
+/** The folders above a path, the nearest first, without the root. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (
+    let end = path.lastIndexOf('/', path.length - 2);
+    end > 0 && folders.length < MOST_COMBINED;
+    end = path.lastIndexOf('/', end - 1)
+  )
+    folders.push(path.slice(0, end + 1));
+  return folders;
+}
+
 /** How often an address repeats a folder's or a parameter's name, as one does that relative links make ever longer. */
-export function repeatsIn(key: string): number {
+function repeatsIn(key: string): number {
   const folders = pathOf(key)
     .split('/')
     .filter((name) => /\D/.test(name));
   const names = [...folders, ...pairsOf(key).map((pair) => `=${nameOf(pair)}`)];
   return names.length - new Set(names).size;
+}
+
+/** How many names an address repeats, if that is more than the address before it does. Else zero. */
+export function growthOf(from: () => string, key: string): number {
+  const repeats = repeatsIn(key);
+  return repeats > 0 && repeats > repeatsIn(from()) && repeatsIn(from()) >= repeats - 2 ? repeats : 0;
 }

@@ -1,13 +1,14 @@
 import type { Content } from '../../model.js';
 import { FURNITURE } from '../../rules/blocks.js';
 import { hash32 } from '../../rules/hash.js';
-import { asLabel, blockOf, ECHO, isCaption, LINKED, lettersOf, NUMBERED } from '../../rules/phrases.js';
+import { asLabel, blockOf, ECHO, isCaption, LINKED, lettersOf, MEDIA, NUMBERED } from '../../rules/phrases.js';
 import { Table } from './table.js';
 
 /** What a page adds to the pages that were read before it. All measures are in letters. */
 export interface News {
   /** Text and media that no page had. */
   novel: number;
+  hasNovelMedia: boolean;
   /** Text that few other pages have: content, and no template. */
   repeated: number;
   /** It is a much narrower home for such a text than any before it, or the first with the site's layout. */
@@ -56,6 +57,7 @@ export class Novelty {
     const table = this.#phrases;
     const mostPages = Math.max(2, Math.min(MOST_HOMES, ++this.#pages / 3));
     let [novel, repeated, longest, home, showsLabel, isNumbered] = [0, 0, 0, 0, false, false];
+    let hasNovelMedia = false;
     for (let i = 0; i < phrases.length; i += 2) {
       const facts = phrases[i + 1] as number;
       if (facts & LINKED) continue;
@@ -67,8 +69,10 @@ export class Novelty {
       if (entry === 0 && asLabel(hash) === label) showsLabel = true;
       if (facts & ECHO || isCaption(content, facts)) continue;
       const letters = lettersOf(facts);
-      if (entry === 0) novel += letters;
-      else if (pagesIn(entry) <= mostPages) {
+      if (entry === 0) {
+        novel += letters;
+        hasNovelMedia ||= (facts & MEDIA) !== 0;
+      } else if (pagesIn(entry) <= mostPages) {
         repeated += letters;
         if (letters > longest && pagesIn(entry) <= MOST_LISTS) [longest, home] = [letters, entry];
       }
@@ -78,7 +82,7 @@ export class Novelty {
     const weight = this.#isBare(content) ? UNHOUSED : Math.min(novel + repeated, UNHOUSED - 1);
     const isHome = longest >= FEWEST_SHARED_LETTERS && weight < weightIn(home) * NARROWER;
     this.#enter(phrases, weight);
-    return { novel, repeated, isHome, isRetitled, showsLabel, isNumbered };
+    return { novel, hasNovelMedia, repeated, isHome, isRetitled, showsLabel, isNumbered };
   }
 
   /** A print view or a pop-up lacks most of the links that other pages share with the homepage. */

@@ -124,7 +124,10 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
   }
   return errors.filter(({ id, key, content }) => {
     const old = before?.get(id);
-    return !(old?.reason === null && old.content?.id === content?.id) && !(scope.kind === 'folder' && isIndexFile(key));
+    return (
+      !(old?.reason === null && old.content?.id === content?.id) &&
+      !(scope.kind === 'folder' && isIndexFile(key) && folderOf(key) === reachOf(scope))
+    );
   });
 }
 

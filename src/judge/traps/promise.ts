@@ -3,8 +3,8 @@ import { hash32, mix } from '../../rules/hash.js';
 import type { Entry } from '../../store/frontier.js';
 import type { Refusal } from '../admission.js';
 import type { Context } from '../context.js';
-import { ENDORSED, NAMED, WANTED } from '../marks.js';
-import { isAbout, narrowPattern, repeatsIn, scriptOf } from '../site/addresses.js';
+import { ENDORSED, NAMED, WANTED, YIELDED } from '../marks.js';
+import { growthOf, isAbout, narrowPattern, scriptOf } from '../site/addresses.js';
 import { FEWEST_CARRIERS, type Score, Scores, type Traits } from './traits.js';
 
 /** Misses in a row that a trait is given: at first, for each page that it has yielded, and at most. */
@@ -23,7 +23,7 @@ const CONTROL: Patience = [5, 2, 60];
 const CHAIN_MISSES = 80;
 const MOST_CHAINS = 200;
 /** A real address may repeat a name, as /img/img/img/ does. One that relative links make grows for ever. */
-const MOST_REPEATS = 2;
+export const MOST_REPEATS = 2;
 /** Of a proven view, the 16th link is requested all the same, then the 32nd, the 64th and so on. */
 const FIRST_SAMPLE = 16;
 /** Where the links do not name the page that carries them, they may be a list's records, and each eighth is tried. */
@@ -97,7 +97,12 @@ export class Prospects {
     const { name, kind } = traits;
     if (referrer === null || admission.isAllowed(key)) return undefined;
     if (this.capped.has(name)) return ['trap', name];
-    if (key.length > 12 && entry.hops === 0 && (entry.depth ?? 3) > 2 && this.#grows(key, from))
+    if (
+      (entry.depth ?? 3) > 2 &&
+      entry.hops === 0 &&
+      !marks.has(referrer, YIELDED) &&
+      growthOf(from, key) > MOST_REPEATS
+    )
       return ['trap', `${scriptOf(key, this.#context.site.folder)}*`];
     if (marks.has(id, WANTED)) return undefined;
     const wasCut = previous?.outcome === 'skipped' && (previous.reason === 'trap' || previous.reason === 'view');
@@ -106,11 +111,6 @@ export class Prospects {
     if (marks.has(id, NAMED) && (isEndorsed || !isSpent(this.namesOf(traits), NAMES))) return undefined;
     if (traits.site.misses === 0 && kind.misses === 0 && traits.control.misses === 0) return undefined;
     return isEndorsed && !kind.isEndless ? this.#asView(key, traits, from) : this.#asTrap(entry, traits, from);
-  }
-
-  #grows(key: string, from: () => string): boolean {
-    const repeats = repeatsIn(key);
-    return repeats > MOST_REPEATS && repeats > repeatsIn(from()) && repeatsIn(from()) >= MOST_REPEATS;
   }
 
   /** A link from a page with content is followed, unless the same control has been tried on other pages. */

@@ -47,6 +47,8 @@ export class Rows {
   /** Patterns that far pages link with their own number, and how much text those pages make up. */
   readonly #endless = new Map<string, number>();
 
+  readonly #ending = new Set<string>();
+
   constructor(context: Context, probe: Probe) {
     this.#context = context;
     this.#probe = probe;
@@ -55,9 +57,12 @@ export class Rows {
   /** For a page that has no new text. Undefined if it stands in no row. */
   async sortOf(from: string, key: string, content: Content): Promise<Sort | undefined> {
     const row = rowOf(from, key, Date.now());
+    // Ids that pass through 1900 are no years.
+    if (row?.isDate && row.isChain && this.#ending.has(narrowPattern(key))) return 'record';
     const isEndless = (): boolean => this.#endless.has(narrowPattern(key));
     const beyond = row && (row.isChain || !isEndless()) ? await this.#beyond(row, content) : undefined;
     if (row && typeof beyond === 'object') return (await this.#hasRecords(row, beyond, content)) ? 'record' : 'filler';
+    if (beyond === 'ends' && row?.isChain && !row.isDate) this.#ending.add(narrowPattern(key));
     // One number of an address may end, as months do, while another runs on.
     if (isEndless()) return 'filler';
     return beyond === 'ends' ? 'record' : beyond && (row?.isDate ? 'filler' : 'unsure');
@@ -149,10 +154,10 @@ export class Rows {
     return finding.is === 'page' ? finding.reading : undefined;
   }
 
-  /** Whether a page is like the last record but for its numbers. They may be a clock's, so the proof is renewed. */
+  /** Whether a page is the last record, or like it but for its numbers. They may be a clock's, so the proof is renewed. */
   async #precedesLast(twin: string, beyond: Beyond, { textHash, shapeHash }: Content): Promise<boolean> {
     const { last } = beyond;
-    if (last?.shapeHash !== shapeHash || last.textHash === textHash || last.texts.get(textHash) !== 0) return false;
+    if (last?.shapeHash !== shapeHash || last.texts.get(textHash) !== 0) return false;
     last.texts.set(textHash, 1);
     if (++beyond.records % RECORDS_FOR_EACH_PROOF !== 0) return true;
     const far = await this.#read(twin);

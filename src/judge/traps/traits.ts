@@ -18,6 +18,8 @@ export interface Score {
   passed: number;
   /** The site answers for any number at all. */
   isEndless?: true;
+  /** For a script: how many kinds of URL it has shown. */
+  kinds?: number;
   /** Its pages lead to each other, as a calendar's sheets do. */
   isChain?: true;
   /** Its pages show what other pages have. */
@@ -31,7 +33,7 @@ export interface Traits {
   kind: Score;
   /** The kind under this label. */
   control: Score;
-  /** Its label, if that has words, and its parameters. Combinations of them may never repeat, but they do. */
+  /** Within its script: its label, if that has words, and its parameters. Combinations of them may never repeat, but they do. */
   parts: Score[];
   script: Score;
   site: Score;
@@ -81,7 +83,7 @@ export class Scores {
     const parts = parametersOf(key)
       .slice(0, MOST_PARAMETERS)
       .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
-    if (words !== 0) parts.push(this.of(words));
+    if (words !== 0) parts.push(this.of(mix(script, words)));
     return {
       name,
       kind: this.of(kind),

@@ -5,10 +5,10 @@ import type { Entry } from '../../store/frontier.js';
 import type { Context } from '../context.js';
 import { NAMED, QUEUED, YIELDED } from '../marks.js';
 import type { Probe } from '../probe.js';
-import { isAbout, isSearch } from '../site/addresses.js';
+import { growthOf, isAbout, isCombination, isSearch } from '../site/addresses.js';
 import type { News } from '../site/novelty.js';
 import { decoysFor } from '../soft-404/decoys.js';
-import type { Prospects } from './promise.js';
+import { MOST_REPEATS, type Prospects } from './promise.js';
 import { Rows } from './rows.js';
 import { noteMiss, noteYield, scoresIn, type Traits } from './traits.js';
 
@@ -16,6 +16,8 @@ import { noteMiss, noteYield, scoresIn, type Traits } from './traits.js';
 const NEW_TEXT_LETTERS = 30;
 /** A one-word entry. */
 const NEW_NAME_LETTERS = 4;
+/** Four filters have 15 combinations, and 64 orders of them. A script with fewer kinds than this has no facets. */
+const FEW_KINDS = 12;
 /** So many links from the homepage, a page's new text is checked against what the server makes up. */
 const SUSPECT_DEPTH = 100;
 /** At this yield of a kind, one page is read twice, in case its new text is picked afresh for each request. */
@@ -65,6 +67,7 @@ export class Yields {
   async observe(entry: Entry, traits: Traits, visit: Visit, from: () => string): Promise<boolean> {
     const { marks } = this.#context;
     const { content, outcome, target } = visit;
+    if (traits.kind.yields + traits.kind.misses === 0) traits.script.kinds = (traits.script.kinds ?? 0) + 1;
     if (outcome !== 'ok' || !content) {
       // A redirect's target takes its place. A dead link says nothing about the others of its kind.
       const isEmpty = target === null ? visit.status === 401 || visit.status === 403 : marks.has(target, QUEUED);
@@ -148,7 +151,13 @@ export class Yields {
     );
     const isNewText = this.#isNewText(content);
     if (news.novel < Math.max(news.repeated, NEW_TEXT_LETTERS * 2)) model.hasRepeats = true;
+    if (!isNewText) traits.kind.repeats = true;
     if (admission.isAllowed(key)) return 'text';
+    // An address that relative links make ever longer yields only by leading somewhere.
+    if ((depth ?? 0) > 1 && growthOf(from, key) >= MOST_REPEATS) return undefined;
+    // A filter's page repeats its combination in a heading, and those never end.
+    const mayBeFilter = (traits.script.kinds ?? 0) > FEW_KINDS && isCombination(from(), key) && !marks.has(id, NAMED);
+    if (mayBeFilter && news.novel < NEW_TEXT_LETTERS * 3 && !news.hasNovelMedia) return undefined;
 
     // One post of a thread keeps the thread's title and its id.
     const isHome =

@@ -24,6 +24,7 @@ const SAME_SHARE = 0.6;
 interface Case extends Own, Overlap {
   /** The listed pages and the files that it links to. */
   items: number[];
+  mayBeList: boolean;
   isSuspect: boolean;
   isBare: boolean;
   /** A heading or a part of its title that no listed page has. */
@@ -52,6 +53,7 @@ export class Evidence {
     const { id, yielded, content } = own.page;
     const page: Case = Object.assign(own, shown.overlapOf(own), {
       items: areItemsKnown ? itemsOf(own, survey, shown) : [],
+      mayBeList: areItemsKnown ? itemsOf(own, survey, shown).length > 0 : own.links.length > 0,
       isSuspect: survey.isSuspect(id, own.kind, yielded),
       isBare: survey.is(id, BARE),
       hasOwnHeading: own.headings.some((heading) => !shown.hasHeading(heading) && shown.homeOf(heading) <= 0),
@@ -147,8 +149,13 @@ export class Evidence {
     const hasText = freshWords >= WORD_LETTERS || fresh >= (isSuspect ? PASSAGE_LETTERS : TEXT_LETTERS);
     // Among the variants of a list, a new line is the caption of its order or its filter.
     const isCaptioned =
-      isSuspect && page.links.length > 0 && freshSentences < PASSAGE_LETTERS && !this.#survey.isYielding(page.kind);
-    if (hasText && !isCaptioned && (!isSuspect || page.page.yielded || freshSentences > 0)) return undefined;
+      isSuspect && page.mayBeList && freshSentences < PASSAGE_LETTERS && !this.#survey.isYielding(page.kind);
+    if (
+      hasText &&
+      !isCaptioned &&
+      (!isSuspect || page.page.yielded || freshSentences > 0 || (page.hasOwnHeading && !page.page.key.includes('?')))
+    )
+      return undefined;
     // An entry of a few words, which its list shows whole.
     const isEntry = page.known >= WORD_LETTERS * 3 && page.weight < this.#shown.weightOf(page.home) * SAME_SHARE;
     return isEntry && !isSuspect ? undefined : this.#asList(page);
@@ -183,10 +190,14 @@ export class Evidence {
       news.length * 2 >= page.items.length
     )
       return undefined;
-    if (isSuspect && !(isYielding && page.page.yielded && !survey.is(page.page.id, REWRITTEN)))
+    const isOtherKind = this.#context.model.kindOf(other.key) !== kind;
+    if (
+      (isSuspect && !(isYielding && page.page.yielded && !survey.is(page.page.id, REWRITTEN))) ||
+      (isOtherKind && survey.isEndless(kind) && !hasOwnHeading)
+    )
       return this.#hasOwnFigures(page, other) ? undefined : ['view', 'the same text', home];
     if (hasOwnHeading) return undefined;
-    if (this.#context.model.kindOf(other.key) !== kind) {
+    if (isOtherKind) {
       const isLonger = pathOf(other.key).length > 1 && page.page.key.startsWith(other.key);
       const isView = isLonger || (!page.isNumbered && this.#hasTitleOf(page, home));
       return isView && !this.#hasOwnFigures(page, other) ? ['view', 'the same text', home] : undefined;
@@ -234,7 +245,7 @@ export class Evidence {
     const { id, yielded, content } = page.page;
     const base = survey.bases[id] === 0 ? undefined : this.#read(survey.bases[id] as number);
     if (items.length > 0) {
-      if (!isSuspect || this.#listsNews(page)) return undefined;
+      if (!(isSuspect || page.isBare) || this.#listsNews(page)) return undefined;
       // A ranking of another year has that year in its heading, and no word more.
       const isYearbook = base && isNumbered && !survey.isCut(kind) && content.textHash !== base.content.textHash;
       if (isYearbook && page.words === ownContent(this.#context, survey, base).words) return undefined;

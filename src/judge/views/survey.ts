@@ -4,7 +4,7 @@ import { hash32, mix } from '../../rules/hash.js';
 import { asLabel, blockOf, ECHO, HEADING, LINKED, lettersOf, nameIn, wordsOf } from '../../rules/phrases.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
-import { isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
+import { foldersAbove, isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
 import { Table } from '../site/table.js';
 import { Template } from '../site/template.js';
 
@@ -34,6 +34,16 @@ const TEMPLATE_SAMPLE = 300;
 const [PAGES, YIELDS, CUTS, TRAPS, ABOUTS, RICH, PASSWORDS] = [1, 2, 3, 4, 5, 6, 7];
 
 const wordsIn = (title: string | null | undefined): string => title?.replace(/\p{Nd}+/gu, '') ?? '';
+
+/** The hash of a page's longest sentence, or zero. */
+function longestOf({ phrases }: Content): number {
+  let [hash, most] = [0, SENTENCE_LETTERS * 2];
+  for (let i = 0; i < phrases.length; i += 2) {
+    const facts = phrases[i + 1] as number;
+    if (!(facts & LINKED) && lettersOf(facts) > most) [hash, most] = [phrases[i] as number, lettersOf(facts)];
+  }
+  return hash;
+}
 
 /** What all the pages of a run show when they are taken together, in a few bytes for each. */
 export class Survey {
@@ -121,10 +131,19 @@ export class Survey {
       const base = pages.fateOf(urls.find(form) ?? 0);
       if (!base?.isPage) continue;
       this.bases[id] = base.id;
-      if (wordsIn(content.title).startsWith(wordsIn(base.title)) || !key.includes('?')) this.set(id, VARIANT);
+      if (wordsIn(content.title) === wordsIn(base.title) || !key.includes('?')) this.set(id, VARIANT);
       const rewrite = this.#rewriteOf(form, key);
       if (this.#rewrites.add(mix(rewrite, base.id)) === 1) this.#rewrites.add(rewrite);
-      break;
+      return;
+    }
+    // A script may answer for any path below it, and show the path.
+    for (const folder of key.includes('?') || !content.title ? [] : foldersAbove(key)) {
+      const above = pages.fateOf(urls.find(folder) ?? 0);
+      const other = above?.isPage && above.title === content.title && pages.get(above.id)?.content;
+      if (!other || longestOf(other) !== longestOf(content) || longestOf(other) === 0) continue;
+      this.bases[id] = above.id;
+      this.set(id, VARIANT);
+      return;
     }
   }
 
@@ -167,7 +186,7 @@ export class Survey {
   }
 
   #rewriteOf(base: string, variant: string): number {
-    return mix(this.#context.model.kindOf(base), hash32(rewriteOf(base, variant)));
+    return mix(this.#context.model.kindOf(variant), hash32(rewriteOf(base, variant)));
   }
 
   /** From now on, a link to a page that was left out counts as one to its twin. */
@@ -215,7 +234,10 @@ export class Survey {
 
   /** A page that has to show more than others: it varies another's address, or its kind brings next to nothing. */
   isSuspect(id: number, kind: number, yielded: boolean): boolean {
-    if (this.is(id, REWRITTEN | VARIANT | SEARCH)) return true;
+    if (this.is(id, REWRITTEN | SEARCH)) return true;
+    // A script may show its latest record when it is given no id, so the others vary that one's address.
+    const yields = this.#tally(kind, YIELDS);
+    if (this.is(id, VARIANT) && (yields < FEWEST_VOTES || yields * 2 < this.#tally(kind, PAGES))) return true;
     if (this.isYielding(kind)) return this.isEndless(kind) && !yielded;
     return this.isCut(kind) || this.#tally(kind, ABOUTS) >= Math.max(2, this.#tally(kind, PAGES) / 2);
   }
