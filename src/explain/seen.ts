@@ -119,7 +119,7 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
   const target = fates.get(fate.targetId);
   const { way, formerReferrer } = wayTo(crawl, pages, fate);
   const lastmod = reason === null ? page.lastmod : null;
-  const { edit } = page.served as { edit?: { at: number; text: string } };
+  const { edit } = page.served;
   return {
     seen: true,
     listed: reason === null,

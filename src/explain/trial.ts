@@ -1,8 +1,7 @@
 import { isGuess } from '../output/report/wording.js';
-import { normalizeEscapes } from '../rules/escapes.js';
 import { compilePatterns } from '../rules/robots.js';
 import { bareHost, isOnHost, publicUrl } from '../rules/scope.js';
-import { nameOf, pairsOf, pathOf, withPairs } from '../rules/url.js';
+import { dropParams } from '../rules/url.js';
 import type { Db } from '../store/database.js';
 import { MARK, type Outline, type Verdict } from '../store/outline.js';
 import { Urls } from '../store/urls.js';
@@ -38,7 +37,7 @@ function judge(
   { facts }: Crawl,
   options: Adjustments,
 ): (key: string, was: Verdict, isRequested: boolean) => Verdict | 'undecided' {
-  const { include: before = [] } = facts.patterns as { include?: string[] };
+  const { include: before = [] } = facts.patterns;
   const include = [...before, ...options.include];
   const [excluded, unlisted, included, allowed] = [
     options.exclude,
@@ -67,14 +66,12 @@ function judge(
 type Test = (key: string) => boolean;
 
 /** Links to a URL with one of these parameters lead to the URL without it. Where that was never seen, the first stands in for it. */
-function dropParams(outline: Outline, urls: Urls, names: string[], course: Course): Map<number, string> {
+function mergeUrls(outline: Outline, urls: Urls, names: string[], course: Course): Map<number, string> {
   const standIns = new Map<string, number>();
   if (names.length === 0) return new Map();
   outline.each((id, key) => {
-    const pairs = pairsOf(key);
-    const kept = pairs.filter((pair) => !names.includes(nameOf(pair)));
-    if (kept.length === pairs.length || !isOnHost(key)) return;
-    const plain = withPairs(pathOf(key), kept);
+    const plain = dropParams(key, names);
+    if (plain === key) return;
     const known = urls.find(plain);
     const place = known !== undefined && outline.verdictOf(known) ? known : standIns.get(plain);
     if (place === undefined) standIns.set(plain, id);
@@ -101,7 +98,7 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
 
   const plain = (): Course => ({ leadsTo: new Int32Array(outline.size), isClosed: new Uint8Array(outline.size) });
   const course = { ...plain(), maxDepth: options.maxDepth, followsAll: options.followNofollow };
-  const renamed = dropParams(outline, new Urls(db), options.dropParam.map(normalizeEscapes), course);
+  const renamed = mergeUrls(outline, new Urls(db), options.dropParam, course);
   const verdictFor = judge(crawl, options);
   const wasListed = new Uint8Array(outline.size);
   outline.each((id, key, was) => {

@@ -52,11 +52,11 @@ export class Outline {
     const marks = Object.entries(CONDITIONS)
       .filter(([name]) => base !== undefined || !(name in CHANGES))
       .map(([name, condition]) => `(CASE WHEN ${condition} THEN ${MARK[name as keyof typeof MARK]} ELSE 0 END)`);
-    // Nearly every page of a night is in good health and as it was, and needs no look at each condition.
+    // Nearly every page of a night is in good health and as it was, and needs only the first condition.
     const isSame =
       base === undefined ? 'TRUE' : 'old.url IS NOT NULL AND old.reason IS p.reason AND old.lastmod IS p.lastmod';
-    const isPlain = `p.outcome = 'ok' AND p.depth IS NOT NULL AND p.reason IS NULL AND ${isSame}`;
-    const bits = `CASE WHEN ${isPlain} THEN ${MARK.requested} ELSE ${marks.join(' + ')} END`;
+    const isWell = `p.outcome IN ('ok', 'skipped') AND iif(p.reason IS NULL, p.depth IS NOT NULL, p.reason NOT IN ('soft 404', 'redirect'))`;
+    const bits = `CASE WHEN ${isWell} AND ${isSame} THEN ${marks[0]} ELSE ${marks.join(' + ')} END`;
     const select = db.prepare<[number, number], string[]>(
       `SELECT json_group_array(p.url), json_group_array(p.reason), json_group_array(p.depth), json_group_array(${bits})
        FROM page p ${base === undefined ? '' : `LEFT JOIN page old ON old.run = ${base} AND old.url = p.url`}
