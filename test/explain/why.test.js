@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { why } from '../../dist/explain/why.js';
-import { rollback, write } from '../../dist/index.js';
+import { exportUrls, rollback, write } from '../../dist/index.js';
 import { openDatabase } from '../../dist/store/database.js';
 import { Pages } from '../../dist/store/pages.js';
 import { Runs } from '../../dist/store/runs.js';
@@ -102,12 +102,15 @@ test('the option that it suggests does list the URL', async () => {
       pathname === '/cal' ? html('calendar', [`/cal?m=${Number(searchParams.get('m')) + 1}`]) : html('sorry'),
   });
   await place.crawl(site);
+  let cut;
+  for await (const record of exportUrls(site.url(), { storage: place.storage, reason: ['trap'] })) cut = record;
   const fates = {
     [odd]: 'duplicate',
     '/logout.php': 'action',
     '/no': 'nofollow',
     '/lost': 'soft 404',
-    '/cal?m=50': expect.stringMatching(/trap|blank/),
+    '/cal?m=5': expect.stringMatching(/blank|duplicate/),
+    [cut.url.slice(site.origin.length)]: 'trap',
     '/unlinked': null,
   };
   const options = { allow: [], seed: [] };
