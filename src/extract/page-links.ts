@@ -6,9 +6,9 @@ import { withoutFragment } from './links.js';
 
 const mayHoldNoise = (href: string): boolean => href.includes('?') || href.includes(';') || href.includes('/(');
 
-/** What object stores and CDNs add to an address that is good for a while. */
+/** What object stores and CDNs add to an address that is good for a while, and what keeps a beacon out of caches. */
 const SIGNATURE =
-  /^(?:x-(?:amz|goog|oss)-[\w-]+|sig(?:nature)?|exp(?:ires?|iry)?|token|hmac|policy|key-pair-id|awsaccesskeyid|s[et]|ts|timestamp)=/i;
+  /^(?:x-(?:amz|goog|oss)-[\w-]+|sig(?:nature)?|exp(?:ires?|iry)?|token|hmac|policy|key-pair-id|awsaccesskeyid|googleaccessid|__token__|hdnts|s[et]|sk[et]|ts|timestamp|_|rand(?:om)?|rnd|nocache|cachebuster)=|^(?:t(?:ime)?=)?\d{10}(?:\d{3})?$/i;
 
 const withoutSignature = (href: string): string =>
   withPairs(

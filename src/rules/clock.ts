@@ -11,9 +11,18 @@ export function showsClock(markup: string, now: number): boolean {
     const isRound = Number(minute) % 15 === 0 && seconds === undefined;
     return !isRound && (new Date(now).getUTCMinutes() - Number(minute) + 60) % 15 <= 1;
   }
-  const numbers = text.match(/\d+/g)?.map(Number) ?? [];
+  return showsDay(text, now);
+}
+
+/** Whether a text has the year and the day of the month of `time`, in any time zone. Months have too many names. */
+export function showsDay(text: string, time: number): boolean {
+  const numbers =
+    text
+      .replace(/\d\d?(?::\d\d)+/g, ' ')
+      .match(/\d+/g)
+      ?.map(Number) ?? [];
   return [-12, 0, 14].some((hours) => {
-    const there = new Date(now + hours * 3_600_000);
+    const there = new Date(time + hours * 3_600_000);
     return numbers.includes(there.getUTCFullYear()) && numbers.includes(there.getUTCDate());
   });
 }

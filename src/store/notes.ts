@@ -1,21 +1,21 @@
 import type { Db, Statement } from './database.js';
 
-/** The text of the blocks that are new tonight, kept until the dates are settled. */
-export class Notes {
+/** Something about each block that is new tonight, by its index, kept until the dates are settled. */
+export class Notes<Note> {
   readonly #insert: Statement;
   readonly #select: Statement<string>;
 
   constructor(db: Db) {
-    db.exec('DROP TABLE IF EXISTS temp.note; CREATE TEMP TABLE note (url INTEGER PRIMARY KEY, texts TEXT)');
+    db.exec('DROP TABLE IF EXISTS temp.note; CREATE TEMP TABLE note (url INTEGER PRIMARY KEY, blocks TEXT)');
     this.#insert = db.prepare('INSERT OR REPLACE INTO note VALUES (?, ?)');
-    this.#select = db.prepare<unknown[], string>('SELECT texts FROM note WHERE url = ?').pluck();
+    this.#select = db.prepare<unknown[], string>('SELECT blocks FROM note WHERE url = ?').pluck();
   }
 
-  put(id: number, texts: Record<number, string>): void {
-    this.#insert.run(id, JSON.stringify(texts));
+  put(id: number, blocks: Record<number, Note>): void {
+    this.#insert.run(id, JSON.stringify(blocks));
   }
 
-  get(id: number): Record<number, string> {
+  get(id: number): Record<number, Note> {
     return JSON.parse(this.#select.get(id) ?? '{}');
   }
 }

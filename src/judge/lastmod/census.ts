@@ -1,20 +1,25 @@
 import type { Content } from '../../model.js';
-import { HAS_LINKS, LONG, listBlocks, WORDLESS } from '../../rules/blocks.js';
+import { type Block, HAS_LINKS, LONG, listBlocks, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import { groupBy } from '../site/difference.js';
 import { Table } from '../site/table.js';
-import { isPrice } from '../site/volatile.js';
-import { type Change, hasPrice, isCaption, placesOf, redesignName, relatedName } from './changes.js';
+import { hasPrice, slotOf, swapName } from '../site/volatile.js';
+import { type Change, isCaption, placesOf, redesignName, relatedName } from './changes.js';
 
-/** The same number has moved, or the same caption come or gone, on so many pages: no editor works like that. */
+/** The same number has moved, or the same caption come or gone, on so many pages. An editor may well mend a pair. */
 const FEWEST_PAGES = 3;
-/** Or this many times on two, as a forum's view counts do on its boards. */
-const FEWEST_BLOCKS = 6;
-/** A change on this share of one kind's pages, and on at least so many, is that kind's template. */
+/** Or as often on each of two pages, as a forum's view counts do on its boards. */
+const FEWEST_BLOCKS = 2 * FEWEST_PAGES;
+/**
+ * A change on this share of one kind's pages, and on at least so many, is that kind's template. The share leaves room
+ * for the pages that a cache still holds, and fewer pages are an afternoon's editing.
+ */
 const KIND = { pages: 5, share: 0.8 };
+/** Numbers in captions of one place have moved on this share of the site. A night's edits stay far below it. */
+const CAPTION_SHARE = 0.2;
 
-const [BLOCKS, ANY_CAPTION, PURE, LISTS] = [1, 2, 3, 4];
+const [BLOCKS, ANY_CAPTION, ONE_WAY, REPLACED, CAME, WENT, EXACT, PICKS, SLOT] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 /** One page's changes. */
 export interface Changed {
@@ -24,21 +29,32 @@ export interface Changed {
   changes: Change[];
 }
 
-/** Counts on how many pages the same thing has changed tonight, and tells the site's model what that shows. */
+const exactName = ({ hash, place }: Block, what: number): number => mix(mix(hash, place), what);
+const wayOf = ({ sort }: Change): number => (sort === 'removed' ? WENT : CAME);
+
+/**
+ * Counts on how many pages the same thing has changed tonight, and tells the site's model what that shows. Every page
+ * goes through `count`, then every page through `weigh`, and then through `learn`.
+ */
 export class Census {
   readonly #context: Context;
   readonly #counts = new Table();
   /** The pages that were read again tonight, in all and of each kind. */
-  #compared = 0;
+  readonly compared: number = 0;
   readonly #kinds = new Table(1 << 18);
   readonly #lastKnown: number;
+  /** The hashes and the shapes of the homepage's blocks. What it shares with other pages is their template. */
+  readonly #home: Set<number>;
 
   constructor(context: Context, compared: Iterable<string>) {
+    const { before, model, pages, urls, facts } = context;
     this.#context = context;
-    this.#lastKnown = context.before?.lastId() ?? 0;
+    this.#lastKnown = before?.lastId() ?? 0;
+    const home = pages.get(urls.idOf(facts.home))?.content;
+    this.#home = new Set(home ? listBlocks(home).flatMap(({ hash, shape }) => [hash, shape]) : []);
     for (const key of compared) {
-      this.#compared++;
-      this.#kinds.add(context.model.kindOf(key));
+      this.compared++;
+      this.#kinds.add(model.kindOf(key));
     }
   }
 
@@ -46,8 +62,17 @@ export class Census {
   isWidespread(name: number, kind: number): boolean {
     const [pages, ofKind] = [this.#counts.get(name), this.#counts.get(mix(name, kind))];
     return (
-      (pages >= 2 && pages * 2 >= this.#compared) || ofKind >= Math.max(KIND.pages, this.#kinds.get(kind) * KIND.share)
+      (pages >= 2 && pages * 2 >= this.compared) || ofKind >= Math.max(KIND.pages, this.#kinds.get(kind) * KIND.share)
     );
+  }
+
+  /** Whether something has changed in a block's slot on most pages. */
+  isRestless(block: Block, kind: number): boolean {
+    return this.isWidespread(mix(slotOf(block), SLOT), kind);
+  }
+
+  isOnHomepage({ shape }: Block): boolean {
+    return shape !== WORDLESS && this.#home.has(shape);
   }
 
   pagesWith(name: number): number {
@@ -55,104 +80,118 @@ export class Census {
   }
 
   /** `more` are names of the caller's own. */
-  count(page: Changed, more: number[]): void {
-    const { kind, changes } = page;
-    const names = new Set([...more, ...this.#rotations(page)]);
+  count({ kind, changes }: Changed, more: number[]): void {
+    const names = new Set(more);
+    const exact = new Set<number>();
     for (const change of changes) {
-      names.add(change.name);
-      this.#counts.add(mix(change.name, BLOCKS));
-      if (change.sort === 'figure' && !isPrice(change.name) && isCaption(change.block))
-        names.add(mix(change.block.place, ANY_CAPTION));
-      if (isOneWay(change, changes)) names.add(mix(change.block.place, PURE));
+      const { sort, block, name, isFact, isOneWay, opening } = change;
+      names.add(mix(slotOf(block), SLOT));
+      exact.add(exactName(block, wayOf(change)));
+      if (isFact) {
+        names.add(exactName(block, EXACT));
+        continue;
+      }
+      names.add(name);
+      this.#counts.add(mix(name, BLOCKS));
+      if (sort === 'figure' && isCaption(block)) names.add(mix(block.place, ANY_CAPTION));
+      if (isOneWay) names.add(mix(block.place, ONE_WAY));
+      if (opening !== undefined) exact.add(mix(opening, wayOf(change)));
     }
-    for (const name of names) {
-      this.#counts.add(name);
-      this.#counts.add(mix(name, kind));
+    for (const name of [...names, ...exact]) this.#counts.add(name);
+    for (const name of names) this.#counts.add(mix(name, kind));
+  }
+
+  #timesMoved(block: Block): [came: number, went: number] {
+    return [this.pagesWith(exactName(block, CAME)), this.pagesWith(exactName(block, WENT))];
+  }
+
+  /** Finds the slots of a page that look like a box of picks: half of their blocks or more have made way for others. */
+  weigh({ kind, after, changes }: Changed): void {
+    const blocksOf = (list: Change[]) => groupBy([...new Set(list.map(({ block }) => block))], slotOf);
+    const come = blocksOf(changes.filter(({ sort }) => sort !== 'removed' && sort !== 'title'));
+    const vacated = blocksOf(changes.filter(({ sort }) => sort !== 'added'));
+    const reworded = blocksOf(changes.filter(({ sort }) => sort !== 'figure'));
+    const slots = groupBy(come.size > 0 ? listBlocks(after) : [], slotOf);
+    const sizeOf = (block: Block): number => slots.get(slotOf(block))?.length ?? 0;
+    const replaced = [...come].flatMap(([slot, blocks]) =>
+      vacated.has(slot) && blocks.length * 2 >= sizeOf(blocks[0] as Block) ? [blocks] : [],
+    );
+    const news = new Set(after.links.filter((id) => id > this.#lastKnown)).size;
+    const boxes = new Set(
+      replaced.filter((blocks) => {
+        const [block] = blocks as [Block];
+        const moves = blocks.map((one) => this.#timesMoved(one));
+        // A list's entries are new pages, or have moved on from one other page. A pick comes to some and leaves others.
+        const entries = news + moves.filter(([came, went]) => came === 1 && went === 1).length;
+        if (!reworded.has(slotOf(block)) || entries * 2 > blocks.length) return false;
+        if ((block.flags & (LONG | HAS_LINKS)) === HAS_LINKS) return true;
+        return block.flags & LONG && blocks.length === sizeOf(block) && moves.every(([, went]) => went > 0);
+      }),
+    );
+    // The prices and captions of the picks are as many as their links.
+    const sizes = new Set([...boxes].map(([block]) => sizeOf(block as Block)));
+    for (const blocks of replaced) {
+      const [block] = blocks as [Block];
+      const isBox = boxes.has(blocks) || (sizeOf(block) >= 2 && sizes.has(sizeOf(block)));
+      this.#counts.add(mix(relatedName(kind, block), isBox ? PICKS : REPLACED));
     }
   }
 
-  /** The names of the places where most of a page's links have made way for others, and of those that go with them. */
-  #rotations({ kind, after, changes }: Changed): number[] {
-    const tally = (sorts: string[]): Map<number, number> => {
-      const counts = new Map<number, number>();
-      for (const { sort, block } of changes)
-        if (sorts.includes(sort)) counts.set(block.place, (counts.get(block.place) ?? 0) + 1);
-      return counts;
-    };
-    const [come, gone] = [tally(['added', 'link', 'figure']), tally(['removed', 'link', 'figure'])];
-    const places = groupBy(listBlocks(after), ({ place }) => place);
-    const replaced = [...come].flatMap(([place, count]) =>
-      gone.has(place) && count * 2 >= (places.get(place)?.length ?? 0) ? [place] : [],
-    );
-    const blocksAt = (place: number) => places.get(place) ?? [];
-    const linked = replaced.filter(
-      (place) =>
-        blocksAt(place).every(({ flags }) => flags & HAS_LINKS) &&
-        changes.some(({ sort, block }) => block.place === place && sort !== 'figure'),
-    );
-    // Links to pages that are new tonight make it a list, which grows.
-    const news = after.links.filter((id) => id > this.#lastKnown).length;
-    for (const place of linked)
-      if (news * 2 > (come.get(place) as number)) this.#counts.add(mix(relatedName(kind, place), LISTS));
-    const sizes = linked.map((place) => blocksAt(place).length).filter((size) => size >= 2);
-    return replaced
-      .filter((place) => linked.includes(place) || sizes.includes(blocksAt(place).length))
-      .map((place) => relatedName(kind, place));
-  }
-
-  /** Call it for each page once all are counted. Gives the changes that are excused tonight, and need not be remembered. */
-  learn(page: Changed): Set<Change> {
+  /** Gives the changes that are excused tonight, and need not be remembered. */
+  learn({ kind, before, after, changes }: Changed): Set<Change> {
     const { volatile } = this.#context.model;
-    const { kind, before, after, changes } = page;
     const excused = new Set<Change>();
-    for (const place of new Set(changes.map(({ block }) => block.place))) {
-      const name = relatedName(kind, place);
-      const pages = this.pagesWith(name);
-      if (pages >= FEWEST_PAGES && pages * 2 >= this.#kinds.get(kind) && this.pagesWith(mix(name, LISTS)) === 0)
-        volatile.add(name);
-    }
     const places = { added: placesOf(before), removed: placesOf(after) };
+    const hasNewLinks = after.links.some((id) => id > this.#lastKnown);
     for (const change of changes) {
-      if (this.#isVolatile(change, kind)) volatile.add(change.name);
-      const { sort, block } = change;
-      if ((sort !== 'added' && sort !== 'removed') || hasPrice(block) || !isOneWay(change, changes)) continue;
-      const name = mix(block.place, PURE);
-      if (!this.isWidespread(name, kind) || this.pagesWith(name) < KIND.pages) continue;
+      const { sort, block, isFact, isOneWay, opening } = change;
+      const related = relatedName(kind, block);
+      const [picks, others] = [this.pagesWith(mix(related, PICKS)), this.pagesWith(mix(related, REPLACED))];
+      if (picks >= FEWEST_PAGES && picks >= others && (picks + others) * 2 >= this.#kinds.get(kind))
+        volatile.add(related);
+      if (isFact) {
+        // "Free delivery from €50".
+        if (this.#home.has(block.hash) && this.isWidespread(exactName(block, EXACT), kind)) excused.add(change);
+        continue;
+      }
+      if (this.#isVolatile(change, kind, hasNewLinks)) volatile.add(change.name);
+      if (sort !== 'added' && sort !== 'removed') continue;
+      // One of a few quotes, or a line such as "Users browsing this thread: Ann", has come to some pages and left others.
+      if (block.flags & LONG && isBothWays(this.#timesMoved(block))) {
+        volatile.add(change.name);
+        volatile.add(swapName(block.place));
+      }
+      if (
+        opening !== undefined &&
+        isBothWays([CAME, WENT].map((way) => this.pagesWith(mix(opening, way)))) &&
+        !hasNewLinks
+      )
+        volatile.add(opening);
+      const name = mix(block.place, ONE_WAY);
+      if (!isOneWay || hasPrice(block) || !this.isWidespread(name, kind) || this.pagesWith(name) < KIND.pages) continue;
       if (!places[sort].has(block.place)) volatile.add(redesignName(block.place));
-      else if (!(block.flags & LONG)) excused.add(change);
+      else if (!(block.flags & LONG) && !(hasNewLinks && block.flags & HAS_LINKS)) excused.add(change);
     }
     return excused;
   }
 
-  #isVolatile({ sort, name, block }: Change, kind: number): boolean {
-    const pages = this.pagesWith(name);
+  #isVolatile({ sort, name, block }: Change, kind: number, hasNewLinks: boolean): boolean {
+    const [pages, blocks] = [this.pagesWith(name), this.pagesWith(mix(name, BLOCKS))];
+    const hasWords = block.shape !== WORDLESS;
+    if (this.isWidespread(name, kind)) return hasWords || sort === 'link' || !hasPrice(block);
     if (sort === 'figure') {
-      if (isPrice(name)) return false;
+      if (pages >= FEWEST_PAGES || (pages >= 2 && blocks >= FEWEST_BLOCKS)) return true;
       // "by Ann, 120 views" has a shape for each author.
-      const captions = isCaption(block) ? this.pagesWith(mix(block.place, ANY_CAPTION)) : 0;
-      const isCounter = pages >= FEWEST_PAGES || (pages >= 2 && this.pagesWith(mix(name, BLOCKS)) >= FEWEST_BLOCKS);
-      return (
-        isCounter ||
-        this.isWidespread(name, kind) ||
-        (captions >= KIND.pages &&
-          captions * 5 >= this.#compared &&
-          this.pagesWith(mix(name, BLOCKS)) < 2 &&
-          block.shape !== WORDLESS)
-      );
+      const captions = isCaption(block) && hasWords && blocks < 2 ? this.pagesWith(mix(block.place, ANY_CAPTION)) : 0;
+      return captions >= Math.max(KIND.pages, this.compared * CAPTION_SHARE);
     }
-    if (hasPrice(block) && sort !== 'link') return this.isWidespread(name, kind) && block.shape !== WORDLESS;
+    // "Issue 31" is the new entry of each list that it has come to.
+    const isEntry = (block.flags & HAS_LINKS) !== 0 && hasNewLinks;
     return (
-      this.isWidespread(name, kind) ||
-      (sort !== 'link' && sort !== 'title' && isCaption(block) && block.shape !== WORDLESS && pages >= FEWEST_PAGES)
+      (sort === 'added' || sort === 'removed') && isCaption(block) && hasWords && !isEntry && pages >= FEWEST_PAGES
     );
   }
 }
 
-/** Blocks have only come to its place, or only gone. */
-function isOneWay({ sort, block }: Change, changes: Change[]): boolean {
-  const opposite = sort === 'added' ? 'removed' : sort === 'removed' ? 'added' : undefined;
-  return (
-    opposite !== undefined &&
-    !changes.slice(0, 500).some((other) => other.sort === opposite && other.block.place === block.place)
-  );
-}
+/** A text that has gone from one page to one other was moved by an editor. */
+const isBothWays = ([came = 0, went = 0]: number[]): boolean => came > 0 && went > 0 && came + went >= FEWEST_PAGES;

@@ -1,19 +1,26 @@
 import type { Reader } from '../../extract/read.js';
 import type { Content } from '../../model.js';
 import { header, type Reply } from '../../net/reply.js';
+import { LONG } from '../../rules/blocks.js';
 import { haveComparableFingerprints } from '../../rules/page-state.js';
 import { Notes } from '../../store/notes.js';
 import type { Context } from '../context.js';
 import { changesOf } from './changes.js';
+import { type Meaning, meaningOf } from './meaning.js';
 
-const MOST_BLOCKS = 200;
-const MOST_CHARACTERS = 300;
+/** A board of a hundred threads has an age and two counters for each. */
+const MOST_BLOCKS = 300;
+/** Two lines of a terminal. */
+const MOST_CHARACTERS = 160;
+
+/** The beginning of a block that has changed, with what its words mean. */
+export type Excerpt = Meaning & { text: string };
 
 /** Storage holds hashes alone, so the text of what has changed is noted while the reply is at hand. */
 export class Excerpts {
   readonly #context: Context;
   readonly #reader: Reader;
-  #notes: Notes | undefined;
+  #notes: Notes<Excerpt> | undefined;
 
   constructor(context: Context, reader: Reader) {
     this.#context = context;
@@ -22,23 +29,28 @@ export class Excerpts {
 
   async note({ id, key }: { id: number; key: string }, reply: Reply, before: Content, after: Content): Promise<void> {
     if (after.kind !== 'page' || !haveComparableFingerprints(before.stamp, after.stamp)) return;
-    const blocks = changesOf(this.#context, key, before, after).filter(({ sort }) => sort !== 'removed');
-    if (blocks.length === 0) return;
+    const changes = changesOf(this.#context, key, before, after);
+    const blocks = new Set(changes.flatMap(({ sort, block }) => (sort === 'removed' ? [] : block)));
+    if (blocks.size === 0) return;
+    const now = Date.now();
     const textOf = await this.#reader.textsOf({
       key,
       contentType: header(reply, 'content-type'),
       body: reply.body,
-      now: Date.now(),
+      now,
     });
+    const excerpts: Record<number, Excerpt> = {};
+    for (const { index, flags } of [...blocks].slice(0, MOST_BLOCKS)) {
+      const whole = textOf(index);
+      const text = whole.length > MOST_CHARACTERS ? `${whole.slice(0, MOST_CHARACTERS).toWellFormed()}…` : whole;
+      excerpts[index] = { text, ...meaningOf(whole, index > 0 ? textOf(index - 2) : '', (flags & LONG) !== 0, now) };
+    }
     this.#notes ??= new Notes(this.#context.db);
-    const texts = blocks
-      .slice(0, MOST_BLOCKS)
-      .map(({ block: { index } }) => [index, textOf(index).slice(0, MOST_CHARACTERS).toWellFormed()]);
-    this.#notes.put(id, Object.fromEntries(texts));
+    this.#notes.put(id, excerpts);
   }
 
   /** By the index of their block. */
-  of(id: number): Record<number, string> {
+  of(id: number): Record<number, Excerpt> {
     return this.#notes?.get(id) ?? {};
   }
 }

@@ -6,16 +6,16 @@ import type { Pages } from '../../store/pages.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
 import { Table } from '../site/table.js';
-import { tellsAge } from './ages.js';
-import { Census, type Changed } from './census.js';
-import { changesOf } from './changes.js';
+import { Census } from './census.js';
+import { type Change, changesOf } from './changes.js';
 import { believable, type Dates, movedLastmod } from './dates.js';
-import type { Excerpts } from './excerpts.js';
+import type { Excerpt, Excerpts } from './excerpts.js';
+import { endLost, Rereads, type Revision } from './rereads.js';
 
 type Read = Page & { content: Content };
 
-interface Revision extends Changed {
-  page: Read;
+interface Compared extends Revision {
+  meanings: Record<number, Excerpt>;
   previous: Read;
   /** The page's own modified date is another. */
   isRedated: boolean;
@@ -25,9 +25,9 @@ interface Revision extends Changed {
 const REDATED = 1;
 /** An editor may well touch half of a smaller site in a day. */
 const FEWEST_DEPLOYED = 10;
-/** A change that has outlasted a second request on this many pages needs none on the others. */
-const PROOFS = 3;
-const EXCERPT_CHARACTERS = 160;
+/** A page's date waits for a whole reply for as many runs as a failing page stays listed, and for a second request for one. */
+const RUNS_WAITED = { cut: 2, doubt: 1 };
+const WAITING = 104;
 
 /** The newest date that a feed gives for each page, after one redirect. */
 function feedDates({ urls, startedAt, sessions }: Context, pages: Pages): Map<number, number> {
@@ -49,7 +49,7 @@ const datesOf = ({ content, served, checkedAt }: Read, feed?: number): Dates => 
   header: served.modifiedAt,
 });
 
-function* revisions(context: Context, comparisons: Comparisons, excerpts?: Excerpts): Generator<Revision> {
+function* revisions(context: Context, comparisons: Comparisons, excerpts: Excerpts): Generator<Compared> {
   const { pages, before, model } = context;
   for (const [id] of comparisons.changed()) {
     const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
@@ -58,23 +58,9 @@ function* revisions(context: Context, comparisons: Comparisons, excerpts?: Excer
     // A date that could be believed on neither night is the time of each request.
     const isDated = modified !== undefined && (datesOf(page).page ?? datesOf(previous).page) !== undefined;
     const isRedated = isDated && modified !== previous.content.declared.modified;
-    const texts = excerpts?.of(id);
-    const changes = changesOf(
-      context,
-      page.key,
-      previous.content,
-      page.content,
-      texts && (({ index }) => index in texts && tellsAge(texts[index] as string)),
-    );
-    yield {
-      page,
-      previous,
-      isRedated,
-      changes,
-      kind: model.kindOf(page.key),
-      before: previous.content,
-      after: page.content,
-    };
+    const [meanings, old, after] = [excerpts.of(id), previous.content, page.content];
+    const changes = changesOf(context, page.key, old, after, meanings);
+    yield { page, previous, isRedated, changes, meanings, kind: model.kindOf(page.key), before: old, after };
   }
 }
 
@@ -92,34 +78,24 @@ function dateNewPages({ pages, before, stamp }: Context, comparisons: Comparison
   }
 }
 
-/** Asks again for the pages whose changes may be made afresh for each request: a counter, or a random pick. */
-async function reread(context: Context, comparisons: Comparisons, probe: Probe, excerpts: Excerpts): Promise<void> {
-  const proofs = new Table();
-  const pending = revisions(context, comparisons, excerpts);
-  const work = async (): Promise<void> => {
-    for (const { page, kind, before, after, changes } of pending) {
-      const { key, served, reason } = page;
-      const nameOf = ({ sort, name, block }: Changed['changes'][number]): number =>
-        sort === 'figure' ? name : mix(kind, block.place);
-      const isFile = served.etag !== undefined && served.modifiedAt !== undefined;
-      if (
-        reason !== null ||
-        after.kind !== 'page' ||
-        isFile ||
-        changes.every((change) => proofs.get(nameOf(change)) >= PROOFS)
-      )
-        continue;
-      if (!(await context.model.reread(probe, key, after))) continue;
-      const left = new Set(changesOf(context, key, before, after).map(({ name }) => name));
-      for (const name of new Set(changes.map(nameOf))) {
-        const hasLasted = changes.every((change) => nameOf(change) !== name || left.has(change.name));
-        if (hasLasted) proofs.add(name);
-        else proofs.set(name, -(2 ** 30));
-      }
-    }
-  };
-  // One at first, since what it shows may explain all the others.
-  await Promise.all(Array.from({ length: Math.min(context.options.concurrency, PROOFS) }, work));
+/** Keeps last night's reading of a page, so that the next run compares with that. False once it has waited so many runs. */
+function putOff({ model, pages }: Context, { page, previous }: Compared, runs: number): boolean {
+  const name = mix(mix(page.id, previous.content.textHash | 0), WAITING);
+  const waited = model.volatile.runsSince(name);
+  if (waited === undefined) model.volatile.add(name);
+  else if (waited >= runs) return false;
+  pages.put({ ...page, content: previous.content, served: previous.served });
+  return true;
+}
+
+/** Without the end of a page, if last night's reply was cut short before the template's last line. */
+function withoutRestored(census: Census, { before, after }: Compared, changes: Change[]): Change[] {
+  const lost = changes.length > 0 ? endLost(after, before) : [];
+  const [first, last] = [lost[0], lost.at(-1)];
+  if (!first || !last || !census.isOnHomepage(last)) return changes;
+  return changes.filter(
+    ({ sort, block }) => block.index < (sort === 'removed' ? before.blocks.length - 2 : first.index),
+  );
 }
 
 /** Dates new pages, and moves the dates of pages whose own content has changed. */
@@ -139,31 +115,35 @@ export async function settleDates(
   if (!before || !context.hasPublished || !comparisons.hasNews()) return;
   dateNewPages(context, comparisons);
 
-  const isCounted = ({ page }: Revision): boolean => page.reason === null && page.content.kind === 'page';
   const census = new Census(context, comparisons.revisited(startedAt));
-  for (const revision of revisions(context, comparisons))
-    if (isCounted(revision)) census.count(revision, revision.isRedated ? [REDATED] : []);
-  for (const revision of revisions(context, comparisons)) if (isCounted(revision)) census.learn(revision);
-  await reread(context, comparisons, probe, excerpts);
+  function* listed(): Generator<Compared> {
+    for (const revision of revisions(context, comparisons, excerpts))
+      if (revision.page.reason === null && revision.after.kind === 'page') yield revision;
+  }
+  // Each round sees only the changes that the rounds before it have left unexplained.
+  for (const revision of listed()) census.count(revision, revision.isRedated ? [REDATED] : []);
+  for (const revision of listed()) census.weigh(revision);
+  for (const revision of listed()) census.learn(revision);
+  const rereads = new Rereads(context, census);
+  for (const revision of listed()) await rereads.ask(probe, revision);
 
   const fromOldFeeds = feedDates(context, before);
   const isDeployed = census.pagesWith(REDATED) >= FEWEST_DEPLOYED && census.isWidespread(REDATED, 0);
   for (const revision of revisions(context, comparisons, excerpts)) {
-    const { page, previous } = revision;
+    const { page, previous, meanings } = revision;
+    if (rereads.isCut(revision) && putOff(context, revision, RUNS_WAITED.cut)) continue;
     const excused = census.learn(revision);
-    const edits = revision.changes.filter((change) => !excused.has(change));
+    const changes = rereads.unexplained(revision).filter((change) => !excused.has(change));
+    const edits = withoutRestored(census, revision, changes);
     const isRedated = revision.isRedated && (!isDeployed || edits.length > 0);
     if (!isRedated && edits.length === 0) continue;
+    if (!isRedated && rereads.isInDoubt(revision, edits) && putOff(context, revision, RUNS_WAITED.doubt)) continue;
     // The page's own date may correct an earlier one, but not hide an edit behind one that a crawl saw.
     const floor = isRedated && !(edits.length > 0 && previous.lastmodSource === 'crawl') ? null : previous.lastmod;
     const [dates, old] = [datesOf(page, fromFeeds.get(page.id)), datesOf(previous, fromOldFeeds.get(page.id))];
-    const texts = excerpts.of(page.id);
-    const news = edits.flatMap(({ sort, block }) => (sort === 'removed' ? [] : (texts[block.index] ?? [])));
+    const news = edits.flatMap(({ sort, block }) => (sort === 'removed' ? [] : (meanings[block.index]?.text ?? [])));
     const text = news.reduce((longest, own) => (own.length > longest.length ? own : longest), '');
-    const edit = {
-      at: page.checkedAt as number,
-      text: text.length > EXCERPT_CHARACTERS ? `${text.slice(0, EXCERPT_CHARACTERS).toWellFormed()}…` : text,
-    };
+    const edit = { at: page.checkedAt as number, text };
     pages.put({ ...page, served: { ...page.served, edit }, ...movedLastmod(dates, old, floor, edit.at) });
   }
 }

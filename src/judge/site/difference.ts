@@ -1,5 +1,5 @@
 import type { Fingerprint } from '../../model.js';
-import { type Block, listBlocks } from '../../rules/blocks.js';
+import { type Block, HAS_LINKS, LONG, listBlocks } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 
 /** How two readings of a page differ. A block that has only moved does not count. */
@@ -38,4 +38,25 @@ export function differenceOf(before: Fingerprint, after: Fingerprint): Differenc
   // From the end, since a line that is added or removed above a counter would else be paired with it.
   const paired = match(removed.reverse(), added.reverse(), ({ shape, place }) => mix(shape, place));
   return { added: paired.added.reverse(), removed: paired.removed, altered: paired.altered.reverse() };
+}
+
+/** How many of these blocks, which are in the page's order, are its very last. */
+function countAtEnd(blocks: Block[], page: Fingerprint): number {
+  let count = 0;
+  while (blocks.at(-1 - count)?.index === page.blocks.length - 2 * (count + 1)) count++;
+  return count;
+}
+
+/**
+ * The end of `whole` that `part` lacks, if it looks like a reply that was cut short: it stops early, perhaps within a
+ * block. A last line that is missing does not look so, nor does a shorter box of links.
+ */
+export function lostEnd(whole: Fingerprint, part: Fingerprint, missing: Block[], extra: Block[]): Block[] {
+  const lost = missing.slice(missing.length - countAtEnd(missing, whole));
+  const [first] = lost;
+  const broken = countAtEnd(extra, part);
+  if (!first || broken > 1 || lost.length === broken || (broken === 1 && extra.at(-1)?.place !== first.place))
+    return [];
+  const isBox = lost.every(({ flags, place }) => flags & HAS_LINKS && place === first.place);
+  return isBox || (lost.length === 1 && !(first.flags & LONG)) ? [] : lost;
 }

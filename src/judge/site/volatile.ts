@@ -12,18 +12,25 @@ import {
   WORDLESS,
 } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
-import { type Difference, differenceOf } from './difference.js';
+import { type Difference, differenceOf, lostEnd } from './difference.js';
 
-/** What has not changed for this many runs is forgotten, so that a part of the layout may become content again. */
+/** What has not changed for two months of nights is forgotten, so that a part of the layout may become content again. */
 const RUNS_REMEMBERED = 60;
 /** A site with a counter in each page's own paragraph would need one entry for each page. */
 const MOST_ENTRIES = 20_000;
 /** Of four random picks among thirty, 87% are others next time. A place that an advert shares with a price has 50%. */
 const ROTATING_SHARE = 0.6;
-/** A place that rotates on this many kinds of page, and has stood still on none, is the site's. */
+/** A place that rotates on this many kinds of page, and has stood still on none, is the site's. Two may be one script's. */
 const KINDS_FOR_SITE = 3;
 
 const [ROTATES, STANDS, TOGGLES, RELINKS, PAGES, FIGURE] = [1, 2, 3, 4, 5, 6];
+const [SHARED, SWAPS] = [FIGURE + FIGURES, FIGURE + FIGURES + 1];
+
+export const hasPrice = ({ figures }: Block): boolean => (figures & (PRICE * 0x01010101)) !== 0;
+
+/** A block's place with its sort, which tells an advert from the price beside it in a layout without classes. */
+export const slotOf = (block: Block): number =>
+  mix(block.place, (block.flags & (LONG | HAS_LINKS)) | (hasPrice(block) ? PRICE : 0));
 
 /** A bare number is known by the label before it, if it has one: "Views" or "Price". */
 function anchorOf({ blocks, places }: Fingerprint, { shape, index }: Block): number {
@@ -41,14 +48,17 @@ export function changedFigures(page: Fingerprint, block: Block, other: Block): n
   return names;
 }
 
-const figureName = (page: Fingerprint, block: Block, i: number): number =>
+export const figureName = (page: Fingerprint, block: Block, i: number): number =>
   (mix(mix(mix(block.place, block.shape), anchorOf(page, block)), FIGURE + i) << 1) |
   Number(figureAt(block.figures, i) >= PRICE);
 
 export const isPrice = (figure: number): boolean => (figure & 1) === 1;
 
 /** The name of a line that comes and goes. */
-export const toggleName = ({ place, shape }: Block): number => mix(mix(place, shape), TOGGLES);
+export const toggleName = (block: Block): number =>
+  mix(mix(block.place, block.shape), hasPrice(block) ? TOGGLES + PRICE : TOGGLES);
+/** The name of a place where one such line takes the turn of another. */
+export const swapName = (place: number): number => mix(place, SWAPS);
 /** The name of a line whose links change while its text does not. */
 export const relinkName = ({ place, shape }: Block): number => mix(mix(place, shape), RELINKS);
 /** The name of a place that shows something else each time, on one kind of page. */
@@ -95,6 +105,11 @@ export class Volatile {
     return this.#names.has(mix(place, ROTATES)) && !this.#names.has(mix(place, STANDS));
   }
 
+  /** Whether a block is in a place that rotates, and not of a sort that has been seen to stand still there. */
+  isPicked(kind: number, block: Block): boolean {
+    return this.rotates(kind, block.place) && !this.has(mix(slotOf(block), SHARED));
+  }
+
   /** Whether a place rotates on some kinds of page, while nothing is known of it on this one. */
   mayRotate(kind: number, place: number): boolean {
     return (
@@ -111,6 +126,11 @@ export class Volatile {
     if (this.#kinds.set(place, kinds.add(kind)) && kinds.size >= KINDS_FOR_SITE) this.add(mix(place, ROTATES));
   }
 
+  /** How many runs ago a name was added or renewed. */
+  runsSince(name: number): number | undefined {
+    return this.#names.get(name);
+  }
+
   /** Whether a block is no part of its page at all. */
   excludes(kind: number, block: Block): boolean {
     return (block.flags & CLOCK) !== 0 || this.rotates(kind, block.place) || this.has(toggleName(block));
@@ -120,21 +140,37 @@ export class Volatile {
   steadyFigures(page: Fingerprint, block: Block): number {
     let { figures } = block;
     for (let i = 0; i < FIGURES && block.figures !== 0; i++)
-      if (this.has(figureName(page, block, i))) figures &= ~(255 << (i * 8));
+      if (this.has(figureName(page, block, i), false)) figures &= ~(255 << (i * 8));
     return figures;
   }
 
   /** Learns from two readings of one page that were made a moment apart. */
   learn(kind: number, one: Fingerprint, other: Fingerprint): void {
     const difference = differenceOf(one, other);
+    const { added, removed } = difference;
+    // A reply that was cut short would make the rest of its page a part that comes and goes.
+    if (lostEnd(one, other, removed, added).length + lostEnd(other, one, added, removed).length > 0) return;
     const rotating = this.#learnPlaces(kind, other, difference);
+    this.#learnShared(kind, other, difference);
     for (const [before, after] of difference.altered) {
-      if (rotating.has(after.place)) continue;
+      if (rotating.has(after.place) && this.isPicked(kind, after)) continue;
       const figures = changedFigures(other, after, before);
       for (const name of figures.length > 0 ? figures : [relinkName(after)]) this.add(name);
     }
-    for (const block of [...difference.added, ...difference.removed])
-      if (!rotating.has(block.place)) this.add(toggleName(block));
+    for (const block of [...added, ...removed])
+      if (!rotating.has(block.place) || !this.isPicked(kind, block)) this.add(toggleName(block));
+  }
+
+  /** Notes the page's own text that stands in one place with what changes. A link or a price may be picked twice. */
+  #learnShared(kind: number, page: Fingerprint, { added, removed, altered }: Difference): void {
+    const vacated = new Set(removed.map(({ place }) => place));
+    const swapping = new Set(added.flatMap(({ place }) => (vacated.has(place) ? place : [])));
+    const changed = new Set([...added, ...altered.map(([, after]) => after)].map(({ index }) => index));
+    for (const place of swapping) this.add(swapName(place));
+    for (const block of swapping.size > 0 ? listBlocks(page) : []) {
+      if (!swapping.has(block.place) || changed.has(block.index) || block.flags & HAS_LINKS) continue;
+      if (block.flags & LONG || !this.rotates(kind, block.place)) this.add(mix(slotOf(block), SHARED));
+    }
   }
 
   #learnPlaces(kind: number, page: Fingerprint, { added, removed, altered }: Difference): Set<number> {

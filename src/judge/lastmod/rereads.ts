@@ -1,0 +1,120 @@
+import type { Content, Fingerprint, Page } from '../../model.js';
+import type { Block } from '../../rules/blocks.js';
+import { mix } from '../../rules/hash.js';
+import type { Context } from '../context.js';
+import type { Probe } from '../probe.js';
+import { differenceOf, lostEnd } from '../site/difference.js';
+import { slotOf } from '../site/volatile.js';
+import type { Census, Changed } from './census.js';
+import { type Change, changesOf, type Meanings } from './changes.js';
+
+/** A pick among three comes twice running on so many pages once in 27 times. Further pages need no second request. */
+const PROOFS = 3;
+/** Of the 50 requests and 30% that a night may spend beside the listed pages, what unlisted URLs and decoys leave. */
+const MOST_REQUESTS = { fixed: 15, share: 0.08 };
+/** A site that has refused so many second requests gets no more. Each has had its retries. */
+const MOST_UNANSWERED = 2;
+
+export interface Revision extends Changed {
+  page: Page & { content: Content };
+  meanings: Meanings;
+}
+
+/** What second requests have shown of the changes in one slot, or of one figure. */
+interface Trial {
+  lasted: number;
+  passed: number;
+  /** The most changes that one page had there, all of which passed. */
+  size: number;
+}
+
+const trialName = (kind: number, { sort, name, block }: Change): number =>
+  sort === 'figure' ? name : mix(kind, slotOf(block));
+
+function countByTrial({ kind, changes }: Changed): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const change of changes) counts.set(trialName(kind, change), (counts.get(trialName(kind, change)) ?? 0) + 1);
+  return counts;
+}
+
+export function endLost(whole: Fingerprint, part: Fingerprint): Block[] {
+  const { added, removed } = differenceOf(whole, part);
+  return lostEnd(whole, part, removed, added);
+}
+
+/** Asks again for the pages whose changes may be made afresh for each request: a counter, a random pick or a broken reply. */
+export class Rereads {
+  readonly #context: Context;
+  readonly #census: Census;
+  readonly #trials = new Map<number, Trial>();
+  /** The pages whose second reply had the end that the first lacked, and all that had a second reply. */
+  readonly #flukes = new Set<number>();
+  readonly #answered = new Set<number>();
+  #left: number;
+  #unanswered = 0;
+
+  constructor(context: Context, census: Census) {
+    this.#context = context;
+    this.#census = census;
+    this.#left = MOST_REQUESTS.fixed + census.compared * MOST_REQUESTS.share;
+  }
+
+  /** One at a time, since what each shows may explain all the others. */
+  async ask(probe: Probe, revision: Revision): Promise<void> {
+    const { page, before, after, meanings } = revision;
+    const isCut = endLost(before, after).length > 0;
+    const isFile = page.served.etag !== undefined && page.served.modifiedAt !== undefined;
+    if (this.#left < 1 || this.#unanswered >= MOST_UNANSWERED || (isFile && !isCut)) return;
+    if (!isCut && this.unexplained(revision).every((change) => this.#isLasting(revision.kind, change))) return;
+    this.#left--;
+    const reading = await this.#context.model.reread(probe, page.key, after);
+    if (!reading) {
+      this.#unanswered++;
+      return;
+    }
+    this.#answered.add(page.id);
+    if (isCut && endLost(reading, after).length > 0) {
+      this.#flukes.add(page.id);
+      return;
+    }
+    const left = countByTrial({ ...revision, changes: changesOf(this.#context, page.key, before, after, meanings) });
+    for (const [name, count] of countByTrial(revision)) {
+      const trial = this.#trials.get(name) ?? { lasted: 0, passed: 0, size: 0 };
+      this.#trials.set(name, trial);
+      if (left.get(name) === count) trial.lasted++;
+      else if (!left.has(name)) Object.assign(trial, { passed: trial.passed + 1, size: Math.max(trial.size, count) });
+    }
+  }
+
+  #isLasting(kind: number, change: Change): boolean {
+    const trial = this.#trials.get(trialName(kind, change));
+    return trial !== undefined && trial.lasted >= PROOFS && trial.passed === 0;
+  }
+
+  /** An advert may share its slot with each page's own text. Then only a page with more changes there has an edit. */
+  unexplained(revision: Revision): Change[] {
+    const { page, kind, changes } = revision;
+    if (this.#answered.has(page.id)) return changes;
+    const counts = countByTrial(revision);
+    return changes.filter((change) => {
+      const name = trialName(kind, change);
+      const { passed = 0, size = 0 } = this.#trials.get(name) ?? {};
+      return passed < PROOFS || (counts.get(name) as number) > size || !this.#census.isRestless(change.block, kind);
+    });
+  }
+
+  /** Whether tonight's reply was cut short: the second was longer, or it lacks the end that the homepage has. */
+  isCut({ page, before, after }: Revision): boolean {
+    const last = endLost(before, after).at(-1);
+    return this.#flukes.has(page.id) || (last !== undefined && this.#census.isOnHomepage(last));
+  }
+
+  /** Whether changes look like a counter or an advert, and the site would not answer the request that could tell. */
+  isInDoubt({ page, kind }: Revision, changes: Change[]): boolean {
+    const mayPass = (change: Change): boolean =>
+      !change.isFact &&
+      !this.#isLasting(kind, change) &&
+      (change.sort === 'figure' || this.#census.isRestless(change.block, kind));
+    return this.#unanswered > 0 && !this.#answered.has(page.id) && changes.length > 0 && changes.every(mayPass);
+  }
+}
