@@ -74,10 +74,13 @@ export class Contents {
   #distinct(ids: number[], labelAt: (index: number) => number): Pick<Content, 'links' | 'labels' | 'followed'> {
     const all = new Int32Array(ids.length * 2);
     const half = ids.length;
-    let [count, followed, hasHeld] = [0, 0, false];
+    let count = 0;
+    let followed = 0;
+    let hasHeld = false;
     for (let held = 0; held === 0 || (held === NOFOLLOW && hasHeld); held += NOFOLLOW) {
       for (let i = 0; i < half; i++) {
-        const [id, label] = [ids[i] as number, labelAt(i)];
+        const id = ids[i] as number;
+        const label = labelAt(i);
         hasHeld ||= (label & NOFOLLOW) !== 0;
         if ((label & NOFOLLOW) !== held) continue;
         if (id >= this.#slots.length) this.#grow(id);

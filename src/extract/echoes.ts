@@ -18,7 +18,7 @@ export class Echoes {
   /** `source` has a character for each byte of the page's UTF-8. */
   constructor(key: string, source: string) {
     this.number = LAST_NUMBER.exec(key.slice(-200))?.[1];
-    const name = /([^/.]*)[^/]*\/?$/.exec(pathOf(key).slice(-200))?.[1] ?? '';
+    const name = /(?<![^/])([^/.]*)(?:\.[^/]*)?\/?$/.exec(pathOf(key).slice(-200))?.[1] ?? '';
     const values = pairsOf(key).map((pair) => pair.slice(pair.indexOf('=') + 1).replaceAll('+', ' '));
     for (const written of [name, ...values.slice(-MOST_WORDS)]) {
       if (written.length < 3 || !/[a-z%]/i.test(written)) continue;

@@ -11,7 +11,7 @@ import { withoutFragment } from './links.js';
 import { boxRole, Outline } from './outline.js';
 import { PageLinks } from './page-links.js';
 import { looksLikeAddress, navigatesByValue, scriptLinks } from './script.js';
-import { nameCode, nameCodes, type TagHandler, TagScanner } from './tags.js';
+import { nameCode, nameCodes, type TagHandler, TagRoles, TagScanner } from './tags.js';
 
 /** What a page holds. Every address is as it is written. */
 export interface Html extends Fingerprint {
@@ -49,16 +49,13 @@ const HIDES = 4;
 const EMBEDS = 8;
 const IS_SPECIAL = 16;
 
-const ROLES = new Map<number, number>();
-for (const [role, names] of [
+const ROLES = new TagRoles([
   [BREAKS, 'body br hr'],
   [IS_SPECIAL, 'base embed form frame iframe input link meta noscript object option script select template title'],
   [FITS_HEAD, 'base basefont bgsound head html link meta noframes noscript script style template title'],
   [HIDES, 'iframe noembed noframes script style'],
   [EMBEDS, 'audio embed img object param source video'],
-] as const) {
-  for (const name of names.split(' ')) ROLES.set(nameCode(name), (ROLES.get(nameCode(name)) ?? 0) | role);
-}
+]);
 
 const TAG = nameCodes(
   ...([
@@ -158,7 +155,8 @@ class PageReader implements TagHandler {
   }
 
   open(tag: number): void {
-    const [role, box] = [ROLES.get(tag) ?? 0, boxRole(tag)];
+    const role = ROLES.of(tag);
+    const box = boxRole(tag);
     // A declarative shadow root is shown, unlike any other template.
     if (tag === TAG.template && (this.#templates > 0 || !this.#scanner.attribute(ATTR.shadowrootmode)))
       this.#templates++;

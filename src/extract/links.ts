@@ -10,7 +10,8 @@ const PLAIN_HREF = /^(?:\/|(?:\.\.?\/)*)[\w~-][\w.~-]*(?:\/[\w~-][\w.~-]*)*\/?$/
 
 function within(folder: string, href: string): string {
   if (href[0] !== '.') return folder + href;
-  let [end, start] = [folder.length, 0];
+  let end = folder.length;
+  let start = 0;
   while (href[start] === '.') {
     const isUp = href[start + 1] === '.';
     if (isUp && end > 1) end = folder.lastIndexOf('/', end - 2) + 1;

@@ -1,7 +1,7 @@
 import { mix } from '../rules/hash.js';
 import { HEADING, LINKED, TITLE } from '../rules/phrases.js';
 import type { Fingerprinter } from './fingerprint.js';
-import { nameCode, type TagScanner } from './tags.js';
+import { nameCode, TagRoles, type TagScanner } from './tags.js';
 
 // What an element does to the blocks in it. The lowest bits are the flags of their phrases.
 const PHRASE_FLAGS = 255;
@@ -14,8 +14,7 @@ const IS_CELL = 4096;
 const IS_BOX = 8192;
 const PREFORMATTED = 16_384;
 
-const BOXES = new Map<number, number>();
-for (const [role, names] of [
+const BOXES = new TagRoles([
   [
     IS_BOX,
     'address article aside blockquote button caption center dd details div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header legend li main marquee nav ol option p pre section select summary table td textarea th title tr ul',
@@ -29,9 +28,7 @@ for (const [role, names] of [
   [HEADING, 'h1 h2 h3 title'],
   [TITLE, 'title'],
   [LINKED, 'button option textarea'],
-] as const) {
-  for (const name of names.split(' ')) BOXES.set(nameCode(name), (BOXES.get(nameCode(name)) ?? 0) | role);
-}
+]);
 
 const [CLASS, ID, P, TABLE, UL, OL, DL, DD, DT] = 'class id p table ul ol dl dd dt'
   .split(' ')
@@ -42,7 +39,7 @@ const DEEPEST = 200;
 const REACH = 32;
 
 /** Zero unless the element makes a block of its own. */
-export const boxRole = (tag: number): number => BOXES.get(tag) ?? 0;
+export const boxRole = (tag: number): number => BOXES.of(tag);
 
 /**
  * The open elements that make blocks. A block's *place* is a hash of their names and first classes, which is the same

@@ -1,28 +1,24 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { type Packed, type Parcel, type Result, type ThreadData, unpackResults } from './parcels.js';
 import { Reader, type ReadSettings, type Source } from './read.js';
-
-type Result = Awaited<ReturnType<Reader['read']>>;
-
-/** Bodies on their way to a thread: their bytes end to end, and each source with its body's length. */
-export interface Parcel {
-  bytes: ArrayBuffer;
-  sources: (Omit<Source, 'body'> & { body: number })[];
-}
 
 interface Task {
   source: Source;
+  parcel: Parcel;
   resolve(result: Result | Promise<Result>): void;
 }
 
 interface Thread {
   worker: Worker;
   isReady: boolean;
+  /** The bodies of its tasks, in a ring. A buffer for each batch would have V8 collect the whole heap again and again. */
+  ring: Buffer;
   /** The bytes of its tasks. */
   backlog: number;
-  /** Sent and not yet answered, oldest first; then those that wait for the end of this turn of the event loop. */
-  sent: Task[];
-  waiting: Task[];
+  /** Oldest first. The last `unsent` of them wait for the end of this turn of the event loop. */
+  tasks: Task[];
+  unsent: number;
 }
 
 /** Sending a smaller body costs about as much as reading it. */
@@ -35,6 +31,7 @@ const BUSY = { ms: 15, share: 0.25 };
 const MOST_THREADS = 2;
 /** With so much in a thread's hands, the main thread reads the next itself. Below that it is better off fetching. */
 const BACKLOG_BYTES = 1024 * 1024;
+const RING_BYTES = BACKLOG_BYTES + LARGEST_BYTES;
 
 /** A reader that takes threads to help it when a crawl is bound by the processor. */
 export class PooledReader extends Reader {
@@ -55,10 +52,15 @@ export class PooledReader extends Reader {
       undefined,
     );
     if (!thread) return this.#threads ? super.read(source) : this.#readTimed(source);
-    thread.backlog += source.body.length;
-    return new Promise((resolve) => {
-      if (thread.waiting.push({ source, resolve }) === 1) setImmediate(send, thread);
-    });
+    const { key, contentType, body, length, now } = source;
+    const start = roomFor(body.length, thread.tasks);
+    if (start === undefined) return super.read(source);
+    // `set` and `copy` write shared memory a word at a time, and take five times as long.
+    thread.ring.fill(body, start, start + body.length);
+    thread.backlog += body.length;
+    if (thread.unsent++ === 0) setImmediate(send, thread);
+    const parcel = { key, contentType, length, now, start, end: start + body.length };
+    return new Promise((resolve) => thread.tasks.push({ source, parcel, resolve }));
   }
 
   #readTimed(source: Source): Promise<Result> {
@@ -75,12 +77,14 @@ export class PooledReader extends Reader {
   }
 
   #start(): Thread {
-    const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: this.#settings, execArgv: [] });
-    const thread: Thread = { worker, isReady: false, backlog: 0, sent: [], waiting: [] };
-    worker.on('message', (results: Result[]) => {
+    const workerData: ThreadData = { settings: this.#settings, shared: new SharedArrayBuffer(RING_BYTES) };
+    const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData, execArgv: [] });
+    const ring = Buffer.from(workerData.shared);
+    const thread: Thread = { worker, ring, isReady: false, backlog: 0, tasks: [], unsent: 0 };
+    worker.on('message', (packed: Packed) => {
       thread.isReady = true;
-      for (const result of results) {
-        const { source, resolve } = thread.sent.shift() as Task;
+      for (const result of unpackResults(packed)) {
+        const { source, resolve } = thread.tasks.shift() as Task;
         thread.backlog -= source.body.length;
         resolve(result);
       }
@@ -89,8 +93,7 @@ export class PooledReader extends Reader {
     worker.on('error', () => {});
     worker.on('exit', () => {
       thread.isReady = false;
-      for (const { source, resolve } of [...thread.sent.splice(0), ...thread.waiting.splice(0)])
-        resolve(super.read(source));
+      for (const { source, resolve } of thread.tasks.splice(0)) resolve(super.read(source));
     });
     return thread;
   }
@@ -102,16 +105,16 @@ export class PooledReader extends Reader {
   }
 }
 
-function send({ worker, sent, waiting }: Thread): void {
-  const tasks = waiting.splice(0);
-  // A buffer of its own, since a body is often a small view into a socket's.
-  const all = Buffer.allocUnsafeSlow(tasks.reduce((sum, { source }) => sum + source.body.length, 0));
-  let at = 0;
-  for (const { source } of tasks) at += source.body.copy(all, at);
-  const parcel: Parcel = {
-    bytes: all.buffer,
-    sources: tasks.map(({ source }) => Object.assign({}, source, { body: source.body.length })),
-  };
-  sent.push(...tasks);
-  worker.postMessage(parcel, [all.buffer]);
+/** Where a body fits into the ring. The start is preferred, since memory that is never written to costs nothing. */
+function roomFor(length: number, tasks: Task[]): number | undefined {
+  const first = tasks[0]?.parcel.start ?? RING_BYTES;
+  const end = tasks.at(-1)?.parcel.end ?? RING_BYTES;
+  if (end <= first && tasks.length > 0) return end + length <= first ? end : undefined;
+  if (length <= first && (end > BACKLOG_BYTES || tasks.length === 0)) return 0;
+  return end + length <= RING_BYTES ? end : undefined;
+}
+
+function send(thread: Thread): void {
+  thread.worker.postMessage(thread.tasks.slice(-thread.unsent).map(({ parcel }) => parcel));
+  thread.unsent = 0;
 }

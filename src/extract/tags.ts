@@ -1,6 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
-import { type QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { hashBytes } from '../rules/hash.js';
+import { type Listener, tokenize } from './tokenizer.js';
 
 /** A tag or attribute name as a small integer, whatever its case: no string is made for the thousands in a page. */
 function codeAt(bytes: Uint8Array, start: number, end: number): number {
@@ -13,6 +13,32 @@ export const nameCode = (name: string): number => codeAt(Buffer.from(name), 0, n
 
 export function nameCodes<const Name extends string>(...names: Name[]): Record<Name, number> {
   return Object.fromEntries(names.map((name) => [name, nameCode(name)])) as Record<Name, number>;
+}
+
+/** Bits for each of some tags. It is asked about every tag of a page, and a Map takes several times as long. */
+export class TagRoles {
+  readonly #tags = new Int32Array(256);
+  readonly #roles = new Int32Array(256);
+
+  constructor(roles: [role: number, names: string][]) {
+    for (const [role, names] of roles) {
+      for (const tag of names.split(' ').map(nameCode)) {
+        const slot = this.#slotOf(tag);
+        this.#tags[slot] = tag;
+        this.#roles[slot] = this.of(tag) | role;
+      }
+    }
+  }
+
+  #slotOf(tag: number): number {
+    let slot = tag & 255;
+    while (this.#tags[slot] !== tag && this.#tags[slot] !== 0) slot = (slot + 1) & 255;
+    return slot;
+  }
+
+  of(tag: number): number {
+    return this.#roles[this.#slotOf(tag)] as number;
+  }
 }
 
 export interface TagHandler {
@@ -28,26 +54,11 @@ const IN_PLAIN_PATH = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.
 const MOST_EXTENSIONS = 40;
 const NEEDS_DECODING = /[&\x80-\xff]/;
 
-interface TokenizerInside {
-  buffer: string;
-  index: number;
-}
-
-/** The tokenizer looks for the end of a text or a value one character at a time. `indexOf` takes 40% off its time. */
-class LeapingTokenizer extends Tokenizer {}
-Object.assign(LeapingTokenizer.prototype, {
-  // This stands in for a private method, and relies on the page coming in one piece. A test holds it to the original.
-  fastForwardTo(this: TokenizerInside, code: number): boolean {
-    const found = this.buffer.indexOf(String.fromCharCode(code), this.index + 1);
-    this.index = found < 0 ? this.buffer.length - 1 : found;
-    return found >= 0;
-  },
-});
-
+const RAW = new TagRoles([[1, 'iframe noembed noframes plaintext script style textarea title xmp']]);
 const FOREIGN = nameCodes('svg', 'math');
 
 /** htmlparser2's tokenizer over one page, with attribute values read only on request. */
-export class TagScanner implements TokenizerCallbacks {
+export class TagScanner implements Listener {
   /** The tag has an attribute whose name begins with "on". */
   hasHandler = false;
   /** It has one that begins with "data-" or "hx-". */
@@ -75,10 +86,11 @@ export class TagScanner implements TokenizerCallbacks {
   }
 
   scan(): void {
-    // Left to decode entities, the tokenizer would look at text one character at a time.
-    const tokenizer = new LeapingTokenizer({ decodeEntities: false, recognizeSelfClosing: this.#isXhtml }, this);
-    tokenizer.write(this.source);
-    tokenizer.end();
+    tokenize(this.#page, this.source, this.#isXhtml, this);
+  }
+
+  get mayBeRaw(): boolean {
+    return RAW.of(this.#tag) !== 0;
   }
 
   #placeOf(name: number): number {
@@ -117,12 +129,10 @@ export class TagScanner implements TokenizerCallbacks {
   /** A hash of the first word of a value, without its digits. Zero if there is none. */
   firstWord(name: number): number {
     const place = this.#placeOf(name);
+    if (place < 0) return 0;
+    const end = this.#attributes[place + 2] as number;
     let hash = 0;
-    for (
-      let at = this.#attributes[place + 1] as number;
-      place >= 0 && at < (this.#attributes[place + 2] as number);
-      at++
-    ) {
+    for (let at = this.#attributes[place + 1] as number; at < end; at++) {
       const byte = this.#page[at] as number;
       if (byte <= 32 && hash !== 0) break;
       if (byte > 57) hash = (Math.imul(hash, 31) + byte) | 0;
@@ -198,7 +208,7 @@ export class TagScanner implements TokenizerCallbacks {
     if (start >= 0) this.#handler.text(start, end);
   }
 
-  onattribend(_quote: QuoteType): void {}
+  onattribend(): void {}
   onattribentity(): void {}
   oncdata(): void {}
   oncomment(): void {}

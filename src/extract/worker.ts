@@ -1,24 +1,23 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Parcel } from './pool.js';
+import { type Parcel, packResults, type ThreadData } from './parcels.js';
 import { Reader } from './read.js';
 
-/** The thread that pool.ts starts. It answers each parcel of bodies with their readings, in order. */
+/** The thread that pool.ts starts. It answers each batch of parcels with their readings, in order. */
 
-const reader = new Reader(workerData);
+const { settings, shared }: ThreadData = workerData;
+const reader = new Reader(settings);
 const port = parentPort as MessagePort;
 let turn = Promise.resolve();
 
-async function answer({ bytes, sources }: Parcel): Promise<void> {
+async function answer(parcels: Parcel[]): Promise<void> {
   const readings = [];
-  let at = 0;
-  for (const source of sources) {
-    readings.push(await reader.read(Object.assign({}, source, { body: Buffer.from(bytes, at, source.body) })));
-    at += source.body;
-  }
-  port.postMessage(readings);
+  for (const { key, contentType, length, now, start, end } of parcels)
+    readings.push(await reader.read({ key, contentType, body: Buffer.from(shared, start, end - start), length, now }));
+  const packed = packResults(readings);
+  port.postMessage(packed, [packed[1].buffer]);
 }
 
-port.on('message', (parcel: Parcel) => {
-  turn = turn.then(() => answer(parcel));
+port.on('message', (parcels: Parcel[]) => {
+  turn = turn.then(() => answer(parcels));
 });
-port.postMessage([]);
+port.postMessage(packResults([]));

@@ -4,32 +4,39 @@ import { type Db, fromBlob, fromJson, type Statement, sliced, toBlob, toJson } f
 const SELECT = `
   SELECT p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
     p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
-    c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared, c.links, c.blocks,
-    c.places, c.phrases, c.labels
+    c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
+    CAST(c.links || c.blocks || c.places || c.labels || c.phrases AS BLOB),
+    length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4
   FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content`;
 
 type Cell = number | string | Buffer | null;
 
+/** Its five lists of numbers come in one buffer, since making a buffer takes longer than all else in a row. */
+function toContent(row: Cell[]): Content {
+  const numbers = fromBlob(row[27] as Buffer);
+  const blocks = row[28] as number;
+  const places = blocks + (row[29] as number);
+  const labels = places + (row[30] as number);
+  const phrases = labels + (row[31] as number);
+  return {
+    id: row[18] as number,
+    stamp: row[20] as string,
+    kind: row[19] as Kind,
+    title: row[21] as string | null,
+    declared: fromJson(row[26] as string | null),
+    textHash: row[22] as number,
+    shapeHash: row[23] as number,
+    linkHash: row[24] as number,
+    blocks: numbers.subarray(blocks, places),
+    places: numbers.subarray(places, labels),
+    phrases: numbers.subarray(phrases),
+    links: numbers.subarray(0, blocks),
+    labels: numbers.subarray(labels, phrases),
+    followed: row[25] as number,
+  };
+}
+
 function toPage(row: Cell[]): Page {
-  const content: Content | null =
-    row[18] === null
-      ? null
-      : {
-          id: row[18] as number,
-          kind: row[19] as Kind,
-          stamp: row[20] as string,
-          title: row[21] as string | null,
-          textHash: row[22] as number,
-          shapeHash: row[23] as number,
-          linkHash: row[24] as number,
-          followed: row[25] as number,
-          declared: fromJson(row[26] as string | null),
-          links: fromBlob(row[27] as Buffer),
-          blocks: fromBlob(row[28] as Buffer),
-          places: fromBlob(row[29] as Buffer),
-          phrases: fromBlob(row[30] as Buffer),
-          labels: fromBlob(row[31] as Buffer),
-        };
   return {
     id: row[0] as number,
     key: row[1] as string,
@@ -49,7 +56,7 @@ function toPage(row: Cell[]): Page {
     lastmod: row[15] as number | null,
     lastmodSource: row[16] as LastmodSource | null,
     shard: row[17] as number | null,
-    content,
+    content: row[18] === null ? null : toContent(row),
   };
 }
 

@@ -3,7 +3,7 @@ import { Tokenizer } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { Resolver } from '../../src/extract/links.js';
 import { Reader } from '../../src/extract/read.js';
-import { TagScanner } from '../../src/extract/tags.js';
+import { tokenize } from '../../src/extract/tokenizer.js';
 import { CLOCK, FURNITURE, LONG, listBlocks } from '../../src/rules/blocks.js';
 import { locator, siteAt } from '../../src/rules/scope.js';
 
@@ -90,7 +90,7 @@ describe('links', () => {
     });
   });
 
-  test("the scanner's quicker search gives the tokenizer's own events", () => {
+  test("the quicker tokenizer gives the original's events", () => {
     const piece = fc.constantFrom(
       '<a',
       '<p>',
@@ -105,34 +105,49 @@ describe('links', () => {
       '</script>',
       '<?',
       '<!x',
+      '</a',
+      '/',
+      '=',
+      ' c="d"',
+      " e='>'",
+      '<TITLE>',
+      '</title>',
+      '<style/>',
       'text',
       '<',
       ' ',
       '-',
     );
-    const agrees = (pieces) => {
-      const source = pieces.join('');
-      const [ours, theirs] = [[], []];
-      new TagScanner(Buffer.from(source), {
-        open: () => ours.push('open'),
-        close: () => ours.push('close'),
-        text: (...range) => ours.push(range),
-      }).scan();
+    const eventsOf = (source, run) => {
+      const events = [];
+      let tag;
       const heard = {
-        onopentagend: () => theirs.push('open'),
-        onselfclosingtag: () => theirs.push('open'),
-        onclosetag: () => theirs.push('close'),
-        ontext: (...range) => range[0] >= 0 && theirs.push(range),
+        onopentagname: (start, end) => {
+          tag = [start, end];
+          heard.mayBeRaw = /^(?:script|style|title)$/i.test(source.slice(start, end));
+        },
+        onattribname: (...range) => tag.push('name', range),
+        onattribdata: (...range) => tag.push('value', range),
+        onopentagend: (end) => events.push(['open', tag, end]),
+        onselfclosingtag: (end) => events.push(['empty', tag, end]),
+        onclosetag: (...range) => events.push(['close', range]),
+        ontext: (...range) => events.push(range),
       };
-      const tokenizer = new Tokenizer(
-        { decodeEntities: false },
-        new Proxy(heard, { get: (own, name) => own[name] ?? (() => {}) }),
-      );
-      tokenizer.write(source);
-      tokenizer.end();
-      expect(ours).toEqual(theirs);
+      run(new Proxy(heard, { get: (own, name) => own[name] ?? (() => {}) }));
+      return events;
     };
-    fc.assert(fc.property(fc.array(piece, { maxLength: 14 }), agrees), { seed: 2, numRuns: 10_000 });
+    const agrees = (pieces, isXhtml) => {
+      const source = pieces.join('');
+      const original = (listener) => {
+        const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, listener);
+        tokenizer.write(source);
+        tokenizer.end();
+      };
+      const ours = (listener) => tokenize(Buffer.from(source), source, isXhtml, listener);
+      expect(eventsOf(source, ours)).toEqual(eventsOf(source, original));
+    };
+    const pieces = fc.array(piece, { maxLength: 14, size: 'max' });
+    fc.assert(fc.property(pieces, fc.boolean(), agrees), { seed: 2, numRuns: 20_000 });
   });
 });
 
@@ -142,7 +157,7 @@ describe('what a page declares', () => {
     ['<p>text</p><link rel=canonical href=/c>', {}],
     ['<noscript><img src=pixel></noscript><link rel=canonical href=/c>', { canonical: '/c' }],
     ['<p>text<meta name=CRAWLMAP content=none>', { noindex: 'meta robots: none', nofollow: true }],
-    ['<meta name=googlebot content=noindex>', {}],
+    ['<meta name=googlebot content=noindex>', { closed: { Google: 0 } }],
     ['<meta http-equiv=refresh content="0;URL=/to">', { refresh: '/to' }],
     ['<noscript><meta http-equiv=refresh content="0;URL=/plain"></noscript>', {}],
     [
@@ -210,9 +225,7 @@ describe('the fingerprint', () => {
     ['<p>Opening on 20 March 2027', 0],
     ['<nav><p>Menu', FURNITURE],
     ['<article><footer>By the editor', 0],
-  ])('%s has the flags %i', async (markup, flags) =>
-    expect(listBlocks((await read(markup)).blocks)[0].flags).toBe(flags),
-  );
+  ])('%s has the flags %i', async (markup, flags) => expect(listBlocks(await read(markup))[0].flags).toBe(flags));
 });
 
 test.each([

@@ -18,34 +18,48 @@ const FEW_VALUES = 8;
 const [MOST_SLOTS, MOST_VALUES] = [1 << 17, 1 << 20];
 
 const ESCAPES = /(?:%[\dA-F]{2})+/g;
-const NUMBERED_WORD = /%[\dA-F]{2}|[a-zA-Z]*\d[a-zA-Z\d]*/g;
+const NUMBERED_WORD = /(?<![a-zA-Z])[a-zA-Z]*\d[a-zA-Z\d]*/g;
+const ESCAPE_OR_NUMBERED_WORD = /%[\dA-F]{2}|[a-zA-Z]*\d[a-zA-Z\d]*/g;
+const EXTENSION = /^\.[a-z][a-z\d]{1,4}$/i;
 const ESCAPED_NUMBER = /^[\p{Nd}\p{P}]*\p{Nd}[\p{Nd}\p{P}]*$/u;
+
+const asDigit = (escapes: string): string =>
+  ESCAPED_NUMBER.test(`${Buffer.from(escapes.replaceAll('%', ''), 'hex')}`) ? '0' : escapes;
 
 /** Puts `*` for each word that holds a digit of any script, and for a run of them such as a date. */
 export function maskNumbers(text: string): string {
   if (!/\d/.test(text)) return text;
-  const ascii = text.includes('%')
-    ? text.replace(ESCAPES, (run) =>
-        ESCAPED_NUMBER.test(`${Buffer.from(run.replaceAll('%', ''), 'hex')}`) ? '0' : run,
-      )
-    : text;
-  const masked = ascii.replace(NUMBERED_WORD, (word) => (word[0] === '%' ? word : '*'));
-  return masked.length > 1 ? masked.replace(/^-\*/, '*').replace(/\*(?:(?:[-_.,:+]|%20|%3A)*\*)+/g, '*') : masked;
+  const masked = text.includes('%')
+    ? text.replace(ESCAPES, asDigit).replace(ESCAPE_OR_NUMBERED_WORD, (word) => (word[0] === '%' ? word : '*'))
+    : text.replace(NUMBERED_WORD, '*');
+  const unsigned = masked.startsWith('-*') ? masked.slice(1) : masked;
+  const hasSeveral = unsigned.includes('*', unsigned.indexOf('*') + 1);
+  return hasSeveral ? unsigned.replace(/\*(?:(?:[-_.,:+]|%20|%3A)*\*)+/g, '*') : unsigned;
 }
 
+const partOf = (lead: string, written: string, tail: string): Part => ({
+  lead,
+  value: maskNumbers(written),
+  written,
+  tail,
+});
+
 function partsOf(key: string): Part[] {
-  const parts = pathOf(key)
-    .split('/')
-    .slice(1)
-    .map((value): Part => ({ lead: '/', value, written: '', tail: '' }));
-  const file = parts.at(-1) as Part;
-  const dot = file.value.search(/\.[a-z][a-z\d]{1,4}$/i);
-  if (dot > 0) [file.value, file.tail] = [file.value.slice(0, dot), file.value.slice(dot)];
-  for (const pair of key.slice(pathOf(key).length).match(/[?&;][^&;]*/g) ?? []) {
-    const lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
-    parts.push({ lead, value: pair.slice(lead.length), written: '', tail: '' });
+  const path = pathOf(key);
+  const parts: Part[] = [];
+  let start = 1;
+  for (let end = path.indexOf('/', start); end >= 0; end = path.indexOf('/', start)) {
+    parts.push(partOf('/', path.slice(start, end), ''));
+    start = end + 1;
   }
-  for (const part of parts) [part.written, part.value] = [part.value, maskNumbers(part.value)];
+  const dot = path.lastIndexOf('.');
+  const end = dot > start && EXTENSION.test(path.slice(dot)) ? dot : path.length;
+  parts.push(partOf('/', path.slice(start, end), path.slice(end)));
+  if (path === key) return parts;
+  for (const pair of key.slice(path.length).match(/[?&;][^&;]*/g) ?? []) {
+    const lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
+    parts.push(partOf(lead, pair.slice(lead.length), ''));
+  }
   return parts;
 }
 
@@ -93,8 +107,10 @@ export class UrlKinds {
   }
 
   #isConstant(place: number, value: string, learns: boolean): boolean {
-    const [slot, entry] = [place >>> 0, join53(place, mix(place, hash32(value)))];
-    let [values, urls] = [this.#values.get(slot), this.#urls.get(entry)];
+    const slot = place >>> 0;
+    const entry = join53(place, mix(place, hash32(value)));
+    let values = this.#values.get(slot);
+    let urls = this.#urls.get(entry);
     if (learns) {
       if (urls === 0) this.#values.set(slot, ++values);
       // Among a thousand names, one that has not come yet will not be a common one.

@@ -1,5 +1,8 @@
-/** A key is looked for in this many slots in a row, which lie in one or two lines of the processor's cache. */
+/** In a table that grows no more, a key is looked for in this many slots in a row, which lie in one or two lines of the processor's cache. */
 const REACH = 6;
+const FIRST_SLOTS = 1024;
+
+const firstCell = (key: number, mask: number): number => (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
 
 /**
  * A map from 32-bit hashes to integers other than zero, at 8 bytes a slot. It grows up to `mostSlots`, a power of two,
@@ -7,23 +10,43 @@ const REACH = 6;
  * fetching and listing.
  */
 export class Table {
-  #cells = new Int32Array(2 * 1024);
+  #cells = new Int32Array(2 * FIRST_SLOTS);
   #size = 0;
+  /** While it grows it is at most half full, so every key finds a cell. */
+  #reach = 1 << 29;
+  // biome-ignore lint/correctness/noUnusedPrivateClassMembers: it keeps the reads of `prefetch` from being optimised away.
+  #prefetched = 0;
   readonly #mostSlots: number;
 
   constructor(mostSlots = 1 << 21) {
     this.#mostSlots = mostSlots;
+    if (mostSlots <= FIRST_SLOTS) this.#reach = REACH;
   }
 
   /** The key's cell, else a free one, else -1. */
   #cellOf(key: number): number {
     const cells = this.#cells;
     const mask = cells.length - 1;
-    let cell = (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
-    for (let tried = 0; tried < REACH; tried++, cell = (cell + 2) & mask) {
+    let cell = firstCell(key, mask);
+    for (let tried = 0; tried < this.#reach; tried++, cell = (cell + 2) & mask) {
       if (cells[cell] === key || cells[cell + 1] === 0) return cell;
     }
     return -1;
+  }
+
+  /**
+   * Brings the cells of every other number of `keys` into the processor's cache. With no branch between them it fetches
+   * many at once, where look-ups would wait for each in turn.
+   */
+  prefetch(keys: Int32Array): void {
+    const cells = this.#cells;
+    const mask = cells.length - 1;
+    let sum = 0;
+    for (let i = 0; i < keys.length; i += 2) {
+      const cell = firstCell(keys[i] as number, mask);
+      sum ^= (cells[cell] as number) ^ (cells[(cell + REACH * 2 - 1) & mask] as number);
+    }
+    this.#prefetched = sum;
   }
 
   /** Zero if absent. */
@@ -35,7 +58,7 @@ export class Table {
   set(key: number, value: number): void {
     let cell = this.#cellOf(key);
     if (cell < 0 || this.#cells[cell + 1] === 0) {
-      if ((cell < 0 || this.#size * 4 > this.#cells.length) && this.#cells.length < this.#mostSlots * 2) {
+      if (this.#size * 4 > this.#cells.length && this.#cells.length < this.#mostSlots * 2) {
         this.#grow();
         this.set(key, value);
         return;
@@ -58,7 +81,7 @@ export class Table {
   #lightest(key: number): number {
     const cells = this.#cells;
     const mask = cells.length - 1;
-    const first = (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
+    const first = firstCell(key, mask);
     let best = first;
     for (let i = 1; i < REACH; i++) {
       const cell = (first + i * 2) & mask;
@@ -70,6 +93,7 @@ export class Table {
   #grow(): void {
     const old = this.#cells;
     this.#cells = new Int32Array(Math.min(old.length * 4, this.#mostSlots * 2));
+    if (this.#cells.length === this.#mostSlots * 2) this.#reach = REACH;
     this.#size = 0;
     for (let cell = 0; cell < old.length; cell += 2)
       if (old[cell + 1] !== 0) this.set(old[cell] as number, old[cell + 1] as number);
