@@ -6,7 +6,7 @@ import { Sessions } from '../judge/sessions/tokens.js';
 import { MAX_KEY_LENGTH } from '../limits.js';
 import type { Site } from '../model.js';
 import { locator, publicUrl, siteAt } from '../rules/scope.js';
-import { parseAddress } from '../rules/url.js';
+import { dropParams, parseAddress } from '../rules/url.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
 import { type Fate, isQueued } from '../store/fates.js';
 import type { PublicationRecord } from '../store/publications.js';
@@ -118,7 +118,9 @@ function explain(
 
   const urls = new Urls(db);
   const find = (key: string, { fates } = chosen): Fate | undefined => fates.get(urls.find(key));
-  const key = find(written) ? written : new Sessions(chosen.facts.sessions).strip(written);
+  const key = find(written)
+    ? written
+    : new Sessions(chosen.facts.sessions).strip(dropParams(written, chosen.facts.patterns.dropParam ?? []));
   const fate = find(key);
   const counted = crawls.later?.run.outcome === 'held' ? crawls.later : crawls.published;
   const isLatest = chosen === counted;

@@ -278,3 +278,10 @@ test('a view has the page that shows the same and its kind, and a date has its l
     /^Evidence +the same text\nSame as +\S+\/t\/2 \(listed\)\nKind +\/print\/\* \(\w+: 3\)$/m,
   );
 });
+
+test('an address is found without the parameters that the crawl drops', async () => {
+  const [site, place] = [await siteOf(['/list?page=2']), project()];
+  await place.crawl(site, { dropParam: ['order'] });
+  const answer = await why(site.url('/list?order=6&page=2'), { storage: place.storage });
+  expect(answer).toMatchObject({ url: site.url('/list?page=2'), listed: true });
+});
