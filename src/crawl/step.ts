@@ -2,7 +2,7 @@ import type { LinkActions } from '../judge/actions/links.js';
 import type { Refusal } from '../judge/admission.js';
 import type { Context } from '../judge/context.js';
 import type { Excerpts } from '../judge/lastmod/excerpts.js';
-import { CUT, YIELDED } from '../judge/marks.js';
+import { CUT, WANTED, YIELDED } from '../judge/marks.js';
 import type { SessionTrials } from '../judge/sessions/trials.js';
 import { isMadeUp } from '../judge/soft-404/decoys.js';
 import type { Prospects } from '../judge/traps/promise.js';
@@ -99,14 +99,15 @@ export class Stepper {
     const { prospects, yields, actions, queue } = this.#tools;
     if (actions.findCatalogues())
       for (const page of pages.each('actions')) if (actions.isNamedPage(page, undefined)) queue.again(page.id, page);
-    if (!yields.hasYielded) return;
-    yields.hasYielded = false;
-    for (const page of pages.each('cut')) {
+    for (const page of yields.hasYielded ? pages.each('cut') : []) {
       if (!marks.has(page.id, CUT)) continue;
       const traits = prospects.traitsOf(page);
       const objection = () => prospects.objection(page, traits, () => this.#keyOfReferrer(page), before?.get(page.id));
       if (!prospects.unsampled(traits, objection)) queue.again(page.id, page, LANE.doubtful);
     }
+    yields.hasYielded = false;
+    for (const id of queue.waiting === 0 ? prospects.lastPassed() : [])
+      if (marks.add(id, WANTED) & CUT) queue.again(id, pages.get(id) as Page, LANE.doubtful);
   }
 
   #skip(turn: Turn): Visit | 'wait' | 'later' | undefined {
@@ -139,6 +140,7 @@ export class Stepper {
     if (prospects.hangsOnOthers(entry, traits) || actions.isOnTrial(entry, traits.name, traits.control.pending))
       return 'wait';
     const objection = prospects.objection(entry, traits, () => this.#keyOfReferrer(entry), previous);
+    if (objection && !previous) prospects.pass(entry, traits, this.#keyOfReferrer(entry));
     if (objection) marks.add(entry.id, CUT);
     else this.kind = traits.name;
     return objection && skipped(objection);

@@ -12,7 +12,7 @@ test.each([
   ['/a?PHPSESSID=abc', '/a'],
   ['/a;jsessionid=ABC.node1?id=4', '/a?id=4'],
   ['/(S(lit3py55t21z5v55vlm25s55))/a.aspx', '/a.aspx'],
-  ['/a?sid=0123456789abcdef0123456789abcdef', '/a'],
+  ['/a?sid=0123456789abcdef0123456789abcdef', '/a?sid=0123456789abcdef0123456789abcdef'],
   ['/a?sid=12', '/a?sid=12'],
   ['/a?session=spring-2009-budget', '/a?session=spring-2009-budget'],
   ['/x/..;jsessionid=1/y', '/y'],

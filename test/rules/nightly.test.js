@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { believable, movedLastmod } from '../../dist/judge/lastmod/dates.js';
 import { objection } from '../../dist/rules/guard.js';
-import { believable, ChangeCensus, movedLastmod } from '../../dist/rules/lastmod.js';
 import { hasGrace, isEmptyPage } from '../../dist/rules/page-state.js';
 
 test.each([
@@ -42,16 +42,6 @@ test.each([
 ])('a change with the dates %o after %o and a lastmod of %s', (dates, before, lastmod, expected) =>
   expect(Object.values(movedLastmod(dates, before, lastmod, NOW + 400))).toEqual(expected),
 );
-
-test.each([
-  [5, 10, [7]],
-  [4, 10, []],
-  [1, 1, []],
-])('a shape that changed on %i of %i pages', (changed, compared, template) => {
-  const census = new ChangeCensus();
-  for (let i = 0; i < changed; i++) census.add([7, 7]);
-  expect(census.template(compared)).toEqual(template);
-});
 
 test.each([
   [{ reason: null }, 1, true],

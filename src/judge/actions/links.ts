@@ -20,6 +20,8 @@ export class LinkActions {
   readonly #catalogues = new Map<string, number[] | true>();
   /** For each kind: how many of its first replies led back, or -1 once one did not. */
   readonly #returns = new Map<string, number>();
+  /** The URLs that gave those replies. */
+  readonly #tried = new Map<string, number[]>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -40,8 +42,18 @@ export class LinkActions {
     const evidence = marks.has(id, ACTS) ? ASKS : isControl ? RETURNS : remembered;
     if (!evidence || admission.isAllowed(key)) return undefined;
     admission.shun(key);
-    if (evidence === RETURNS && kind !== undefined) this.#returns.set(kind, FEWEST);
+    if (evidence === RETURNS && kind !== undefined) this.#prove(kind);
     return ['action', evidence];
+  }
+
+  /** The URLs that showed a kind to be a control are actions like the rest, and are not requested on later nights. */
+  #prove(kind: string): void {
+    const { pages } = this.#context;
+    this.#returns.set(kind, FEWEST);
+    for (const id of this.#tried.get(kind)?.splice(0) ?? []) {
+      const page = pages.get(id);
+      if (page) pages.put({ ...page, outcome: 'skipped', reason: 'action', detail: RETURNS, target: null });
+    }
   }
 
   /** Whether a URL that sounds like an action is a page all the same, as /video.php?action=watch&id=12 may be. */
@@ -85,11 +97,13 @@ export class LinkActions {
     );
   }
 
-  observe({ key, referrer, hops }: Entry, kind: string, { outcome, status, target }: Visit): void {
+  observe({ id, key, referrer, hops }: Entry, kind: string, { outcome, status, target }: Visit): void {
     const returns = this.#returns.get(kind) ?? 0;
     if (returns < 0 || outcome === 'failed' || (returns === 0 && this.#returns.size >= MOST_KINDS)) return;
     const isBack = target === referrer && hops === 0 && outcome === 'redirect' && status !== 301 && status !== 308;
     this.#returns.set(kind, isBack ? returns + 1 : -1);
-    if (isBack) this.#context.admission.shun(key);
+    if (!isBack) return;
+    this.#context.admission.shun(key);
+    if (returns < FEWEST) this.#tried.set(kind, [...(this.#tried.get(kind) ?? []), id]);
   }
 }

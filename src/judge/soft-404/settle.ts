@@ -13,6 +13,8 @@ interface Candidate extends Scope {
   /** Those with content of their own. A scope without any is judged as a whole, as views are. */
   yields: number;
   hasNews: boolean;
+  /** Last night's question got no answer, so its pages were listed untried. */
+  isUnasked: boolean;
   samples: string[];
 }
 
@@ -43,11 +45,11 @@ function candidates(context: Context, comparisons: Comparisons): Candidate[] {
       let candidate = scopes.get(scope.name);
       if (!candidate) {
         if (scopes.size >= MOST_SCOPES) continue;
-        candidate = { ...scope, pages: 0, yields: 0, hasNews: false, samples: [] };
+        candidate = { ...scope, pages: 0, yields: 0, hasNews: false, isUnasked: unasked.has(scope.name), samples: [] };
         scopes.set(scope.name, candidate);
       }
       if (candidate.pages++ < SAMPLES) candidate.samples.push(key);
-      candidate.hasNews ||= isNews === 1 || unasked.has(scope.name);
+      candidate.hasNews ||= isNews === 1 || candidate.isUnasked;
       candidate.yields += yielded;
     }
   }
@@ -125,7 +127,7 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
   return errors.filter(({ id, key, content }) => {
     const old = before?.get(id);
     return (
-      !(old?.reason === null && old.content?.id === content?.id) &&
+      (scope.isUnasked || old?.reason !== null || old.content?.id !== content?.id) &&
       !(scope.kind === 'folder' && isIndexFile(key) && folderOf(key) === reachOf(scope))
     );
   });

@@ -28,6 +28,8 @@ export const MOST_REPEATS = 2;
 const FIRST_SAMPLE = 16;
 /** Where the links do not name the page that carries them, they may be a list's records, and each eighth is tried. */
 const RECORD_SAMPLE = 8;
+/** Where more links of a kind than a long list holds were passed over, the last is tried: records may begin late. */
+const LONG_RUN = 50;
 
 const limitOf = ({ yields }: Score, [first, each, most]: Patience): number => Math.min(first + each * yields, most);
 const isSpent = (score: Score, patience: Patience): boolean => score.misses >= limitOf(score, patience);
@@ -42,6 +44,7 @@ export class Prospects {
   /** For each chain of sheets that has run dry: whether it is followed further. */
   readonly #chains = new Map<Score, boolean>();
   readonly #chained = new Set<string>();
+  readonly #runs = new Map<Score, { length: number; last: number }>();
   /** The kinds that have reached the cap of last resort. */
   readonly capped = new Set<string>();
 
@@ -111,6 +114,21 @@ export class Prospects {
     if (marks.has(id, NAMED) && (isEndorsed || !isSpent(this.namesOf(traits), NAMES))) return undefined;
     if (traits.site.misses === 0 && kind.misses === 0 && traits.control.misses === 0) return undefined;
     return isEndorsed && !kind.isEndless ? this.#asView(key, traits, from) : this.#asTrap(entry, traits, from);
+  }
+
+  /** A link was not followed, for the first time. */
+  pass({ id, key }: Entry, { kind }: Traits, from: string): void {
+    if (kind.isChain || kind.isEndless || isAbout(from, key)) return;
+    const run = this.#runs.get(kind);
+    if (run || this.#runs.size < MOST_CHAINS) this.#runs.set(kind, { length: (run?.length ?? 0) + 1, last: id });
+  }
+
+  /** The URLs that end a long run of links that were not followed, each once. */
+  *lastPassed(): Generator<number> {
+    for (const run of this.#runs.values()) {
+      if (run.length >= LONG_RUN && run.last !== 0) yield run.last;
+      run.last = 0;
+    }
   }
 
   /** A link from a page with content is followed, unless the same control has been tried on other pages. */

@@ -1,4 +1,5 @@
 import type { Content, Page, Visit } from '../../model.js';
+import { FURNITURE, listBlocks } from '../../rules/blocks.js';
 import { HashIndex } from '../../rules/hash.js';
 import { LINKED, lettersOf, nameIn } from '../../rules/phrases.js';
 import type { Entry } from '../../store/frontier.js';
@@ -7,6 +8,7 @@ import { NAMED, QUEUED, YIELDED } from '../marks.js';
 import type { Probe } from '../probe.js';
 import { growthOf, isAbout, isCombination, isSearch } from '../site/addresses.js';
 import type { News } from '../site/novelty.js';
+import { hasPrice } from '../site/volatile.js';
 import { decoysFor } from '../soft-404/decoys.js';
 import { MOST_REPEATS, type Prospects } from './promise.js';
 import { Rows } from './rows.js';
@@ -109,7 +111,7 @@ export class Yields {
     if (levels > 1 || page.outcome === 'redirect') this.#credit(page.referrer, levels - 1);
   }
 
-  #isNewText({ textHash }: Content): boolean {
+  #isNewText({ textHash }: Pick<Content, 'textHash'>): boolean {
     if (this.#texts.get(textHash) !== 0) return false;
     this.#texts.set(textHash, 1);
     return true;
@@ -164,7 +166,7 @@ export class Yields {
       news.isHome &&
       !isSearch(key, model.searchFields) &&
       !this.#prospects.isRewrite(traits) &&
-      (news.isRetitled || !isAbout(from(), key));
+      (news.isRetitled || (!isAbout(from(), key) && model.kinds.nameOf(from()) !== traits.name));
     const hasText = news.novel >= NEW_TEXT_LETTERS && news.novel * 4 >= Math.min(news.repeated, NEW_TEXT_LETTERS * 12);
     if (hasText || isHome || (news.novel >= NEW_NAME_LETTERS && news.repeated < NEW_TEXT_LETTERS)) {
       if (traits.kind.yields === DECOYS_AT || traits.kind.yields === MOST.pages)
@@ -183,12 +185,19 @@ export class Yields {
 
   /** A page that differs from the others only in numbers is a record if its row has an end. */
   async #isRecord(key: string, { kind }: Traits, content: Content, news: News, from: string): Promise<boolean> {
-    if (!news.isNumbered && (kind.misses < 2 || kind.repeats)) return false;
+    const isPriced = !isCombination(from, key) && this.#hasNewPrice(content);
+    if (!news.isNumbered && !isPriced && (kind.misses < 2 || kind.repeats)) return false;
     const isChain = this.#context.model.kinds.nameOf(from) === this.#context.model.kinds.nameOf(key);
     if (!news.isNumbered && !isChain && isAbout(from, key)) return false;
     const sort = await this.#rows.sortOf(from, key, content);
     if (sort === 'filler') kind.isEndless = true;
-    return sort === 'record';
+    return sort === 'record' || (sort === undefined && isPriced && !isChain);
+  }
+
+  /** Whether a page shows one price, as a product does, and no page has shown it so before. */
+  #hasNewPrice(content: Content): boolean {
+    const [price, other] = listBlocks(content).filter((block) => !(block.flags & FURNITURE) && hasPrice(block));
+    return price !== undefined && other === undefined && this.#isNewText({ textHash: price.hash >>> 0 });
   }
 
   #countBareName(name: string): void {

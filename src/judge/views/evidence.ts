@@ -20,6 +20,8 @@ const FORM_LETTERS = 400;
 /** A page with less than this share of another's text is a part of it, and with more than its inverse, a list. */
 const SAME_SHARE = 0.6;
 
+const STRIPPED = "the same text without the site's layout";
+
 /** One page, as it stands to those that are listed so far. */
 interface Case extends Own, Overlap {
   /** The listed pages and the files that it links to. */
@@ -130,7 +132,7 @@ export class Evidence {
       shown.has(other) && this.#context.model.kindOf(this.#context.urls.keyOf(other)) !== page.kind;
     const isEmpty = page.freshWords < WORD_LETTERS;
     const namesakes = isEmpty
-      ? [page.home, ...page.links, page.isBare ? shown.recordOf(records[id] as number) : 0]
+      ? [page.home, ...page.links, page.isBare && !page.page.yielded ? shown.recordOf(records[id] as number) : 0]
       : [];
     const subject = [
       survey.targetOf(subjects[id] as number),
@@ -138,9 +140,9 @@ export class Evidence {
     ].find(isOtherKind);
     // An album may have its artist's id, and lists its own tracks.
     const listsMore = page.items.filter((item) => shown.listerOf(item) === 0 && item !== subject).length > 1;
-    return subject === undefined || listsMore
-      ? undefined
-      : ['view', 'a form, a pop-up or a copy about that page', subject];
+    if (subject === undefined || listsMore) return undefined;
+    const isCopy = page.isBare && page.known >= shown.weightOf(subject) * SAME_SHARE;
+    return ['view', isCopy ? STRIPPED : 'a form, a pop-up or a copy about that page', subject];
   }
 
   /** For a page that repeats no listed text. */
@@ -170,14 +172,16 @@ export class Evidence {
     const other = this.#read(home);
     const share = page.weight / shown.weightOf(home);
     const isStripped = page.isBare && !survey.is(home, BARE);
+    const isOtherKind = this.#context.model.kindOf(other.key) !== kind;
 
     if (share < SAME_SHARE) {
+      // An answer may quote all of a message, under its title.
       const isPart =
-        this.#hasTitleOf(page, home) ||
+        ((isSuspect || isOtherKind) && this.#hasTitleOf(page, home)) ||
         (isSuspect && (isStripped || !isYielding || (survey.is(page.page.id, REWRITTEN) && !hasOwnHeading)));
       return isPart ? ['view', 'a part of that page', home] : undefined;
     }
-    if (isStripped) return ['view', "the same text without the site's layout", home];
+    if (isStripped) return ['view', STRIPPED, home];
     if (share > 1 / SAME_SHARE)
       return isSuspect && !this.#listsNews(page) ? ['view', 'its entries stand on listed pages', home] : undefined;
     // The pages of a list share its introduction.
@@ -190,7 +194,6 @@ export class Evidence {
       news.length * 2 >= page.items.length
     )
       return undefined;
-    const isOtherKind = this.#context.model.kindOf(other.key) !== kind;
     if (
       (isSuspect && !(isYielding && page.page.yielded && !survey.is(page.page.id, REWRITTEN))) ||
       (isOtherKind && survey.isEndless(kind) && !hasOwnHeading)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Sessions } from '../../dist/rules/sessions.js';
+import { Sessions } from '../../dist/judge/sessions/tokens.js';
 
 const TOKEN = '9f8e7d6c5b4a39281706f5e4d3c2b1a0';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decoyFor, hasBlocks, scopesOf } from '../../dist/rules/error-page.js';
+import { decoyFor, hasBlocks, scopesOf } from '../../dist/judge/soft-404/decoys.js';
 
 test.each([
   ['/a', ['/*']],
@@ -11,10 +11,10 @@ test.each([
 });
 
 test.each([
-  [['/s?id=1', '/s?id=2'], /^\/s\?id=987654321$/],
-  [['/s?id=1&c=1', '/s?id=2&c=2', '/s?id=3&c=1'], /^\/s\?id=987654321&c=1$/],
+  [['/s?id=1', '/s?id=2'], /^\/s\?id=918273649$/],
+  [['/s?id=1&c=1', '/s?id=2&c=2', '/s?id=3&c=1'], /^\/s\?id=918273649&c=1$/],
   [['/s?page=home', '/s?page=about'], /^\/s\?page=[a-z]{8,}$/],
-  [['/vol/3/7.htm'], /^\/vol\/3\/987654321\.htm$/],
+  [['/vol/3/7.htm'], /^\/vol\/3\/918273649\.htm$/],
 ])('the made-up address among %j', (samples, form) => {
   expect(decoyFor({ kind: 'id', name: 'any' }, samples).key).toMatch(form);
 });
@@ -23,7 +23,7 @@ test.each([
   ['the same blocks', [1, 8, 2, 16], [], true],
   ['another number', [1, 8, 3, 16], [], false],
   ['another number in a counter', [1, 8, 3, 16], [2], true],
-  ['other words in a counter', [1, 8, 3, 24], [2], false],
+  ['other words in a counter', [1, 8, 3, 32], [2], false],
   ['a block less', [1, 8], [], false],
 ])('a page with %s', (_, blocks, counters, matches) => {
   expect(hasBlocks(Int32Array.from(blocks), Int32Array.of(1, 8, 2, 16), new Set(counters))).toBe(matches);

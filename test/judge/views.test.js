@@ -1,0 +1,177 @@
+import { describe, expect, test } from 'vitest';
+import { why } from '../../dist/index.js';
+import { link, list, steady } from '../support/legacy.js';
+import { each } from '../support/nights.js';
+import { project } from '../support/run.js';
+import { serve, times, words } from '../support/server.js';
+
+const name = (seed) => words(`name ${seed}`).slice(0, 24).trim();
+const MENU = ['Anfang', 'Verein', 'Termine', 'Kontakt', 'Hilfe'];
+/** A page in the site's layout. */
+const laidOut = (title, body) =>
+  `<title>${title}</title><div class=menu>${MENU.map((entry) => link('/', entry)).join(' ')}</div>
+   <div class=main>${body}</div><div class=foot>Alle Rechte liegen beim Verein der Freunde</div>`;
+const post = (text) => `<div class=post>${text}</div>`;
+const index = (paths, label = name) => laidOut('Anfang', list(paths.map((path) => link(path, label(path)))));
+
+describe('a thread is listed once beside', () => {
+  const threads = times(12, (i) => `/thema.php?t=${i + 1}`);
+  const posts = (t) => times(3, (n) => words(`${t} ${n}`));
+  const whole = (t) => posts(t).map(post).join('');
+  const titleOf = (t) => name(`/thema.php?t=${t}`);
+  const VIEWS = {
+    'its print view': [(t) => `/druck.php?t=${t}`, (t) => `<title>Druck - ${titleOf(t)}</title>${whole(t)}`],
+    'one of its posts': [(t) => `/thema.php?t=${t}&b=${t * 70}`, (t) => laidOut(titleOf(t), post(posts(t)[1]))],
+    'a post in a script of its own': [
+      (t) => `/beitrag.php?b=${t * 70}`,
+      (t) => laidOut(`Ein Beitrag - ${titleOf(t)}`, post(posts(t)[1])),
+    ],
+    'a form about it': [
+      (t) => `/senden.php?t=${t}`,
+      (t) => laidOut('Senden', `<p>Einem Freund von ${titleOf(t)} erzählen</p><form method=post></form>`),
+    ],
+    'a search that quotes it': [
+      (t) => `/suche.php?q=${words(t).slice(0, 4)}`,
+      (t) =>
+        laidOut(
+          'Treffer',
+          posts(t)
+            .map((text) => `<p>${text.slice(0, 60)}…</p>`)
+            .join(''),
+        ),
+    ],
+  };
+
+  test.each(Object.keys(VIEWS))('%s', async (kind) => {
+    const [at, show] = VIEWS[kind];
+    const pages = threads.flatMap((path, i) => [
+      [path, laidOut(titleOf(i + 1), `<h1>${titleOf(i + 1)}</h1>${whole(i + 1)}<p>${link(at(i + 1), 'Extra')}</p>`)],
+      [at(i + 1), show(i + 1)],
+    ]);
+    const night = await steady({ '/': index(threads), ...Object.fromEntries(pages) }, 60);
+    night.includes(threads);
+    // The first page of a kind has its frame for itself.
+    expect(night.listed.length).toBeLessThanOrEqual(threads.length + (kind.includes('search') ? 2 : 1));
+  });
+
+  test('a view that is proven, which is then only sampled and names its page', async () => {
+    const many = times(100, (i) => `/thema.php?t=${i + 1}`);
+    const pages = many.flatMap((path, i) => [
+      [path, laidOut(name(path), `${whole(i)}<p>${link(`/druck.php?t=${i + 1}`, 'Drucken')}</p>`)],
+      [`/druck.php?t=${i + 1}`, whole(i)],
+    ]);
+    const [site, work] = [await serve({ '/': index(many), ...Object.fromEntries(pages) }), project()];
+    expect((await work.crawl(site)).leftOut.view).toBe(100);
+    expect(site.hits(/druck.php\?t=\d{1,3}$/)).toBeLessThan(25);
+    expect(await why(site.url('/druck.php?t=1'), { storage: work.storage })).toMatchObject({
+      reason: 'view',
+      evidence: expect.stringContaining('layout'),
+      sentence: expect.any(String),
+    });
+    await work.crawl(site, { allow: ['/druck.php'] });
+    expect(work.listed()).toHaveLength(201);
+  });
+});
+
+describe('look-alikes that are real', () => {
+  const paths = times(40, (i) => `/seite/${words(i).slice(0, 9).replace(' ', '-')}`);
+  const LOOK_ALIKES = {
+    'towns with one text': (path) => laidOut(name(path), `<h1>${name(path)}</h1>${post(words('text'))}`),
+    'products that differ in their price': (_, i) => laidOut('Ware', `${post(words('text'))}<p>${10 + i},50 €</p>`),
+    'entries of one line': (path) => laidOut('Wörterbuch', `<p>${name(path).slice(0, 9)}</p>`),
+    'photos without captions': (_, i) => laidOut('Foto', `<img src="/bilder/DSC_${1000 + i}.jpg">`),
+    'entries in Japanese': (_, i) =>
+      laidOut('辞書', `<p>${String.fromCodePoint(0x4e00 + i * 3, 0x4f00 + i)}の意味</p>`),
+  };
+
+  describe.each([
+    ['by name', name],
+    ['by a control', () => 'Details'],
+  ])('linked %s from four lists', (_, label) => {
+    test.each(Object.keys(LOOK_ALIKES))('%s', async (kind) => {
+      const lists = times(4, (n) => `/liste/${n + 1}`);
+      const pages = {
+        '/': index(lists),
+        ...each(lists, (_, n) => index(paths.slice(n * 10, n * 10 + 10), label)),
+        ...each(paths, LOOK_ALIKES[kind]),
+      };
+      (await steady(pages, 80)).includes(paths);
+    });
+  });
+
+  test('the last page of a thread, with one short answer', async () => {
+    const threads = times(8, (i) => `/thema.php?t=${i + 1}`);
+    const pages = threads.flatMap((path, t) => [
+      [path, laidOut(name(path), times(3, (n) => post(words(`${t} ${n}`))).join('') + link(`${path}&s=2`, '2'))],
+      [`${path}&s=2`, laidOut(name(path), post(words(`danke ${t}`).slice(0, 9)) + link(path, '1'))],
+    ]);
+    (await steady({ '/': index(threads), ...Object.fromEntries(pages) }, 60)).lists(
+      '/',
+      pages.map(([path]) => path),
+    );
+  });
+
+  test('records that begin after hundreds of empty ones, on many lists', async () => {
+    const records = times(340, (i) => `/akte?nr=${i + 1}`);
+    const lists = times(17, (n) => `/liste/${n + 1}`);
+    const pages = {
+      '/': index(lists),
+      ...each(lists, (_, n) => index(records.slice(n * 20, n * 20 + 20), (path) => path.slice(9))),
+      ...each(records, (path, i) => laidOut('Akte', post(i < 300 ? 'Diese Akte ist gesperrt.' : words(path)))),
+    };
+    (await steady(pages, 420)).includes(records.slice(300));
+  });
+
+  test('permalinks whose print views are linked first, under a list that shows them whole', async () => {
+    const entries = times(30, (i) => `/blog/${words(i).slice(0, 9).replace(' ', '_')}`);
+    const entry = (path) => `<h3>${name(path)}</h3>${post(words(path))}`;
+    const controls = (path) => `<p>${link(`${path}.print`, 'drucken')} ${link(`${path}.html`, 'Permalink')}</p>`;
+    const sheets = times(5, (n) => `/blog/?ab=${n}`);
+    const pages = {
+      '/': index(sheets),
+      ...each(sheets, (_, n) =>
+        laidOut(
+          'Blog',
+          entries
+            .slice(n * 6, n * 6 + 6)
+            .map((path) => entry(path) + controls(path))
+            .join(''),
+        ),
+      ),
+      ...Object.fromEntries(
+        entries.flatMap((path) => [
+          [`${path}.html`, laidOut('Blog', entry(path))],
+          [`${path}.print`, entry(path)],
+        ]),
+      ),
+    };
+    (await steady(pages, 100)).lists(
+      '/',
+      sheets,
+      entries.map((path) => `${path}.html`),
+    );
+  });
+});
+
+test('a gallery is listed in one size', async () => {
+  const photos = times(6, (i) => `/album/bild${i}`);
+  const photo = (path, size, other) =>
+    laidOut(path.slice(7), `<img src="${path}${size}.jpg">${link(`${path}${other}.html`, 'Andere Größe')}`);
+  const pages = photos.flatMap((path) => [
+    [`${path}.html`, photo(path, '', '_gross')],
+    [`${path}_gross.html`, photo(path, '_gross', '')],
+  ]);
+  const real = photos.map((path) => `${path}.html`);
+  (await steady({ '/': index(real), ...Object.fromEntries(pages) }, 40)).lists('/', real);
+});
+
+test('a form that asks for a password is blank, and a lone page that a menu names is not', async () => {
+  const pages = {
+    '/': laidOut('Anfang', post(words('home')) + link('/konto', 'Konto') + link('/karte', 'Karte')),
+    '/konto': laidOut('Konto', '<form method=post>Name <input name=n> Kennwort <input type=password></form>'),
+    '/karte': laidOut('Karte', '<div id=map></div>'),
+  };
+  const night = await steady(pages, 20);
+  night.lists('/', '/karte');
+  expect(night.summary.leftOut.blank).toBe(1);
+});
