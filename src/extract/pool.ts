@@ -1,7 +1,19 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { type Packed, type Parcel, type Result, type ThreadData, unpackResults } from './parcels.js';
 import { Reader, type ReadSettings, type Source } from './read.js';
+
+type Result = Awaited<ReturnType<Reader['read']>>;
+
+/** A source on its way to a thread, with the place of its body in the memory that the two share. */
+export interface Parcel extends Omit<Source, 'body'> {
+  start: number;
+  end: number;
+}
+
+export interface ThreadData {
+  settings: ReadSettings;
+  shared: SharedArrayBuffer;
+}
 
 interface Task {
   source: Source;
@@ -81,9 +93,9 @@ export class PooledReader extends Reader {
     const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData, execArgv: [] });
     const ring = Buffer.from(workerData.shared);
     const thread: Thread = { worker, ring, isReady: false, backlog: 0, tasks: [], unsent: 0 };
-    worker.on('message', (packed: Packed) => {
+    worker.on('message', (results: Result[]) => {
       thread.isReady = true;
-      for (const result of unpackResults(packed)) {
+      for (const result of results) {
         const { source, resolve } = thread.tasks.shift() as Task;
         thread.backlog -= source.body.length;
         resolve(result);

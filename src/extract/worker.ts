@@ -1,5 +1,5 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { type Parcel, packResults, type ThreadData } from './parcels.js';
+import type { Parcel, ThreadData } from './pool.js';
 import { Reader } from './read.js';
 
 /** The thread that pool.ts starts. It answers each batch of parcels with their readings, in order. */
@@ -13,11 +13,10 @@ async function answer(parcels: Parcel[]): Promise<void> {
   const readings = [];
   for (const { key, contentType, length, now, start, end } of parcels)
     readings.push(await reader.read({ key, contentType, body: Buffer.from(shared, start, end - start), length, now }));
-  const packed = packResults(readings);
-  port.postMessage(packed, [packed[1].buffer]);
+  port.postMessage(readings);
 }
 
 port.on('message', (parcels: Parcel[]) => {
   turn = turn.then(() => answer(parcels));
 });
-port.postMessage(packResults([]));
+port.postMessage([]);
