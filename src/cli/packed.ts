@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
+import { withUsualFlags } from './heap.js';
 
 /**
  * Loads the files that the build packs the command into, with V8's code cache: a fifth of a small crawl is compiling.
@@ -39,10 +40,8 @@ export function loadPacked(name: string): unknown {
   const filename = join(FOLDER, name);
   const source = fs.readFileSync(filename);
   const digest = digestOf(source).toString('hex');
-  const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, {
-    filename,
-    cachedData: cache.get(digest),
-  });
+  const code = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
+  const script = withUsualFlags(() => new Script(code, { filename, cachedData: cache.get(digest) }));
   const module = { exports: {}, digest, script };
   loaded.set(name, module);
   const require = (id: string): unknown => (id.startsWith('./') ? loadPacked(id.slice(2)) : requireOther(id));
@@ -60,7 +59,11 @@ export function saveCache(): void {
     return;
   }
   try {
-    for (const { digest, script } of loaded.values()) cache.set(digest, script.createCachedData());
+    for (const { digest, script } of loaded.values())
+      cache.set(
+        digest,
+        withUsualFlags(() => script.createCachedData()),
+      );
     const data = v8.serialize(cache);
     fs.writeFileSync(draft, Buffer.concat([digestOf(data), data]));
     fs.renameSync(draft, CACHE);

@@ -10,7 +10,7 @@ import type { Reply } from '../net/reply.js';
 import { haveComparableFingerprints } from '../rules/page-state.js';
 import { GUESSED } from '../rules/phrases.js';
 import { parseRobots } from '../rules/robots.js';
-import { Batch } from '../store/database.js';
+import { Batch, fitCache } from '../store/database.js';
 import { type Entry, LANE } from '../store/frontier.js';
 import type { Progress } from '../summary.js';
 import type { Fetcher } from './fetcher.js';
@@ -163,6 +163,7 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
     };
     context.model.endWalk();
     queue.frontier.clear();
+    fitCache(context.db);
   } finally {
     batch.end();
   }

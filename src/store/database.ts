@@ -48,6 +48,19 @@ function closingOnError(db: Db, prepare: () => void): Db {
   }
 }
 
+const CACHE_KB = { usual: 24_000, whole: 64_000 };
+
+/** Decisions and files each take a pass over all pages. A cache that holds only most of them would be of no use to the next pass. */
+export function fitCache(db: Db): void {
+  const kilobytes = db
+    .prepare('SELECT page_count * page_size / 1024 FROM pragma_page_count, pragma_page_size')
+    .pluck()
+    .get() as number;
+  db.pragma(
+    `cache_size = -${kilobytes > CACHE_KB.usual && kilobytes <= CACHE_KB.whole ? CACHE_KB.whole : CACHE_KB.usual}`,
+  );
+}
+
 /** Opens a site's database for a run, creating or migrating it. Only its owner can read it. */
 export function openDatabase(file: string, migrations = MIGRATIONS): Db {
   // SQLite gives its side files the mode of the main one.
@@ -55,6 +68,7 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
   const db = openSqlite(file, { timeout: 30_000 });
   return closingOnError(db, () => {
     const version = versionOf(db, migrations);
+    fitCache(db);
     // Damage that is left for a query to meet may cost a whole walk, or give wrong rows without an error.
     if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damage('it fails its check');
     // Each URL is stored twice, and where the copies differ it could be listed twice.
@@ -63,7 +77,6 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
     if (version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
-    db.pragma('cache_size = -24000');
     db.pragma('temp.cache_size = -4000');
     db.pragma('wal_autocheckpoint = 4000');
     db.pragma('journal_size_limit = 67108864');
