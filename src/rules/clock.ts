@@ -5,13 +5,15 @@ const TIME = /(?<!\d)\d\d?[:h](\d\d)(:\d\d)?(?!\d)/;
 export function showsClock(markup: string, now: number): boolean {
   if (!HAS_YEAR.test(markup) && !TIME.test(markup)) return false;
   const text = markup.replace(/<[^>]*>|&#\w+;/g, ' ');
-  if (!HAS_YEAR.test(text)) {
-    const [, minute, seconds] = TIME.exec(text) ?? [];
-    // Zones differ by quarters of an hour. So do opening hours, which must not pass for a clock when cron starts on one.
-    const isRound = Number(minute) % 15 === 0 && seconds === undefined;
-    return !isRound && (new Date(now).getUTCMinutes() - Number(minute) + 60) % 15 <= 1;
-  }
-  return showsDay(text, now);
+  if (HAS_YEAR.test(text)) return showsDay(text, now);
+  const [, minute, seconds] = TIME.exec(text) ?? [];
+  // Opening hours must not pass for a clock when cron starts on a quarter of an hour.
+  return (Number(minute) % 15 !== 0 || seconds !== undefined) && showsTime(text, now);
+}
+
+/** Whether a text's first time of day is `time` or the minute before, in any time zone. Zones differ by quarters of an hour. */
+export function showsTime(text: string, time: number): boolean {
+  return (new Date(time).getUTCMinutes() - Number(TIME.exec(text)?.[1]) + 60) % 15 <= 1;
 }
 
 /** Whether a text has the year and the day of the month of `time`, in any time zone. Months have too many names. */

@@ -10,7 +10,7 @@ const COUNTS = [1, 2, 3, 5, 11, 21];
 /** What date libraries put before the number, and the locale data does not. */
 const HEDGES =
   /(?<!\p{L})(?:etwa|fast|mehr als|environ|presque|plus d[e']|alrededor de|cerca de|casi|m[aá]i?s de)(?!\p{L})/gu;
-const ONE = /(?<!\p{L})(?:an?|one|eine[mr]|une?|una|uma?|een|en|ett?)(?!\p{L})/gu;
+const ONE = /(?<!\p{L})(?:(?<!il y )an?|one|eine[mr]|une?|una|uma?|een|en|ett?)(?!\p{L})/gu;
 const DIGITS = /\p{Nd}+/u;
 
 interface Wordings {
@@ -64,6 +64,9 @@ export function isAgeBetween(before: string, after: string): boolean {
 /** Whether a text joins the two numbers of one age: 2 "weeks, " 3 days ago. */
 export const joinsAge = (text: string): boolean => wordings().words.has(/^\s*(\p{L}+),?\s*$/u.exec(text)?.[1] ?? '?');
 
+/** Whether a text begins with a unit of time. */
+export const isTimeUnit = (text: string): boolean => wordings().words.has(/^\s*(\p{L}{4,})/u.exec(text)?.[1] ?? '?');
+
 function hasName(text: string, names: Set<string>): boolean {
   const words = ` ${text.replace(/[\p{Nd}\p{P}\s]+/gu, ' ')} `;
   // From U+0E00 on come the scripts that put no space between words.
@@ -72,13 +75,15 @@ function hasName(text: string, names: Set<string>): boolean {
 }
 
 /** Whether a lower-case text says how long ago something was: "3 days ago", "vor einem Monat", "yesterday". */
-export function tellsAge(text: string): boolean {
-  const parts = text.replace(ONE, '1').split(DIGITS);
+export function tellsAge(text: string, hasCounter = false): boolean {
+  const isCounted = (spelt: string): boolean =>
+    spelt.split(DIGITS).some((part, i, parts) => i > 0 && isAgeBetween(parts[i - 1] as string, part));
   const { past, today } = wordings();
   return (
-    parts.some((part, i) => i > 0 && isAgeBetween(parts[i - 1] as string, part)) ||
+    isCounted(text) ||
+    isCounted(text.replace(ONE, '1')) ||
     hasName(text, past) ||
-    // "Closed today" is no age.
-    (/\d:\d\d/.test(text) ? hasName(text, today) : today.has(text))
+    // "Closed today" is no age, but "Today, 14:05" and "Today's best: Ann, 3 posts" are.
+    (hasCounter || /\d:\d\d/.test(text) ? hasName(text, today) : today.has(text))
   );
 }

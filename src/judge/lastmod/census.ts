@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { groupBy } from '../site/difference.js';
 import { Table } from '../site/table.js';
 import { hasPrice, slotOf, swapName } from '../site/volatile.js';
-import { type Change, isCaption, placesOf, redesignName, relatedName } from './changes.js';
+import { type Change, isCaption, placesOf, quotesName, redesignName, relatedName } from './changes.js';
 
 /** The same number has moved, or the same caption come or gone, on so many pages. An editor may well mend a pair. */
 const FEWEST_PAGES = 3;
@@ -157,10 +157,9 @@ export class Census {
       if (this.#isVolatile(change, kind, hasNewLinks)) volatile.add(change.name);
       if (sort !== 'added' && sort !== 'removed') continue;
       // One of a few quotes, or a line such as "Users browsing this thread: Ann", has come to some pages and left others.
-      if (block.flags & LONG && isBothWays(this.#timesMoved(block))) {
-        volatile.add(change.name);
-        volatile.add(swapName(block.place));
-      }
+      const [came, went] = block.flags & LONG ? this.#timesMoved(block) : [0, 0];
+      if (isBothWays([came, went]) || (came + went >= 2 && volatile.has(quotesName(block), false)))
+        for (const name of [change.name, swapName(block.place), quotesName(block)]) volatile.add(name);
       if (
         opening !== undefined &&
         isBothWays([CAME, WENT].map((way) => this.pagesWith(mix(opening, way)))) &&

@@ -53,6 +53,8 @@ export const isCaption = (block: Block): boolean => block.figures !== 0 && !(blo
 
 /** The name of a slot whose blocks are others from night to night, on one kind of page. */
 export const relatedName = (kind: number, block: Block): number => mix(mix(slotOf(block), kind), 101);
+/** The name of a slot through which a few texts go round from page to page. */
+export const quotesName = (block: Block): number => mix(slotOf(block), 105);
 /** The name of a place that a redesign has brought or taken. */
 export const redesignName = (place: number): number => mix(place, 102);
 
@@ -70,19 +72,19 @@ const clocksOf = (page: Content): Set<number> => placesIn(listBlocks(page).filte
 const amountsIn = ({ figures }: Block): number[] =>
   Array.from({ length: FIGURES }, (_, i) => figureAt(figures, i)).filter((figure) => figure >= PRICE);
 
-interface Line extends Block {
-  phrases: { hash: number; letters: number }[];
+export interface Line extends Block {
+  phrases: { hash: number; letters: number; isLinked: boolean }[];
   opening?: number;
 }
 
-function linesOf({ phrases }: Content, blocks: Block[]): Line[] {
+export function linesOf({ phrases }: Content, blocks: Block[]): Line[] {
   const lines = new Map(blocks.map((block): [number, Line] => [block.index, { ...block, phrases: [] }]));
   for (let i = 0; i < phrases.length && lines.size > 0; i += 2) {
     const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
     const line = lines.get(blockOf(facts));
     const letters = lettersOf(facts);
     if (
-      line?.phrases.push({ hash, letters }) === 1 &&
+      line?.phrases.push({ hash, letters, isLinked: (facts & LINKED) !== 0 }) === 1 &&
       letters >= OPENING_LETTERS &&
       !(facts & LINKED) &&
       !hasPrice(line)
@@ -95,7 +97,7 @@ function linesOf({ phrases }: Content, blocks: Block[]): Line[] {
 function alterations(volatile: Volatile, page: Content, old: Block, block: Block, meaning?: Meaning): Change[] {
   const changes: Change[] = [];
   // A date that an editor wrote may be that of one crawl, but not of both.
-  const isClock = (old.flags & block.flags & CLOCK) !== 0;
+  const isClock = (old.flags & block.flags & CLOCK) !== 0 || meaning?.isClock;
   for (let i = 0; i < FIGURES; i++) {
     if (figureAt(block.figures, i) === figureAt(old.figures, i)) continue;
     const name = figureName(page, block, i);
@@ -122,13 +124,14 @@ function alterations(volatile: Volatile, page: Content, old: Block, block: Block
 /** Gives a test of whether a line that tells an age is one of those that have gone, with no more than that reworded. */
 function agedFrom(gone: Line[]): (line: Line) => boolean {
   const phrases = new Set(gone.flatMap(({ phrases, place }) => phrases.map(({ hash }) => mix(hash, place))));
-  const slots = new Set(gone.map(slotOf));
+  const sortOf = ({ place, flags }: Line): number => mix(place, flags & LONG);
+  const sorts = new Set(gone.map(sortOf));
   return (line) => {
     const news = line.phrases.flatMap(({ hash }, i) => (phrases.has(mix(hash, line.place)) ? [] : i));
     const letters = news.reduce((sum, i) => sum + (line.phrases[i]?.letters ?? 0), 0);
     const isAtEdge = (i: number): boolean => i < 2 || i >= line.phrases.length - 2;
     return (
-      slots.has(slotOf(line)) &&
+      sorts.has(sortOf(line)) &&
       letters <= AGE_LETTERS &&
       (!(line.flags & LONG) || (news.length === 1 && news.every(isAtEdge)))
     );
@@ -174,7 +177,10 @@ function turnover(
     .sort((one, other) => rank(one) - rank(other))
     .filter(({ place }) => (balance.get(place) ?? 0) <= 0 || settle(place, -1));
   const come = allCome.filter(
-    (line) => (balance.get(line.place) ?? 0) >= 0 || !isCaption(line) || settle(line.place, 1),
+    (line) =>
+      (balance.get(line.place) ?? 0) >= 0 ||
+      !(isCaption(line) || volatile.has(quotesName(line), false)) ||
+      settle(line.place, 1),
   );
 
   const listed = (sort: Change['sort'], lines: Line[], others: Line[]): Change[] => {

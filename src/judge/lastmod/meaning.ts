@@ -1,6 +1,6 @@
 import { FIGURES } from '../../rules/blocks.js';
-import { showsDay } from '../../rules/clock.js';
-import { isAgeBetween, joinsAge, tellsAge } from './ages.js';
+import { showsDay, showsTime } from '../../rules/clock.js';
+import { isAgeBetween, isTimeUnit, joinsAge, tellsAge } from './ages.js';
 
 /** What the words of a block say about its changes. They decide where too few pages have changed to count. */
 export interface Meaning {
@@ -10,6 +10,8 @@ export interface Meaning {
   stated: number;
   /** It begins or ends with an age, or gives the date that "Yesterday" turns into. */
   isAge: boolean;
+  /** It gives the date and the time of the request, however long it is. */
+  isClock: boolean;
   /** It says who is on the site now. */
   isPresence: boolean;
 }
@@ -34,9 +36,10 @@ const SEEN_LABEL = label(SEEN);
 const COUNTER_UNIT = new RegExp(`^k?\\s*次?(?:${COUNTED}|mal gelesen)(?![a-z]|\\s*[:：])`, 'u');
 const TIMES = /^\s*(?:times?|mal|fois|veces|volte|vezes|keer)(?!\p{L})/u;
 const SECONDS = /^\s*(?:m?s(?!\p{L})|se[ckg]|сек|秒)/u;
+const SHARE = /^\s*(?:%|per ?cent|prozent) (?:of|aller|des?|du|del) /u;
 const MEASURE = /^\s*(?:[kmc]?[gml]|m[²2]|lbs?|oz|ft|k?w|кг|см|мм)(?![\p{L}\p{Nd}])/u;
 const PRESENCE =
-  /(?<!\p{L})(?:users?|members?|guests?(?:\(s\))?|visitors?|people|who is|benutzer|mitglieder|besucher|gäste|utilisateurs?|membres?|invités?|usuarios?|utenti) (?:\p{L}+ ){0,2}(?:online|browsing|viewing|en ligne|parcourant|en línea|navegando|in linea)|сейчас на (?:сайте|форуме)/u;
+  /(?<!\p{L})(?:users?|members?|guests?(?:\(s\))?|visitors?|people|who(?:['’]s| is| was)|wer (?:ist|war)|qui est|quién está|benutzer|mitglieder|besucher|gäste|utilisateurs?|membres?|invités?|usuarios?|utenti) (?:\p{L}+ ){0,2}(?:online|browsing|viewing|en ligne|parcourant|en línea|navegando|in linea)|сейчас на (?:сайте|форуме)/u;
 
 /** A word with a digit in it, as the fingerprint counts them. The group is its number. */
 const NUMBER = /(\p{Nd}(?:\p{Nd}|[.,:](?=\d))*)(?:[\p{Nd}a-z]|[.,:](?=\d))*/gu;
@@ -46,11 +49,15 @@ const NEAR = 60;
 const DAYS_NAMED = [2, 3, 4, 5, 6, 7];
 const DAY_MS = 86_400_000;
 
+/** Whether a line or a title says that it is about who is on the site now. */
+export const tellsPresence = (text: string): boolean => PRESENCE.test(text.toLowerCase());
+
 /** `heading` is the text of the block before, which may be a bare number's label. Prose (`isLong`) holds no counters. */
 export function meaningOf(written: string, heading: string, isLong: boolean, now: number): Meaning {
   const text = written.toLowerCase();
-  const isPresence = PRESENCE.test(text.slice(0, NEAR));
-  const isLabelled = !/\p{L}/u.test(text) && heading.length <= NEAR && !/\p{Nd}/u.test(heading);
+  const isPresence = !isLong || /[:：]/.test(text.slice(0, NEAR)) ? tellsPresence(text.slice(0, NEAR)) : false;
+  const isLabelled =
+    (heading.endsWith(':') || !/\p{L}/u.test(text)) && heading.length <= NEAR && !/\p{Nd}/u.test(heading);
   const numbers = [...text.matchAll(NUMBER)].map(({ index, 1: digits = '' }, i, all) => {
     const previous = all[i - 1];
     const from = previous ? previous.index + (previous[1] as string).length : 0;
@@ -59,21 +66,24 @@ export function meaningOf(written: string, heading: string, isLong: boolean, now
     const lead = index === 0 && isLabelled ? heading.toLowerCase() : before;
     return { digits, lead, after, isAge: isAgeBetween(before, after) };
   });
-  let [moving, stated] = [0, 0];
+  let [moving, stated, shares] = [0, 0, 0];
   for (const [i, { digits, lead, after, isAge }] of numbers.entries()) {
     const [previous, next] = [numbers[i - 1], numbers[i + 1]];
     const isCounter =
       COUNTER_LABEL.test(lead) ||
       COUNTER_UNIT.test(after) ||
       (SEEN_LABEL.test(lead) && TIMES.test(after)) ||
-      (/^\d[.,]\d\d/.test(digits) && SECONDS.test(after));
+      (/^\d+[.,]\d\d/.test(digits) && (SECONDS.test(after) || isTimeUnit(after)));
     const bit = 1 << (i % FIGURES);
+    if (SHARE.test(after)) shares |= bit;
     if (isAge || (next?.isAge && joinsAge(next.lead)) || (previous?.isAge && joinsAge(lead))) moving |= bit;
     else if (PRICE_LABEL.test(lead) || MEASURE.test(after)) stated |= bit;
     else if (!/\p{Sc}\s*$/u.test(lead) && (isPresence || (isCounter && !isLong))) moving |= bit;
   }
   const isAge = isLong
     ? tellsAge(text.slice(0, NEAR)) || tellsAge(text.slice(-NEAR))
-    : tellsAge(text) || DAYS_NAMED.some((days) => showsDay(text, now - days * DAY_MS));
-  return { moving, stated: stated & ~moving, isAge, isPresence };
+    : tellsAge(text, moving !== 0) || DAYS_NAMED.some((days) => showsDay(text, now - days * DAY_MS));
+  const isClock = showsDay(text, now) && showsTime(text, now);
+  if (moving !== 0) moving |= shares;
+  return { moving, stated: stated & ~moving, isAge: isAge || isClock, isClock, isPresence };
 }

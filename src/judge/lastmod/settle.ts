@@ -1,4 +1,5 @@
 import type { Content, Page } from '../../model.js';
+import { LONG } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { haveComparableFingerprints } from '../../rules/page-state.js';
 import type { Comparisons } from '../../store/comparisons.js';
@@ -10,6 +11,8 @@ import { Census } from './census.js';
 import { type Change, changesOf } from './changes.js';
 import { believable, type Dates, movedLastmod } from './dates.js';
 import type { Excerpt, Excerpts } from './excerpts.js';
+import { tellsPresence } from './meaning.js';
+import { Navigation } from './navigation.js';
 import { endLost, Rereads, type Revision } from './rereads.js';
 
 type Read = Page & { content: Content };
@@ -98,6 +101,12 @@ function withoutRestored(census: Census, { before, after }: Compared, changes: C
   );
 }
 
+/** The short lines of a page whose title is "Who's online" are its visitors. */
+const withoutPresence = ({ content }: Read, changes: Change[]): Change[] =>
+  changes.length > 0 && tellsPresence(content.title ?? '')
+    ? changes.filter(({ block, isFact }) => isFact || block.flags & LONG)
+    : changes;
+
 /** Dates new pages, and moves the dates of pages whose own content has changed. */
 export async function settleDates(
   context: Context,
@@ -127,6 +136,7 @@ export async function settleDates(
   const rereads = new Rereads(context, census);
   for (const revision of listed()) await rereads.ask(probe, revision);
 
+  const navigation = new Navigation(context, comparisons);
   const fromOldFeeds = feedDates(context, before);
   const isDeployed = census.pagesWith(REDATED) >= FEWEST_DEPLOYED && census.isWidespread(REDATED, 0);
   for (const revision of revisions(context, comparisons, excerpts)) {
@@ -134,7 +144,7 @@ export async function settleDates(
     if (rereads.isCut(revision) && putOff(context, revision, RUNS_WAITED.cut)) continue;
     const excused = census.learn(revision);
     const changes = rereads.unexplained(revision).filter((change) => !excused.has(change));
-    const edits = withoutRestored(census, revision, changes);
+    const edits = navigation.without(revision, withoutRestored(census, revision, withoutPresence(page, changes)));
     const isRedated = revision.isRedated && (!isDeployed || edits.length > 0);
     if (!isRedated && edits.length === 0) continue;
     if (!isRedated && rereads.isInDoubt(revision, edits) && putOff(context, revision, RUNS_WAITED.doubt)) continue;

@@ -1,0 +1,274 @@
+// What moves a date and what does not, in layouts with and without classes.
+import { describe, expect, test } from 'vitest';
+import { DAY, each, nightly } from '../support/nights.js';
+import { picks } from '../support/noises.js';
+import { command } from '../support/run.js';
+import { times, words } from '../support/server.js';
+
+import '../support/short-waits.js';
+
+const nameOf = (seed) => words(seed).slice(0, 14);
+const pathsOf = (count) => times(count, (i) => `/${nameOf(`page ${i}`).replaceAll(' ', '-')}`).sort();
+const PAGES = pathsOf(16);
+const link = (path) => `<a href="${path}">${nameOf(path)}</a>`;
+const list = (paths) => `<ul>${paths.map((path) => `<li>${link(path)}`).join('')}</ul>`;
+const FOOT = 'Made by hand in the old mill, and sent out every week';
+
+/** Each takes the parts of a page. Without classes, all of them stand in one place. */
+const LAYOUTS = {
+  classes: (parts) =>
+    `${parts.map((part, i) => `<div class=${'abcdefgh'[i]}>${part}</div>`).join('')}<p class=foot>${FOOT}`,
+  tables: (parts) => `<table>${parts.map((part) => `<tr><td>${part}`).join('')}</table><center>${FOOT}</center>`,
+};
+
+/** A site whose pages have a text, a price and whatever `extra` gives. `state.own` holds what an editor has changed. */
+async function site(layout, extra, { pages = PAGES, ...options } = {}) {
+  const state = { night: 0, hits: 0, own: {}, listed: [...pages], asked: {} };
+  const wrap = (path, parts) => `<title>${nameOf(path)}</title>${LAYOUTS[layout](parts)}`;
+  const serve = (path, i) => () => {
+    const { text = words(path), price = `${20 + i}.50 EUR`, more = '' } = state.own[path] ?? {};
+    state.hits++;
+    const whole = wrap(path, [text, price, extra({ ...state, path, i }), more]);
+    state.asked[path] = (state.asked[path] ?? 0) + 1;
+    return state.reply?.(whole, path, state.asked[path]) ?? whole;
+  };
+  const run = await nightly({ '/': () => wrap('/', [list(state.listed)]), ...each(pages, serve) }, options);
+  const moved = (more) => {
+    Object.assign(state, { night: state.night + 1, asked: {} });
+    return run.moved(more);
+  };
+  return { ...run, state, moved };
+}
+
+const ago = (locale, days) => {
+  const format = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
+  return days < 7 ? format.format(-days, 'day') : format.format(-Math.floor(days / 7), 'week');
+};
+const only = (count, make) => (page) => (page.i < count ? make(page) : '');
+const item = (path) => `<p>${link(path)}<br>${path.charCodeAt(1)}.${(path.charCodeAt(2) % 90) + 10} EUR</p>`;
+const NAMES = ['Ann', 'Bob', 'Eve', 'Joe', 'Sue'];
+
+const NOISES = {
+  'random items': ({ hits }) => list(picks(PAGES, 4, hits)),
+  'random items, more or fewer': ({ hits }) => list(picks(PAGES, 1 + (hits % 6), hits)),
+  'random items with their prices': ({ hits }) => picks(PAGES, 3, hits).map(item).join(''),
+  'related items, cached for a day': ({ path, night }) => list(picks(PAGES, 4, path + night)),
+  'related items, cached for a day, more or fewer': ({ path, night, i }) =>
+    list(picks(PAGES, 2 + ((i + night * 2) % 5), path + night)),
+  'related items with their prices, cached for a day': ({ path, night }) =>
+    picks(PAGES, 3, path + night)
+      .map(item)
+      .join(''),
+  'a random advert': ({ hits }) => words(`advert ${hits}`),
+  'one of a few quotes, cached for a day': ({ path, night }) => words(picks(NAMES, 1, path + night)),
+  'who is reading, on one page': only(1, ({ night }) =>
+    night % 2 ? `Users browsing this thread: ${NAMES[night]}, 1 Guest(s)` : '',
+  ),
+  'who is reading, in Finnish': ({ i, night }) =>
+    (i + night) % 5 ? '' : `Tätä ketjua lukevat: ${nameOf(i + night * 20).slice(0, 9)}`,
+  ...Object.fromEntries(
+    ['en', 'ru', 'ja'].map((locale) => [
+      `ages on two pages, in ${locale}`,
+      only(2, ({ i, night }) => `${NAMES[i]}, ${ago(locale, i * 5 + night)}`),
+    ]),
+  ),
+  'an age in two units': only(1, ({ night }) => `Joined ${2 + night} weeks, ${6 - night} days ago`),
+  'an age with a hedge': only(1, ({ night }) => ['vor etwa 23 Stunden', 'vor etwa einem Tag', 'vor 2 Tagen'][night]),
+  'an age at the end of a paragraph': only(1, ({ night }) => `${words('post')}. Ann, ${ago('en', 6 + night)}`),
+  'today, yesterday and a date': only(1, ({ night }) => `${['Today', 'Yesterday', '03-05-2024'][night]}, 01:30 AM`),
+  'yesterday and a date': only(1, ({ night }) => `${night ? '4. März 2024' : 'Gestern'}, 01:30`),
+  ...Object.fromEntries(
+    ['Views: #', '<table><tr><th>Hits<td>#</table>'].map((line) => [
+      `a counter on one page that stands still: ${line}`,
+      only(1, ({ night }) => line.replace('#', 998 + night)),
+    ]),
+  ),
+  'a counter without a known word, on a few pages': only(4, ({ night, i }) => `Luettu ${i * 9 + night} kertaa`),
+  'a timer behind a cache': ({ night, i }) => `Page made in ${1 + (i % 3)}.${17 + night * 9} seconds`,
+  'a timer that repeats': ({ hits }) => `0.0${Math.floor(hits / 7) % 4}`,
+  'a clock in a long line': only(
+    1,
+    () => `${words('notice')} ${new Date().toISOString().replace('T', ' ').slice(0, 16)}`,
+  ),
+  'a signed picture': only(
+    2,
+    ({ night }) => `<img src="//cdn.example.test/a?Expires=${night}&Signature=${nameOf(night)}">`,
+  ),
+  'a beacon': only(2, () => `<img src="/task.php?id=start&amp;${Math.floor(Date.now() / 1000)}">`),
+  entities: only(2, ({ night }) => ['Caf&eacute; &amp; bar', 'Café &#38; bar', 'Caf&#xE9;&nbsp;& b&#97;r'][night]),
+  'a redesign that adds a trail': ({ night, path }) =>
+    night ? `<p><a href="/">Home</a> &gt; ${nameOf(path)}</p>` : '',
+  'a redesign that adds a summary': ({ night, path }) => (night ? `<blockquote>${words(`${path}+`)}</blockquote>` : ''),
+  'a trail that leads elsewhere': ({ night, i }) =>
+    `<p><a href="/">Home</a> &gt; <a href="${PAGES[i < 2 ? night : 0]}">Board</a></p>`,
+  'a link to the next page, which is another': ({ night, i }) =>
+    `<a href="${PAGES[(i + 1 + (i === 2 ? night : 0)) % 16]}">Next</a>`,
+  "a calendar's sheet for today": only(1, () => {
+    const day = new Date(Date.now() + DAY).toISOString().slice(0, 10);
+    return `<p>${day.slice(8)}</p><a rel=nofollow href="/day?date=${day}">Next</a>`;
+  }),
+};
+
+/** Each changes the first pages, as many as it says, on the second night. */
+const EDITS = {
+  ...Object.fromEntries(
+    ['$#', '#.95', '<table><tr><th>Preis<td>#</table>'].map((form) => [
+      `a price on every page: ${form}`,
+      [16, ({ i }, isNew) => form.replace('#', 30 + i + isNew * 3)],
+    ]),
+  ),
+  'one price for all': [16, (_, isNew) => `${isNew ? 12 : 10} EUR`],
+  'a sale on most pages': [12, ({ i }, isNew) => (isNew ? `Was $${40 + i}, now $${20 + i}` : `Only $${40 + i}`)],
+  "a price in a counter's line": [3, ({ i, hits }, isNew) => `${hits} views | ${50 + i + isNew} EUR`],
+  "a price in an age's line": [1, ({ night }, isNew) => `$${50 + isNew}, listed ${ago('en', 6 + night)}`],
+  "a price in a clock's line": [1, (_, isNew) => `$${50 + isNew} on ${new Date().toISOString().slice(0, 10)}`],
+  'a weight on a few pages': [4, ({ i }, isNew) => `Weight: ${5 + i + isNew} kg`],
+  'a number beside an age': [1, ({ night }, isNew) => `${3 + isNew} rooms, listed ${3 + night} days ago`],
+  'a word in a paragraph with an age': [
+    1,
+    (_, isNew) =>
+      `We began 20 years ago. ${words('story')}. It is ${isNew ? 'red' : 'blue'}. We like it. Come and see.`,
+  ],
+  'a time of delivery': [1, (_, isNew) => `Ships in ${3 + isNew} days`],
+  'a number of guests': [1, (_, isNew) => `Sleeps ${4 + isNew} guests`],
+  'closed today': [1, (_, isNew) => (isNew ? 'Closed today' : 'Open as usual')],
+  'a date that is the day of one crawl': [1, (_, isNew) => `Concert on ${isNew ? 19 : 5} May 2024`],
+  'a short answer': [
+    3,
+    ({ i, night }, isNew) =>
+      `<p>Ann, ${ago('en', 3 + night)}<p>Any ideas?${isNew ? `<p>Bob, 2 hours ago<p>Try ${NAMES[i]}` : ''}`,
+  ],
+  'a long answer on most pages': [
+    12,
+    ({ path }, isNew) => `<p>${words(`${path}?`)}${isNew ? `<p>${words(`${path}!`)}` : ''}`,
+  ],
+  'a paragraph with a link, on every page': [16, ({ path }, isNew) => `<p>${words(path + isNew)} ${link('/')}`],
+  'a last paragraph that goes': [1, (_, isNew) => (isNew ? '' : words('last'))],
+  'a link to a new file': [1, ({ i }, isNew) => `<a href="//files.example.test/${i}-${isNew}.zip">Download</a>`],
+  'a picture that its address picks': [1, (_, isNew) => `<img src="/picture.php?id=${7 + isNew}">`],
+  'text after an aside that its parent closes': [1, (_, isNew) => `<div><aside>Notes</div><p>${words(isNew)}`],
+};
+
+describe.each(Object.keys(LAYOUTS))('with %s', (layout) => {
+  // Without classes it is harder, so only what turns on places runs in both.
+  const isPlaced = (name) => /items|advert|quotes|redesign|answer|paragraph|reading/.test(name);
+  const rows = (table) => Object.entries(table).filter(([name]) => layout === 'tables' || isPlaced(name));
+
+  test.each(rows(NOISES))('no edit, and hides none: %s', async (_, noise) => {
+    const { crawl, moved, state } = await site(layout, noise);
+    await crawl();
+    expect(await moved()).toEqual([]);
+    state.own = {
+      [PAGES[5]]: { text: words('new') },
+      [PAGES[6]]: { price: '7.25 EUR' },
+      [PAGES[7]]: { more: words('more') },
+    };
+    expect(await moved()).toEqual(PAGES.slice(5, 8));
+  });
+
+  test.each(rows(EDITS))('an edit: %s', async (_, [count, make]) => {
+    const { crawl, moved } = await site(layout, (page) => make(page, Number(page.i < count && page.night > 0)));
+    await crawl();
+    expect(await moved()).toEqual(PAGES.slice(0, count));
+  });
+
+  test('lists that gain a page, which is dated by that crawl', async () => {
+    const issues = (count) => times(count, (n) => `<p><a href="/issue-${n}">Issue ${n}</a>`).join('');
+    const run = await site(
+      layout,
+      only(3, ({ night }) => issues(2 + night)),
+    );
+    Object.assign(
+      run.site.pages,
+      each(
+        times(4, (n) => `/issue-${n}`),
+        () => [],
+      ),
+    );
+    await run.crawl();
+    for (const path of ['/issue-2', '/issue-3']) {
+      expect(await run.moved()).toEqual(PAGES.slice(0, 3));
+      expect(Date.parse(run.lastmods()[path])).toBe(Date.now());
+    }
+  });
+
+  test("an amount in the template is no page's price", async () => {
+    const run = await site(layout, () => '');
+    const banner = () => `<p>Free delivery from ${50 + run.state.night * 10} EUR</p>`;
+    for (const [path, page] of Object.entries(run.site.pages)) run.site.pages[path] = () => page() + banner();
+    await run.crawl();
+    expect(await run.moved()).toEqual([]);
+  });
+
+  test.each([
+    ['once', 1, (asked) => asked === 1],
+    ['all night', 1, () => true],
+    ['on the first night', 0, () => true],
+  ])('a reply that is cut short %s', async (_, night, isCut) => {
+    const { crawl, moved, state } = await site(layout, ({ path }) => words(`${path}+`));
+    state.reply = (whole, path, asked) =>
+      path === PAGES[0] && state.night === night && isCut(asked) ? whole.slice(0, whole.indexOf(FOOT) - 150) : whole;
+    await crawl();
+    expect([await moved(), await moved()]).toEqual([[], []]);
+    state.own[PAGES[0]] = { price: '7.25 EUR' };
+    expect(await moved()).toEqual([PAGES[0]]);
+  });
+});
+
+test('a page that stays cut short is dated in its third run', async () => {
+  const { crawl, moved, state } = await site('tables', ({ path }) => words(`${path}+`));
+  await crawl();
+  state.reply = (whole, path) => (path === PAGES[0] ? whole.slice(0, whole.indexOf(FOOT) - 150) : whole);
+  expect([await moved(), await moved(), await moved(), await moved()]).toEqual([[], [], [PAGES[0]], []]);
+});
+
+test("an advert among each page's own paragraphs costs few requests", async () => {
+  const pages = pathsOf(150);
+  const run = await site('tables', NOISES['a random advert'], { pages });
+  await run.crawl();
+  run.state.own[pages[140]] = { text: words('new') };
+  expect(await run.moved()).toEqual([pages[140]]);
+  expect(Object.values(run.state.asked).filter((count) => count > 1).length).toBeLessThan(15);
+});
+
+test.each([429, 500, 503, 'no answer'])(
+  'a second request that gets %s decides nothing',
+  async (status) => {
+    const extra = ({ i, hits, night }) => [`Luettu ${hits} kertaa`, `Huoneita ${Math.min(night, 1)}`][i] ?? '';
+    const { crawl, moved, state, site: server } = await site('classes', extra, { timeout: 1 });
+    await crawl();
+    state.own = { [PAGES[5]]: { text: words('new') }, [PAGES[6]]: { price: '7.25 EUR' } };
+    const refuse = () => (status === 'no answer' ? new Promise(() => {}) : { status, body: 'Later' });
+    state.reply = (whole, _, asked) => (asked > 1 ? refuse() : whole);
+    expect(await moved()).toEqual(PAGES.slice(5, 7));
+    expect(server.log.length).toBeLessThan(PAGES.length + 20);
+    state.reply = undefined;
+    expect(await moved()).toEqual([PAGES[1]]);
+  },
+  20_000,
+);
+
+test('--ignore moves no date when it is turned on, and its links are followed', async () => {
+  const weather = ({ i, night }) =>
+    `<p class=wetter-ö>${words(i < 2 ? `${i} ${night}` : i)} ${i === 0 && night > 1 ? link('/deep') : ''}`;
+  const run = await site('tables', weather);
+  run.site.pages['/deep'] = [];
+  const options = { ignore: ['p.wetter-ö'] };
+  await run.crawl();
+  expect(await run.moved(options)).toEqual([]);
+  run.state.own[PAGES[5]] = { more: words('more') };
+  expect(await run.moved(options)).toEqual([PAGES[5]]);
+  expect(run.listed()).toContain('/deep');
+});
+
+test('why gives the time of the last edit and the start of its text, past noise and later nights', async () => {
+  const run = await site('tables', NOISES['a random advert']);
+  await run.crawl();
+  run.state.own[PAGES[5]] = { more: `Fish &amp; <b>chips</b> ${words('new')}` };
+  await run.moved();
+  await run.moved();
+  const { stdout } = await command(['why', run.site.url(PAGES[5]), '--storage', run.storage, '--json']);
+  const { edit } = JSON.parse(stdout);
+  expect(Date.parse(edit.at)).toBe(Date.now() - DAY);
+  expect(edit.text).toBe(`${`Fish & chips ${words('new')}`.slice(0, 160)}…`);
+});
