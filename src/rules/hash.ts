@@ -52,8 +52,8 @@ export function hashWords(view: DataView, start: number, end: number): number {
  * It stops growing at `mostSlots`, a power of two, and then starts empty again, so it serves only where forgetting costs time, not truth.
  */
 export class HashIndex {
-  #hashes = new Float64Array(1024);
-  #values = new Int32Array(1024);
+  #hashes = new Float64Array(2048);
+  #values = new Int32Array(2048);
   #size = 0;
   readonly #mostSlots: number;
 
@@ -84,12 +84,14 @@ export class HashIndex {
   #grow(): void {
     const [hashes, values] = [this.#hashes, this.#values];
     this.#size = 0;
-    if (values.length === this.#mostSlots) {
+    if (values.length >= this.#mostSlots) {
       values.fill(0);
       return;
     }
-    this.#hashes = new Float64Array(values.length * 2);
-    this.#values = new Int32Array(values.length * 2);
+    // In long strides, since the allocator keeps what the smaller tables had.
+    const slots = Math.min(values.length * 4, this.#mostSlots);
+    this.#hashes = new Float64Array(slots);
+    this.#values = new Int32Array(slots);
     for (let slot = 0; slot < values.length; slot++) {
       if (values[slot] !== 0) this.set(hashes[slot] as number, values[slot] as number);
     }

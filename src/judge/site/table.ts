@@ -92,7 +92,8 @@ export class Table {
 
   #grow(): void {
     const old = this.#cells;
-    this.#cells = new Int32Array(Math.min(old.length * 4, this.#mostSlots * 2));
+    // The allocator keeps what the smaller tables had, so the last step is a long one.
+    this.#cells = new Int32Array(Math.min(old.length * (old.length < 1 << 19 ? 4 : 8), this.#mostSlots * 2));
     if (this.#cells.length === this.#mostSlots * 2) this.#reach = REACH;
     this.#size = 0;
     for (let cell = 0; cell < old.length; cell += 2)
