@@ -49,6 +49,7 @@ const CASES = [
   { kind: 'returns', size: 40_000, name: (size) => `Headers with ${count(size)} carriage returns` },
   { kind: 'echoes', size: 2000, name: (size) => `${count(size)} pages shaped like an echoing soft 404`, perPage: true },
   { kind: 'heavy', size: 30_000, name: (size) => `16 pages of ${count(size / 1000)} MB` },
+  { kind: 'crumbs', size: 2_000_000, name: (size) => `16 pages of ${count(size)} tiny blocks` },
   { kind: 'aliases', size: 10_000, name: (size) => `${count(size)} pages with five aliases each` },
   { kind: 'tree', size: 100_000, name: (size) => `Resume of ${count(size)} pages`, crawl: resumedCrawl },
 ];

@@ -173,13 +173,23 @@ function echoes(pages) {
   return { pages, reply: (path) => site.reply(path) ?? missing(path.replaceAll('<', '&lt;')) };
 }
 
-/** The homepage links to 16 pages of `size` kilobytes. */
-function heavy(size) {
+/** The homepage links to 16 pages, each with the markup that `textOf` gives for its number. */
+function sixteen(textOf) {
   const pages = times(16, (i) => pathOf(i + 1));
-  const paragraphs = (n) => padded(size, 1000, (_, filler) => `<p>${filler}</p>\n`, n * size);
-  const page = (n) => ({ body: html(n, ['/']).body.replace('</body>', () => `${paragraphs(n)}</body>`) });
+  const page = (n) => ({ body: html(n, ['/']).body.replace('</body>', () => `${textOf(n)}</body>`) });
   const files = Object.fromEntries(pages.map((path, i) => [path, () => page(i + 1)]));
   return { ...numbered(1, () => html(0, pages), files), pages: pages.length + 1 };
 }
 
-export const kinds = { tree, scripts, links, feed, sitemap, robots, wildcards, aliases, returns, echoes, heavy };
+/** Pages of `size` kilobytes. */
+const heavy = (size) => sixteen((n) => padded(size, 1000, (_, filler) => `<p>${filler}</p>\n`, n * size));
+
+/** Pages of `size` blocks, each of one word. */
+function crumbs(size) {
+  return sixteen((n) => {
+    const roll = dice(-n);
+    return times(size, () => `<p>${words(roll, 1)}`).join('');
+  });
+}
+
+export const kinds = { tree, scripts, links, feed, sitemap, robots, wildcards, aliases, returns, echoes, heavy, crumbs };
