@@ -68,13 +68,14 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
   const db = openSqlite(file, { timeout: 30_000 });
   return closingOnError(db, () => {
     const version = versionOf(db, migrations);
+    // SQLite turns a cache's size into a number of pages at once, so their size comes first.
+    if (version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
     fitCache(db);
     // Damage that is left for a query to meet may cost a whole walk, or give wrong rows without an error.
     if (db.pragma('quick_check(1)', { simple: true }) !== 'ok') throw damage('it fails its check');
     // Each URL is stored twice, and where the copies differ it could be listed twice.
     if (migrations === MIGRATIONS && version > 0 && db.pragma('integrity_check(url)', { simple: true }) !== 'ok')
       throw damage('its URLs differ from their index');
-    if (version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
     db.pragma('temp.cache_size = -4000');
