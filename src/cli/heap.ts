@@ -1,31 +1,30 @@
 import v8 from 'node:v8';
 
-/** Tells V8 by how many percent the heap may grow between two full collections. The library leaves that to its host. */
+/**
+ * Tells V8 how far the heap may grow between two full collections. By itself it collects a quick crawl four times a
+ * second, since replies' buffers count as growth, and lets a large one hold 100 MB of garbage. The library leaves this to its host.
+ */
 
-const STAGES = [
-  // Replies' buffers count as growth, so a quick crawl would be collected four times a second. Node has loaded its own code by now.
-  { afterMs: 500, percent: 300 },
-  // V8 would let a large crawl hold 60 MB of garbage.
-  { afterMs: 5_000, percent: 60 },
-];
-const V8_DECIDES = 0;
+const GARBAGE_BYTES = 36 * 2 ** 20;
+const PERCENT = { least: 50, most: 300, byV8: 0 };
+/** Node has loaded its own cached code before the first time. */
+const EVERY_MS = 500;
 
-let percent = V8_DECIDES;
+let percent = PERCENT.byV8;
 const allow = (growth: number): void => v8.setFlagsFromString(`--heap-growing-percent=${growth}`);
 
 export function paceHeap(): void {
-  for (const stage of STAGES) {
-    setTimeout(() => {
-      percent = stage.percent;
-      allow(percent);
-    }, stage.afterMs).unref();
-  }
+  setInterval(() => {
+    const old = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === 'old_space')?.space_used_size ?? 0;
+    percent = Math.max(PERCENT.least, Math.min(PERCENT.most, Math.round((100 * GARBAGE_BYTES) / old)));
+    allow(percent);
+  }, EVERY_MS).unref();
 }
 
 /** V8 takes cached code only under the flags that it was made with. */
 export function withUsualFlags<Result>(work: () => Result): Result {
-  if (percent === V8_DECIDES) return work();
-  allow(V8_DECIDES);
+  if (percent === PERCENT.byV8) return work();
+  allow(PERCENT.byV8);
   try {
     return work();
   } finally {

@@ -192,4 +192,17 @@ function crumbs(size) {
   });
 }
 
-export const kinds = { tree, scripts, links, feed, sitemap, robots, wildcards, aliases, returns, echoes, heavy, crumbs };
+export const kinds = {
+  tree,
+  scripts,
+  links,
+  feed,
+  sitemap,
+  robots,
+  wildcards,
+  aliases,
+  returns,
+  echoes,
+  heavy,
+  crumbs,
+};
