@@ -1,7 +1,9 @@
+import PQueue from 'p-queue';
 import type { Content, Fingerprint, Reading, Visit } from '../../model.js';
 import type { Reply } from '../../net/reply.js';
 import { CLOCK, shapeAt } from '../../rules/blocks.js';
 import { absent } from '../../rules/page-state.js';
+import { pathOf } from '../../rules/url.js';
 import type { Entry } from '../../store/frontier.js';
 import type { Context } from '../context.js';
 import { QUEUED } from '../marks.js';
@@ -16,6 +18,9 @@ const REREADINGS = 4;
 /** A shorter value is as likely a record's number. */
 const SHORTEST_LONE_TOKEN = 12;
 
+/** A script that fails so often without its token is not asked again in this run. */
+const MOST_UNKNOWNS = 2;
+
 /** Replies that an experiment has brought wait for their URL's turn, up to this many. */
 const MOST_GIVEN = 100;
 
@@ -28,6 +33,10 @@ const tokensUnder = (name: string, keys: string[]): Suspect[] =>
 export class SessionTrials {
   readonly #context: Context;
   readonly #probe: Probe;
+  /** One trial at a time, since it usually settles those that wait. */
+  readonly #trials = new PQueue({ concurrency: 1 });
+  /** For each script: how many of its trials got no answer. */
+  readonly #unknowns = new Map<string, number>();
 
   constructor(context: Context, probe: Probe) {
     this.#context = context;
@@ -39,8 +48,15 @@ export class SessionTrials {
   }
 
   /** If the page is the same without a token in its URL, that URL only stands for the one without, whose reply goes to `given`. */
-  async withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
+  withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
+    return this.#trials.add(() => this.#try(entry, visit, given));
+  }
+
+  async #try(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
     const { sessions, urls, marks } = this.#context;
+    const plain = sessions.strip(entry.key);
+    if (plain !== entry.key)
+      return absent('skipped', 'session id', undefined, { target: urls.idOf(plain), checkedAt: visit.checkedAt });
     const suspects = sessions.suspects(entry.key);
     const found = await this.#plainForm(entry, visit.content as Content, suspects);
     if (found === 'unknown') return { ...visit, served: { ...visit.served, untried: true } };
@@ -69,9 +85,13 @@ export class SessionTrials {
         sessions.refute(suspect);
         continue;
       }
-      const finding = await this.#open(without, key);
-      isUnknown ||= finding.is === 'unknown';
-      if (finding.is === 'unknown') continue;
+      const unknowns = this.#unknowns.get(pathOf(without)) ?? 0;
+      const finding = unknowns < MOST_UNKNOWNS ? await this.#open(without, key) : undefined;
+      if (!finding || finding.is === 'unknown') {
+        this.#unknowns.set(pathOf(without), unknowns + 1);
+        isUnknown = true;
+        continue;
+      }
       if (finding.is === 'page' && (await this.#isSame(key, content, without, finding.reading))) {
         const { reading } = finding;
         const values = new Set(tokensUnder(name, own).map(({ value }) => value));

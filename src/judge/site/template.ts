@@ -115,8 +115,9 @@ export class Template {
     return this.#kindCounts.get(kind);
   }
 
-  isUnique(phrase: number): boolean {
-    return this.#counts.get(phrase) <= 1;
+  /** On how many pages a phrase stands as text. */
+  pagesWith(phrase: number): number {
+    return this.#counts.get(phrase);
   }
 
   /** The indexes of a page's own phrases. Call it when every page has been added. */

@@ -6,7 +6,17 @@ import { parametersOf } from '../site/addresses.js';
 import { type Own, ownContent } from './own.js';
 import { itemsOf, type Overlap, type Shown } from './shown.js';
 import { differInFigures } from './steady.js';
-import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, SEARCH, type Survey, VARIANT } from './survey.js';
+import {
+  BARE,
+  FEWEST_VOTES,
+  PASSAGE_LETTERS,
+  REWRITTEN,
+  type Read,
+  SEARCH,
+  SENTENCE_LETTERS,
+  type Survey,
+  VARIANT,
+} from './survey.js';
 
 /** Why a page is left out, and the listed page that shows the same. */
 export type Finding = [reason: Reason, evidence: string, twin: number | null];
@@ -19,6 +29,9 @@ const WORD_LETTERS = 4;
 const FORM_LETTERS = 400;
 /** A page with less than this share of another's text is a part of it, and with more than its inverse, a list. */
 const SAME_SHARE = 0.6;
+
+/** More than the views of one page. Up to here, the first page to show a text may be its home. */
+const MANY_PAGES = 10;
 
 const STRIPPED = "the same text without the site's layout";
 
@@ -53,14 +66,21 @@ export class Evidence {
   against(own: Own, areItemsKnown: boolean): Finding | undefined {
     const [survey, shown] = [this.#survey, this.#shown];
     const { id, yielded, content } = own.page;
-    const page: Case = Object.assign(own, shown.overlapOf(own), {
+    const asksForPassword = (content.declared.passwords ?? 0) > this.#passwords && !survey.hasPasswords(own.kind);
+    const isBare = survey.is(id, BARE);
+    const common =
+      asksForPassword || (isBare && (!yielded || own.weight < PASSAGE_LETTERS))
+        ? FEWEST_VOTES
+        : isBare
+          ? MANY_PAGES
+          : undefined;
+    const page: Case = Object.assign(own, shown.overlapOf(own, common), {
       items: areItemsKnown ? itemsOf(own, survey, shown) : [],
       mayBeList: areItemsKnown ? itemsOf(own, survey, shown).length > 0 : own.links.length > 0,
       isSuspect: survey.isSuspect(id, own.kind, yielded),
-      isBare: survey.is(id, BARE),
-      hasOwnHeading: own.headings.some((heading) => !shown.hasHeading(heading) && shown.homeOf(heading) <= 0),
+      isBare,
+      hasOwnHeading: own.headings.some((heading) => shown.pageHeaded(heading) === 0 && shown.homeOf(heading) <= 0),
     });
-    const asksForPassword = (content.declared.passwords ?? 0) > this.#passwords && !survey.hasPasswords(own.kind);
     if (asksForPassword && page.freshParagraphs < FORM_LETTERS && page.known < FORM_LETTERS)
       return ['blank', 'a form that asks for a password', null];
     const { label, served, referrer } = own.page;
@@ -73,7 +93,21 @@ export class Evidence {
       page.freshParagraphs < FORM_LETTERS
     )
       return ['view', 'a further part that a control loads into that page', referrer];
+    const namesake = isBare && page.freshSentences < SENTENCE_LETTERS * 2 && this.#namesakeOf(page);
+    if (namesake) return ['view', STRIPPED, namesake];
     if (this.#hasOwnName(page)) return undefined;
+    if (survey.isNotice(own.page) && !survey.isYielding(own.kind) && page.items.length === 0) {
+      shown.dismiss(own);
+      return ['blank', 'several scripts answer with this notice', null];
+    }
+    if (
+      survey.is(id, SEARCH) &&
+      survey.bases[id] !== 0 &&
+      !survey.isYielding(own.kind) &&
+      !page.mayBeList &&
+      page.weight < PASSAGE_LETTERS
+    )
+      return ['blank', 'a search without results', null];
     // A thread's last page may have one short answer. Where a page repeats another, a changed word is its markup's.
     if (page.freshBody >= WORD_LETTERS && page.freshBody * 2 >= page.known && !this.#isFrame(page)) return undefined;
     if (survey.is(id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
@@ -91,10 +125,17 @@ export class Evidence {
     return this.#context.pages.get(id) as Read;
   }
 
+  /** A page in the site's layout that has this one's name, and that this one links to. */
+  #namesakeOf({ names, page }: Case): number | undefined {
+    const [survey, shown] = [this.#survey, this.#shown];
+    const linked = new Set(Array.from(page.content.links, (id) => survey.targetOf(id)));
+    return names.map((name) => shown.pageHeaded(name)).find((id) => linked.has(id) && !survey.is(id, BARE));
+  }
+
   /** A link calls it by its heading. A copy may be called so too, by its page's name or its control's: "Printable version". */
   #hasOwnName(page: Case): boolean {
     const isTaken = (name: number): boolean =>
-      this.#shown.hasName(name) || (page.isBare && this.#shown.hasHeading(name));
+      this.#shown.hasName(name) || (page.isBare && this.#shown.pageHeaded(name) !== 0);
     if (page.names.every(isTaken)) return false;
     const isCopy = page.known >= Math.max(PASSAGE_LETTERS, page.weight * SAME_SHARE);
     return !(isCopy && (page.isBare || this.#survey.is(page.page.id, REWRITTEN)) && this.#hasTitleOf(page, page.home));
@@ -110,16 +151,12 @@ export class Evidence {
   /** One message for many addresses: "You are not logged in", "Nothing was found". */
   #isFrame({ page: { id }, kind, known, items, fresh }: Case): boolean {
     const survey = this.#survey;
-    if (
-      survey.template.copiesOf(survey.signatures[id] as number) < FEWEST_VOTES ||
-      known >= PASSAGE_LETTERS ||
-      items.length > 0
-    )
-      return false;
-    if (survey.isYielding(kind) || fresh === 0) return false;
-    return survey.isCut(kind)
-      ? survey.template.varietyOf(kind) <= 2
-      : survey.is(id, VARIANT) && fresh < PASSAGE_LETTERS * 2;
+    if (survey.template.copiesOf(survey.signatures[id] as number) < FEWEST_VOTES) return false;
+    if (known >= PASSAGE_LETTERS || fresh === 0 || survey.isYielding(kind)) return false;
+    const base = survey.is(id, VARIANT) ? this.#read(survey.bases[id] as number) : undefined;
+    const usual = new Set(Array.from(base?.content.links ?? [], (link) => survey.targetOf(link)));
+    if (items.some((item) => item !== base?.id && !usual.has(item))) return false;
+    return (survey.isCut(kind) && survey.template.varietyOf(kind) <= 2) || (!!base && fresh < PASSAGE_LETTERS * 2);
   }
 
   /** A form or a pop-up about a listed page, under that page's id. */
@@ -247,6 +284,8 @@ export class Evidence {
     const { items, kind, isNumbered, isSuspect } = page;
     const { id, yielded, content } = page.page;
     const base = survey.bases[id] === 0 ? undefined : this.#read(survey.bases[id] as number);
+    if (page.isBare && page.fresh + page.known === 0 && page.weight > 0 && items.length <= 1)
+      return ['blank', "it has neither the site's layout nor a text of its own", null];
     if (items.length > 0) {
       if (!(isSuspect || page.isBare) || this.#listsNews(page)) return undefined;
       // A ranking of another year has that year in its heading, and no word more.

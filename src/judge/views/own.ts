@@ -19,13 +19,14 @@ import type { Read, Survey } from './survey.js';
 export interface Phrase {
   hash: number;
   letters: number;
-  isMedia: boolean;
   /** It stands in a short block beside a number, as the words of a date do. */
   isCaption: boolean;
   /** Its block is a paragraph. */
   isLong: boolean;
   /** It stands where the pages of this kind, or of the kind that it varies, have their text. */
   isBody: boolean;
+  /** On how many pages it stands. */
+  pages: number;
 }
 
 /** A page's own content: what is neither template nor volatile. */
@@ -82,7 +83,7 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     if (facts & HEADING && !isCaption) own.headings.push(hash);
     if (facts & TITLE) own.title.push(hash);
     if (own.text.length < 50 && own.text.some((known) => known.hash === hash)) continue;
-    own.text.push({ hash, letters, isMedia: (facts & MEDIA) !== 0, isCaption, isLong, isBody });
+    own.text.push({ hash, letters, isCaption, isLong, isBody, pages: survey.template.pagesWith(hash) });
     own.weight += letters;
   }
   const items = new Set<number>();
@@ -96,7 +97,7 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
   for (const hash of own.labels) rotating.delete(asLabel(hash));
   for (let i = 0; i < links.length; i++) {
     const to = survey.targetOf(links[i] as number);
-    const isItem = to !== id && !survey.template.hasLink(links[i] as number);
+    const isItem = to !== id && !survey.template.hasLink(links[i] as number) && !survey.template.hasLink(to);
     if (isItem && !rotating.has(wordsOf(labels[i] ?? 0))) items.add(to);
   }
   own.links = [...items];

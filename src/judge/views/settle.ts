@@ -16,20 +16,22 @@ const LAST_STEP = 1_023;
 /** Lower goes first, and so stays where two pages show the same. Each test outweighs all that follow it. */
 function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: Own): number {
   const { id, key, content } = own.page;
+  const [base, pairs] = [survey.bases[id] as number, parametersOf(key)];
   const tests = [
     key !== context.facts.home,
     content.kind === 'page',
     !canonicals.has(id),
     context.before?.fateOf(id)?.reason !== null || !context.hasPublished,
     survey.is(id, BARE | SEARCH),
-    survey.is(id, REWRITTEN) || (survey.is(id, VARIANT) && survey.bases[survey.bases[id] as number] !== 0),
+    survey.is(id, REWRITTEN) ||
+      (survey.is(id, VARIANT) &&
+        (survey.bases[base] !== 0 || pairs.length > parametersOf(context.urls.keyOf(base)).length + 1)),
     own.names.length === 0,
     own.names.length === 0 && survey.is(id, VARIANT),
   ];
   const rank = tests.reduce((sum, test) => sum * 2 + Number(test), 0);
   // A pager adds a small number to its list's address, where a post's link adds a large one and a sort order a word.
-  const pairs = parametersOf(key);
-  const step = survey.bases[id] === 0 ? 0 : Number(/=(\d+)$/.exec(pairs.at(-1) ?? '')?.[1] ?? LAST_STEP);
+  const step = base === 0 ? 0 : Number(/=(\d+)$/.exec(pairs.at(-1) ?? '')?.[1] ?? LAST_STEP);
   return (rank * 16 + Math.min(pairs.length, 15)) * (LAST_STEP + 1) + Math.min(step, LAST_STEP);
 }
 
@@ -81,7 +83,12 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
         continue;
       }
       copy.enter();
-      shown.add(own, survey.records[id] as number, !isLast || own.links.length === 0);
+      // What a list may be made of: not another list, nor a sheet that only repeats.
+      const isHollow =
+        own.names.length === 0 &&
+        own.links.length > 0 &&
+        (own.weight === 0 || (survey.isSuspect(id, own.kind, page.yielded) && shown.overlapOf(own).fresh === 0));
+      shown.add(own, survey.records[id] as number, (!isLast || own.links.length === 0) && !isHollow);
       sizes.add(page);
     }
   }

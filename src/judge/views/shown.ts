@@ -63,7 +63,13 @@ export class Shown {
     for (const item of links) this.#listers[item] ||= id;
   }
 
-  overlapOf({ text }: Own): Overlap {
+  /** A notice is nobody's content, and makes no page new. */
+  dismiss({ text }: Own): void {
+    for (const { hash } of text) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
+  }
+
+  /** What stands on `common` pages or more is a notice or a second layout, and does not count as fresh. */
+  overlapOf({ text }: Own, common = Number.POSITIVE_INFINITY): Overlap {
     const overlap: Overlap = {
       fresh: 0,
       freshWords: 0,
@@ -74,13 +80,13 @@ export class Shown {
       home: 0,
     };
     const shares = new Map<number, number>();
-    for (const { hash, letters, isCaption, isLong, isBody } of text) {
+    for (const { hash, letters, isCaption, isLong, isBody, pages } of text) {
       const home = this.homeOf(hash);
       if (home > 0 && !isCaption) {
         overlap.known += letters;
         shares.set(home, (shares.get(home) ?? 0) + letters);
         if ((shares.get(home) as number) > (shares.get(overlap.home) ?? 0)) overlap.home = home;
-      } else if (home === 0) {
+      } else if (home === 0 && pages < common) {
         overlap.fresh += letters;
         if (!isCaption) overlap.freshWords += letters;
         if (letters >= SENTENCE_LETTERS) overlap.freshSentences += letters;
@@ -119,8 +125,9 @@ export class Shown {
     return this.#claims.get(mix(id, 3)) !== 0;
   }
 
-  hasHeading(phrase: number): boolean {
-    return this.#claims.get(phrase) !== 0;
+  /** The first listed page with this heading, or zero. */
+  pageHeaded(phrase: number): number {
+    return this.#claims.get(phrase);
   }
 
   hasName(phrase: number): boolean {

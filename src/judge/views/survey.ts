@@ -2,6 +2,7 @@ import type { Content, Page } from '../../model.js';
 import { LONG } from '../../rules/blocks.js';
 import { hash32, mix } from '../../rules/hash.js';
 import { asLabel, blockOf, ECHO, HEADING, LINKED, lettersOf, nameIn, wordsOf } from '../../rules/phrases.js';
+import { pathOf } from '../../rules/url.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import { foldersAbove, isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
@@ -45,6 +46,10 @@ function longestOf({ phrases }: Content): number {
   return hash;
 }
 
+/** A hash of a page's text and the name of its script. */
+const noticeAt = ({ key, content }: Read): number =>
+  mix(content.shapeHash | 0, hash32(pathOf(key).slice(pathOf(key).lastIndexOf('/'))));
+
 /** What all the pages of a run show when they are taken together, in a few bytes for each. */
 export class Survey {
   readonly template: Template;
@@ -64,6 +69,8 @@ export class Survey {
   readonly #headings = new Table();
   /** For each kind and place: how many differing pages have a paragraph of their own there. */
   readonly #places = new Table(1 << 20);
+  /** For each text: how many scripts answer with it. */
+  readonly #notices = new Table(1 << 18);
   readonly #rewrites = new Table(1 << 18);
 
   constructor(context: Context, comparisons: Comparisons) {
@@ -125,6 +132,8 @@ export class Survey {
       if (((phrases[i + 1] as number) & (HEADING | LINKED)) === HEADING)
         this.#headings.set(mix(asLabel(phrases[i] as number), id), 1);
 
+    if (key.includes('?') && !yielded && this.#notices.add(noticeAt(page)) === 1)
+      this.#notices.add(content.shapeHash | 0);
     if (key.includes('?') && isSearch(key, model.searchFields)) this.set(id, SEARCH);
     if (content.declared.passwords) this.#kinds.add(mix(kind, PASSWORDS));
     for (const form of plainerForms(key)) {
@@ -158,7 +167,8 @@ export class Survey {
       const facts = phrases[i + 1] as number;
       if (facts & (LINKED | ECHO)) continue;
       all += lettersOf(facts);
-      if (lettersOf(facts) >= SENTENCE_LETTERS && template.isUnique(phrases[i] as number)) unique += lettersOf(facts);
+      if (lettersOf(facts) >= SENTENCE_LETTERS && template.pagesWith(phrases[i] as number) <= 1)
+        unique += lettersOf(facts);
       const isProse = (blocks[blockOf(facts) + 1] as number) & LONG && !(facts & HEADING);
       if (isProse) homes.add(places[blockOf(facts)] as number);
     }
@@ -192,6 +202,12 @@ export class Survey {
   /** From now on, a link to a page that was left out counts as one to its twin. */
   replace(id: number, twin: number): void {
     this.#targets[id] = twin;
+  }
+
+  /** Whether several scripts answer with a page's text, as they do with "You are not logged in". */
+  isNotice(page: Read): boolean {
+    const scripts = this.#notices.get(page.content.shapeHash | 0) + Number(this.#notices.get(noticeAt(page)) === 0);
+    return page.key.includes('?') && scripts >= FEWEST_VOTES;
   }
 
   /** Whether a password field is part of a kind's layout, as in the comment form of some boards. */
