@@ -91,7 +91,8 @@ export class Queue {
       if (key?.[0] === '/') this.#want(this.#context.urls.idOf(key), trail);
     let lastWords = -1;
     for (let i = 0; i < links.length; i++) {
-      const [id, own] = [links[i] as number, labels[i] ?? 0];
+      const id = links[i] as number;
+      const own = labels[i] ?? 0;
       if (own & ACTION) this.#actions.note(id);
       const clickable = own & GUESSED ? 0 : CLICKABLE;
       const had = marks.add(id, (i < followed ? bits : HELD) | clickable);

@@ -45,6 +45,8 @@ export function tokensIn(key: string): Suspect[] {
 const PAGES_FOR_TRUST = 3;
 const SCRIPTS_FOR_SITE = 50;
 const REFUTATIONS_FOR_SITE = 5;
+/** A site has a few names for its session. Each further name would cost a request and 500 bytes. */
+const MOST_NAMES = 1_000;
 
 interface Evidence {
   /** For each script, the shape of the first page that did without the token. */
@@ -95,7 +97,8 @@ export class Sessions {
       const known = this.#evidence.get(name);
       if (known?.refuted.has(pathOf(without))) return false;
       if (!mayBeSession(value) || this.#isAllowed(key)) return false;
-      return !known || known.refuted.size < REFUTATIONS_FOR_SITE + known.confirmed.size;
+      if (!known) return this.#evidence.size < MOST_NAMES;
+      return known.refuted.size < REFUTATIONS_FOR_SITE + known.confirmed.size;
     });
   }
 

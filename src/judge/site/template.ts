@@ -2,6 +2,7 @@ import type { Content, Page } from '../../model.js';
 import { blockAt, FURNITURE } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { blockOf, ECHO, LINKED, lettersOf } from '../../rules/phrases.js';
+import { Seen } from './seen.js';
 import { Table } from './table.js';
 import type { Volatile } from './volatile.js';
 
@@ -28,6 +29,7 @@ export class Template {
   /** On how many pages a phrase stands: on the site, and among the differing pages of one kind. */
   readonly #counts = new Table();
   readonly #kindCounts = new Table();
+  readonly #seen = new Seen();
 
   /** `sample` is spread over the site. */
   constructor(sample: Content[], home: Content | null | undefined, volatile: Volatile) {
@@ -37,10 +39,11 @@ export class Template {
     const common = (into: Set<number>, step: number, numbersOf: (content: Content) => Int32Array): void => {
       const counts = new Table();
       for (const content of distinct) {
-        const [numbers, seen] = [numbersOf(content), new Set<number>()];
+        const numbers = numbersOf(content);
+        const seen = this.#seen.clear(numbers.length);
         for (let i = 0; i < numbers.length; i += step) {
           const number = numbers[i] as number;
-          if (seen.size < seen.add(number).size && counts.add(number) >= enough) into.add(number);
+          if (seen.isNew(number) && counts.add(number) >= enough) into.add(number);
         }
       }
     };
@@ -70,18 +73,19 @@ export class Template {
   /** The indexes of a page's phrases that are neither the site's template nor volatile, each phrase once. */
   #steady(kind: number, content: Content): number[] {
     const { phrases, blocks } = content;
-    const [indexes, seen] = [[] as number[], new Set<number>()];
+    const indexes: number[] = [];
+    const seen = this.#seen.clear(phrases.length / 2);
     let [block, isOut] = [-1, false];
     for (let i = 0; i < phrases.length; i += 2) {
-      const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+      const hash = phrases[i] as number;
+      const facts = phrases[i + 1] as number;
       if (blockOf(facts) !== block) {
         block = blockOf(facts);
         isOut =
           ((blocks[block + 1] as number) & FURNITURE) !== 0 || this.#volatile.excludes(kind, blockAt(content, block));
       }
       // A heading may come again as a link, and the other way round.
-      if (!isOut && !this.#phrases.has(roleOf(phrases, i)) && seen.size < seen.add(hash ^ (facts & 7)).size)
-        indexes.push(i);
+      if (!isOut && !this.#phrases.has(roleOf(phrases, i)) && seen.isNew(hash ^ (facts & 7))) indexes.push(i);
     }
     return indexes;
   }
@@ -92,16 +96,19 @@ export class Template {
     const indexes = this.#steady(kind, content);
     let [sentences, words] = [0, 0];
     for (const i of indexes) {
-      const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+      const hash = phrases[i] as number;
+      const facts = phrases[i + 1] as number;
       if (!(facts & ECHO)) words = (words + hash) | 0;
       if (!(facts & (LINKED | ECHO)) && lettersOf(facts) >= SENTENCE_LETTERS) sentences = (sentences + hash) | 0;
     }
     const signature = mix(kind, sentences || words);
     const isDistinct = this.#kindCounts.add(signature) === 1;
     if (isDistinct) this.#kindCounts.add(kind);
-    for (const role of new Set(indexes.map((i) => roleOf(phrases, i)))) {
+    const seen = this.#seen.clear(indexes.length);
+    for (const i of indexes) {
+      const role = roleOf(phrases, i);
       // A phrase's first page is not counted for its kind, so that one which stands alone takes one entry.
-      if (this.#counts.add(role) > 1 && isDistinct) this.#kindCounts.add(mix(role, kind));
+      if (seen.isNew(role) && this.#counts.add(role) > 1 && isDistinct) this.#kindCounts.add(mix(role, kind));
     }
     return signature;
   }

@@ -100,7 +100,7 @@ export class Volatile {
   }
 
   rotates(kind: number, place: number): boolean {
-    if (!this.#names.has(mix(place, PAGES))) return false;
+    if (this.isEmpty || !this.#names.has(mix(place, PAGES))) return false;
     if (this.#names.has(rotationName(kind, place))) return true;
     return this.#names.has(mix(place, ROTATES)) && !this.#names.has(mix(place, STANDS));
   }
@@ -133,7 +133,8 @@ export class Volatile {
 
   /** Whether a block is no part of its page at all. */
   excludes(kind: number, block: Block): boolean {
-    return (block.flags & CLOCK) !== 0 || this.rotates(kind, block.place) || this.has(toggleName(block));
+    if (block.flags & CLOCK) return true;
+    return !this.isEmpty && (this.rotates(kind, block.place) || this.has(toggleName(block)));
   }
 
   /** A block's figures, without those that change by themselves. */

@@ -14,6 +14,7 @@ import {
   wordsOf,
 } from '../../rules/phrases.js';
 import type { Context } from '../context.js';
+import { Seen } from '../site/seen.js';
 import type { Read, Survey } from './survey.js';
 
 export interface Phrase {
@@ -50,6 +51,8 @@ export interface Own {
   words: number;
 }
 
+const seen = new Seen();
+
 export function ownContent({ model, urls }: Context, survey: Survey, page: Read): Own {
   const { id, key, content } = page;
   const { phrases, links, labels } = content;
@@ -68,8 +71,10 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     isNumbered: false,
     words: 0,
   };
+  seen.clear(50);
   for (const i of survey.template.own(kind, content)) {
-    const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+    const hash = phrases[i] as number;
+    const facts = phrases[i + 1] as number;
     const letters = lettersOf(facts);
     if (facts & LINKED) own.labels.push(hash);
     if (facts & LINKED || letters === 0) continue;
@@ -82,24 +87,24 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     if (facts & ECHO) continue;
     if (facts & HEADING && !isCaption) own.headings.push(hash);
     if (facts & TITLE) own.title.push(hash);
-    if (own.text.length < 50 && own.text.some((known) => known.hash === hash)) continue;
+    if (own.text.length < 50 && !seen.isNew(hash)) continue;
     own.text.push({ hash, letters, isCaption, isLong, isBody, pages: survey.template.pagesWith(hash) });
     own.weight += letters;
   }
-  const items = new Set<number>();
   const rotating = new Set<number>();
   for (let i = 0; i < phrases.length; i += 2) {
-    const [hash, facts] = [phrases[i] as number, phrases[i + 1] as number];
+    const hash = phrases[i] as number;
+    const facts = phrases[i + 1] as number;
     own.isNumbered ||= (facts & NUMBERED) !== 0;
     if (model.volatile.rotates(kind, content.places[blockOf(facts)] as number)) rotating.add(asLabel(hash));
     else if (!(facts & (MEDIA | LINKED | ECHO))) own.words = mix(own.words, hash);
   }
-  for (const hash of own.labels) rotating.delete(asLabel(hash));
+  if (rotating.size > 0) for (const hash of own.labels) rotating.delete(asLabel(hash));
+  seen.clear(links.length);
   for (let i = 0; i < links.length; i++) {
     const to = survey.targetOf(links[i] as number);
     const isItem = to !== id && !survey.template.hasLink(links[i] as number) && !survey.template.hasLink(to);
-    if (isItem && !rotating.has(wordsOf(labels[i] ?? 0))) items.add(to);
+    if (isItem && !rotating.has(wordsOf(labels[i] ?? 0)) && seen.isNew(to)) own.links.push(to);
   }
-  own.links = [...items];
   return own;
 }

@@ -52,13 +52,13 @@ export class Shown {
     for (const hash of labels) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
     const path = hash32(pathOf(key));
     // A list may have its entries' titles as headings. That does not make them its names.
-    const claims = [
-      mix(record, 2),
-      ...headings,
-      ...names.map((hash) => mix(hash, 1)),
-      ...links.map((item) => mix(path, item)),
-    ];
-    for (const claim of claims) if (this.#claims.get(claim) === 0) this.#claims.set(claim, id);
+    const claim = (name: number): void => {
+      if (this.#claims.get(name) === 0) this.#claims.set(name, id);
+    };
+    claim(mix(record, 2));
+    for (const hash of headings) claim(hash);
+    for (const hash of names) claim(mix(hash, 1));
+    for (const item of links) claim(mix(path, item));
     if (links.some((item) => this.isContent(item))) this.#claims.set(mix(id, 3), id);
     for (const item of links) this.#listers[item] ||= id;
   }

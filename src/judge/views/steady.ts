@@ -1,5 +1,5 @@
 import type { Content, Page } from '../../model.js';
-import { HAS_LINKS, listBlocks } from '../../rules/blocks.js';
+import { CLOCK, HAS_LINKS, listBlocks } from '../../rules/blocks.js';
 import { join53, mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
@@ -13,6 +13,8 @@ const MOST_REREAD = { kind: 2, all: 40 };
 /** A hash of what a page shows, without its links and without what changes by itself. With `words`, without its numbers too. */
 export function steadyHash({ model }: Context, key: string, content: Content, only?: 'words'): number {
   const { volatile } = model;
+  if (volatile.isEmpty && !only && !content.blocks.some((number, i) => i & 1 && number & CLOCK))
+    return content.textHash;
   const blocks = listBlocks(content);
   const kind = volatile.isEmpty ? 0 : model.kindOf(key);
   let [low, high, isWhole] = [0, 0, true];

@@ -180,7 +180,8 @@ export class Survey {
     if (unique >= PASSAGE_LETTERS * 2 && unique * 2 >= all && base === 0 && this.isYielding(kind)) this.set(id, CLEAR);
     if (all >= PASSAGE_LETTERS) this.#kinds.add(mix(kind, RICH));
     for (let i = 0; i < links.length; i++) {
-      const [to, name] = [this.targetOf(links[i] as number), wordsOf(labels[i] ?? 0)];
+      const to = this.targetOf(links[i] as number);
+      const name = wordsOf(labels[i] ?? 0);
       if (to === id) continue;
       const known = name === 0 ? 0 : this.#headings.get(mix(name, to));
       if (known !== 0) this.#headings.set(mix(name, to), Math.max(known, nameIn(labels[i] as number) === 0 ? 2 : 3));
