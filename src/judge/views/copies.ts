@@ -1,6 +1,6 @@
 import { HashIndex } from '../../rules/hash.js';
 import type { Context } from '../context.js';
-import type { Finding } from './evidence.js';
+import type { Finding } from './case.js';
 import { type Own, ownContent } from './own.js';
 import { itemsOf, type Shown } from './shown.js';
 import { steadyHash } from './steady.js';

@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { parametersOf } from '../site/addresses.js';
 import { isExempt, leaveOut } from '../verdict.js';
 import { Copies } from './copies.js';
-import { Evidence } from './evidence.js';
+import { evidenceAgainst } from './evidence.js';
 import { type Own, ownContent } from './own.js';
 import { Shown } from './shown.js';
 import { Sizes } from './sizes.js';
@@ -60,11 +60,9 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
     else ranking.add(page.id, page.key, rankOf(context, survey, canonicals, own));
   }
 
-  const [evidence, copies, sizes] = [
-    new Evidence(context, survey, shown),
-    new Copies(context, survey, shown),
-    new Sizes(context),
-  ];
+  const passwords = pages.get(urls.idOf(context.facts.home))?.content?.declared.passwords ?? 0;
+  const scene = { context, survey, shown, passwords };
+  const [copies, sizes] = [new Copies(context, survey, shown), new Sizes(context)];
   const isDue = new Uint8Array(urls.lastId() + 1).fill(1);
   // The first round lists what has text or a name of its own. The second judges the rest, and knows what lists are made of.
   for (const isLast of [false, true]) {
@@ -75,7 +73,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       const isFile = page.content.kind !== 'page';
       const copy = copies.of(own, isLast);
       const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || isSettled(context, page);
-      const finding = copy.finding ?? (isSpared ? undefined : evidence.against(own, isLast));
+      const finding = copy.finding ?? (isSpared ? undefined : evidenceAgainst(scene, own, isLast));
       if (!isLast && (finding ? finding[0] !== 'duplicate' : copy.isInDoubt)) continue;
       isDue[id] = 0;
       if (finding && leaveOut(context, page, ...finding)) {

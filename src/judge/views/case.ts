@@ -1,0 +1,83 @@
+import type { Reason } from '../../model.js';
+import { pathOf } from '../../rules/url.js';
+import type { Context } from '../context.js';
+import { type Own, ownContent } from './own.js';
+import { itemsOf, type Overlap, type Shown } from './shown.js';
+import { differInFigures } from './steady.js';
+import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, type Read, type Survey } from './survey.js';
+
+/** Why a page is left out, and the listed page that shows the same. */
+export type Finding = [reason: Reason, evidence: string, twin: number | null];
+
+/** About six words. */
+export const TEXT_LETTERS = 30;
+/** A one-word answer on a thread's last page. */
+export const WORD_LETTERS = 4;
+/** A form explains itself in a few sentences. */
+export const FORM_LETTERS = 400;
+/** A page with less than this share of another's text is a part of it, and with more than its inverse, a list. */
+export const SAME_SHARE = 0.6;
+
+/** More than the views of one page. Up to here, the first page to show a text may be its home. */
+const MANY_PAGES = 10;
+
+/** One page, as it stands to those that are listed so far. */
+export interface Case extends Own, Overlap {
+  /** The listed pages and the files that it links to. */
+  items: number[];
+  mayBeList: boolean;
+  isSuspect: boolean;
+  isBare: boolean;
+  /** It has a password field that is no part of the layout. */
+  asksForPassword: boolean;
+  /** A heading or a part of its title that no listed page has. */
+  hasOwnHeading: boolean;
+}
+
+/** What a page is held against. */
+export interface Scene {
+  context: Context;
+  survey: Survey;
+  shown: Shown;
+  /** The homepage's password fields, which are the layout's. */
+  passwords: number;
+}
+
+export const pageAt = ({ context }: Scene, id: number): Read => context.pages.get(id) as Read;
+
+export const kindName = ({ context }: Scene, { key }: Read): string => context.model.kinds.nameOf(key);
+
+/** Until `areItemsKnown`, a list has no entries. */
+export function caseOf({ survey, shown, passwords }: Scene, own: Own, areItemsKnown: boolean): Case {
+  const { id, yielded, content } = own.page;
+  const asksForPassword = (content.declared.passwords ?? 0) > passwords && !survey.hasPasswords(own.kind);
+  const isBare = survey.is(id, BARE);
+  const mayBeNotice = asksForPassword || (isBare && (!yielded || own.weight < PASSAGE_LETTERS));
+  const items = areItemsKnown ? itemsOf(own, survey, shown) : [];
+  return Object.assign(own, shown.overlapOf(own, mayBeNotice ? FEWEST_VOTES : isBare ? MANY_PAGES : undefined), {
+    items,
+    mayBeList: (areItemsKnown ? items : own.links).length > 0,
+    isSuspect: survey.isSuspect(id, own.kind, yielded),
+    isBare,
+    asksForPassword,
+    hasOwnHeading: own.headings.some((heading) => shown.pageHeaded(heading) === 0 && shown.homeOf(heading) <= 0),
+  });
+}
+
+/** Whether a page's title holds the name of another page. */
+export function hasTitleOf(scene: Scene, { title, headings }: Own, id: number): boolean {
+  const other = ownContent(scene.context, scene.survey, pageAt(scene, id));
+  const hasPart = (hash: number): boolean => title.includes(hash) || headings.includes(hash);
+  return other.page.key !== scene.context.facts.home && other.title.length > 0 && other.title.every(hasPart);
+}
+
+/** The same words as another page of its script, with other numbers in them: prices in another currency, another year's table. */
+export function hasOwnFigures(scene: Scene, { page, kind, items, isNumbered }: Case, other: Read): boolean {
+  const isAlike = page.content.shapeHash === other.content.shapeHash && pathOf(page.key) === pathOf(other.key);
+  return (
+    isAlike &&
+    !scene.survey.isCut(kind) &&
+    (isNumbered || items.length === 0) &&
+    differInFigures(scene.context, page, other)
+  );
+}

@@ -1,0 +1,41 @@
+import { type Case, type Finding, hasOwnFigures, kindName, pageAt, type Scene } from './case.js';
+import { ownContent } from './own.js';
+import { BARE, REWRITTEN, SEARCH } from './survey.js';
+
+/** A further page of a list is held against the other pages of its script, and any other list against all. */
+export function scopeOf(scene: Scene, { page: { id, key, yielded } }: Case): string | undefined {
+  const { survey } = scene;
+  const base = survey.bases[id] as number;
+  const isPager = /\d\/?$|\d\.\w+$/.test(key) && (base === 0 ? yielded : scene.shown.listsAny(base));
+  return isPager && !survey.is(id, SEARCH | BARE) ? key : undefined;
+}
+
+export function listsNews(scene: Scene, page: Case): boolean {
+  const scope = scopeOf(scene, page);
+  return page.items.some((item) => item !== page.home && scene.shown.listerOf(item, scope) === 0);
+}
+
+/** For a page without text of its own. */
+export function asList(scene: Scene, page: Case): Finding | undefined {
+  const { survey } = scene;
+  const { items, kind, isNumbered, isSuspect } = page;
+  const { id, yielded, content } = page.page;
+  const base = survey.bases[id] === 0 ? undefined : pageAt(scene, survey.bases[id] as number);
+  if (page.isBare && page.fresh + page.known === 0 && page.weight > 0 && items.length <= 1)
+    return ['blank', "it has neither the site's layout nor a text of its own", null];
+  if (items.length > 0) {
+    if (!(isSuspect || page.isBare) || listsNews(scene, page)) return undefined;
+    // A ranking of another year has that year in its heading, and no word more.
+    const isYearbook = base && isNumbered && !survey.isCut(kind) && content.textHash !== base.content.textHash;
+    if (isYearbook && page.words === ownContent(scene.context, survey, base).words) return undefined;
+    return [
+      'view',
+      'another order or choice of the same entries',
+      scene.shown.listerOf(items[0] as number, scopeOf(scene, page)) || page.home || null,
+    ];
+  }
+  if (yielded && (!isSuspect || isNumbered || (survey.isYielding(kind) && !survey.is(id, REWRITTEN)))) return undefined;
+  if ((base && hasOwnFigures(scene, page, base)) || (!isSuspect && !survey.isRich(kind))) return undefined;
+  const name = kindName(scene, page.page);
+  return survey.isEndless(kind) ? ['trap', name, null] : ['blank', `${name} has nothing of its own here`, null];
+}
