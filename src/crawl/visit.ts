@@ -145,7 +145,7 @@ export class Visitor {
 
   #unchanged({ served }: Page, stored: Content): Visit {
     const content = stored.declared.own && this.#context.hasPublished ? withoutLinks(stored) : stored;
-    return answered(content, { ...served, confirmed: (served.confirmed ?? 0) + 1 });
+    return answered(content, Object.assign({}, served, { confirmed: (served.confirmed ?? 0) + 1 }));
   }
 
   #withoutPage(answer: Answer | Failure, previous: Page | undefined): Tried {

@@ -17,6 +17,7 @@ import { SiteModel } from '../judge/site/model.js';
 import type { Facts } from '../model.js';
 import type { Http } from '../net/http.js';
 import { layoutFor } from '../output/indexes.js';
+import { checkpointAside } from '../store/checkpoint.js';
 import { Pages } from '../store/pages.js';
 import type { IndexLayout } from '../store/publications.js';
 import { Trouble } from '../store/trouble.js';
@@ -135,6 +136,8 @@ export async function explore(job: Job): Promise<Explored> {
   await walk(context, plan);
   urls.forget();
   void reader.close();
+  const checkpoint = checkpointAside(db);
+  job.closers.push(() => checkpoint);
   report({ phase: 'deciding' });
   await settle(context, plan);
   runs.save(run.id, 'facts', facts);

@@ -79,8 +79,8 @@ export function openDatabase(file: string, migrations = MIGRATIONS): Db {
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
     db.pragma('temp.cache_size = -4000');
-    db.pragma('wal_autocheckpoint = 4000');
-    db.pragma('journal_size_limit = 67108864');
+    db.pragma('wal_autocheckpoint = 8000');
+    db.pragma('journal_size_limit = 134217728');
     if (version === migrations.length) return;
     db.transaction(() => {
       for (const migration of migrations.slice(version)) db.exec(migration);
