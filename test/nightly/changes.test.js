@@ -1,17 +1,14 @@
 // What moves a date and what does not, in layouts with and without classes.
 import { describe, expect, test } from 'vitest';
 import { DAY, each, nightly } from '../support/nights.js';
-import { picks } from '../support/noises.js';
+import { ago, link, list, nameOf, picks } from '../support/noises.js';
 import { command } from '../support/run.js';
 import { times, words } from '../support/server.js';
 
 import '../support/short-waits.js';
 
-const nameOf = (seed) => words(seed).slice(0, 14);
 const pathsOf = (count) => times(count, (i) => `/${nameOf(`page ${i}`).replaceAll(' ', '-')}`).sort();
 const PAGES = pathsOf(16);
-const link = (path) => `<a href="${path}">${nameOf(path)}</a>`;
-const list = (paths) => `<ul>${paths.map((path) => `<li>${link(path)}`).join('')}</ul>`;
 const FOOT = 'Made by hand in the old mill, and sent out every week';
 
 /** Each takes the parts of a page. Without classes, all of them stand in one place. */
@@ -40,10 +37,6 @@ async function site(layout, extra, { pages = PAGES, ...options } = {}) {
   return { ...run, state, moved };
 }
 
-const ago = (locale, days) => {
-  const format = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
-  return days < 7 ? format.format(-days, 'day') : format.format(-Math.floor(days / 7), 'week');
-};
 const only = (count, make) => (page) => (page.i < count ? make(page) : '');
 const item = (path) => `<p>${link(path)}<br>${path.charCodeAt(1)}.${(path.charCodeAt(2) % 90) + 10} EUR</p>`;
 const NAMES = ['Ann', 'Bob', 'Eve', 'Joe', 'Sue'];

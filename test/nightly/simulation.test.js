@@ -21,9 +21,13 @@ function check(site, published, known) {
   expect([...listed.keys()].sort(), 'the live pages').toEqual(site.listable(known));
   for (const [path, { lastmod, shard }] of listed) {
     const [page, before] = [site.pages.get(path), known.get(path)];
-    const version = page.failedRuns > 0 ? before.version : site.versionOf(path);
+    const isUnread = page.failedRuns > 0 || (site.cut?.path === path && before !== undefined);
+    const version = isUnread ? before.version : site.versionOf(path);
     if (before?.version !== undefined) {
-      expect(lastmod !== before.lastmod, `whether the lastmod of ${path} moved`).toBe(version !== before.version);
+      expect(
+        lastmod !== before.lastmod,
+        `whether the lastmod of ${path} moved on ${new Date().toDateString()}, from ${before.version} to ${version}`,
+      ).toBe(version !== before.version);
       expect((lastmod ?? '') >= (before.lastmod ?? ''), `${path} is not dated back`).toBe(true);
       if (before.isListed) expect(shard, `the shard of ${path}`).toBe(before.shard);
     }

@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { redirect } from './nights.js';
+import { ago, chance, link, list, nameOf, picks, respelt } from './noises.js';
 import { anchors, html, times, words } from './server.js';
 
 const SIZE = 50;
@@ -29,6 +30,7 @@ const WALLS = [
 ];
 const ROBOTS = { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /intern/\n' };
 const ROBOTS_FAULTS = [challenge('/robots.txt'), { status: 202, body: '' }, { status: 403 }];
+const LOCALES = ['en', 'de', 'ru', 'ja', 'fr'];
 const YEAR = 365 * 86_400_000;
 const FAILURES = [{ status: 401 }, { status: 403 }, { status: 501 }, { body: '' }];
 
@@ -41,6 +43,8 @@ export class ChangingSite {
   robots = ROBOTS;
   /** How far the crawling machine's clock is from the site's. */
   clockError = 0;
+  /** The page whose reply breaks off tonight, with the number of requests for which it does. */
+  cut;
   #outageLeft = 0;
   #troubles = 0;
   #moved = new Map();
@@ -49,23 +53,26 @@ export class ChangingSite {
   #draws = 0;
   #hits = 0;
   #template = 0;
+  #redesigns = 0;
+  #builtOn = 0;
+  /** What boxes of related pages pick from, whether it is still there or not. */
+  #catalogue = [];
   #deployedAt = Date.UTC(2020, 0);
 
-  /** `validators` is 'etag', 'date' or 'none'. Without any, each page shows a clock, a counter and a token. */
+  /**
+   * `validators` is 'etag' for pages that are cached for a day, 'date' for files that a deployment builds, or 'none' for
+   * pages that are made for each request. Odd seeds have a layout without classes.
+   */
   constructor(seed, validators) {
     this.#seed = seed;
     this.#validators = validators;
     for (const path of ['/', ...HUBS]) this.#add(path, path === '/' ? undefined : '/');
     times(SIZE, () => this.#addLeaf());
+    this.#catalogue = this.#leaves().slice(0, SIZE / 2);
   }
 
   #below(count) {
-    return (
-      createHash('md5')
-        .update(`${this.#seed} ${this.#draws++}`)
-        .digest()
-        .readUInt32LE() % count
-    );
+    return chance(count, `${this.#seed} ${this.#draws++}`);
   }
 
   #pick(list) {
@@ -73,7 +80,17 @@ export class ChangingSite {
   }
 
   #add(path, hub, text = path) {
-    this.pages.set(path, { hub, text, price: 10, failsFor: 0, failedRuns: 0, editedAt: 0 });
+    this.pages.set(path, {
+      hub,
+      text,
+      price: 10 + this.#below(90),
+      answers: [],
+      note: 0,
+      bornOn: this.#builtOn,
+      failsFor: 0,
+      failedRuns: 0,
+      editedAt: 0,
+    });
     this.#touch(hub);
     return path;
   }
@@ -98,14 +115,18 @@ export class ChangingSite {
     this.pages.delete(path);
   }
 
+  #leaves() {
+    return [...this.pages.keys()].filter((path) => !path.endsWith('/'));
+  }
+
   #linksOf(path) {
     return [...this.pages].flatMap(([other, { hub }]) => (hub === path ? [other] : []));
   }
 
   /** Changes exactly when the page's own content does. */
   versionOf(path) {
-    const { text, price } = this.pages.get(path);
-    return [text, price, ...this.#linksOf(path)].join();
+    const { text, price, answers, note } = this.pages.get(path);
+    return [text, price, answers.length, note, ...this.#linksOf(path)].join();
   }
 
   /** The paths that must be listed: every page that answers, and those listed that have failed once or twice. */
@@ -118,6 +139,9 @@ export class ChangingSite {
   }
 
   passDay(night) {
+    if (this.#validators !== 'date') this.#builtOn = night;
+    const wereCut = this.cut;
+    this.cut = undefined;
     if (this.#outageLeft-- > 0) return;
     // Whether a night that is held back or cut short counts as a page's failed run depends on its course, so the two are kept apart.
     const followsOutage = this.outage !== undefined || this.isOddNight;
@@ -130,14 +154,25 @@ export class ChangingSite {
     this.clockError = 0;
     if (this.outage) return;
 
-    const leaf = () => this.#pick([...this.pages.keys()].filter((path) => !path.endsWith('/')));
+    const leaf = () => this.#pick(this.#leaves());
     const edit = (fields, path = leaf()) => this.#touch(Object.assign(this.pages.get(path), fields) && path);
     const deploy = () => {
       this.#deployedAt = Date.now() - 7_200_000;
+      this.#builtOn = night;
     };
     const events = [
       () => edit({ text: this.#draws }),
       () => edit({ price: this.#draws }),
+      () => {
+        for (const path of picks(this.#leaves(), 3 + this.#below(SIZE), this.#draws))
+          edit({ price: this.pages.get(path).price + 1 + this.#below(9) }, path);
+      },
+      (path = leaf()) => edit({ answers: [...this.pages.get(path).answers, this.#builtOn] }, path),
+      () => edit({ note: this.#draws }),
+      () => {
+        this.#redesigns++;
+        deploy();
+      },
       () => (this.pages.size > SIZE ? this.#remove(leaf()) : this.#addLeaf()),
       () => (this.pages.size > SIZE + 8 ? this.#remove(leaf()) : this.#addLeaf()),
       (path = leaf()) => this.pages.get(path).wasRead && this.#unlink(path),
@@ -157,12 +192,52 @@ export class ChangingSite {
     ];
     times(this.#below(5), () => this.#pick(events)());
     for (const page of this.pages.values()) page.failedRuns = page.failsFor-- > 0 ? page.failedRuns + 1 : 0;
+    const cut = leaf();
+    if (
+      !wereCut &&
+      !followsOutage &&
+      !this.wall &&
+      trouble !== 2 &&
+      this.pages.get(cut).wasRead &&
+      this.#below(4) === 0
+    )
+      this.cut = { path: cut, left: this.#pick([1, Infinity]) };
     if (trouble === 2) this.clockError = this.#pick([YEAR, -10 * YEAR]);
   }
 
   /** Tonight's run cannot see the whole truth, or cannot date it. */
   get isOddNight() {
     return this.wall !== undefined || this.clockError !== 0;
+  }
+
+  /** A page's own parts, and all that changes by itself around them. */
+  #parts(path, page, now) {
+    const isLive = this.#validators === 'none';
+    const day = this.#builtOn;
+    const [daily, turn] = [`${path} ${day}`, isLive ? this.#hits++ : `${path} ${day}`];
+    const age = (since) => ago(LOCALES[chance(LOCALES.length, path)], day - since);
+    const related = (seed) => list(picks(this.#catalogue, 2 + chance(4, seed), seed));
+    const views = isLive ? this.#hits : Math.floor((day + chance(9, path)) / 3);
+    return {
+      trail: this.#redesigns % 2 ? `<p><a href="/">Home</a> &gt; ${nameOf(page.text)}</p>` : '',
+      price: `Price: ${page.price} EUR | Views: ${views}`,
+      byline: `By Ann, ${age(page.bornOn - chance(40, path))}`,
+      answers: page.answers.map((since, i) => `<p>Bob, ${age(since)}<p>${words(`${path} answer ${i}`)}`).join(''),
+      note: `<div><aside>See also</div>${page.note ? words(`note ${page.note}`) : ''}`,
+      contents: `<ol>${this.#linksOf(path)
+        .map((to) => `<li>${link(to)}`)
+        .join('')}</ol>`,
+      picture: `<img src="//bucket.example.test/get?id=${nameOf(path)}&amp;X-Amz-Signature=${chance(1e9, daily)}">`,
+      mail: respelt('desk@example.test', daily),
+      related: path.endsWith('/') ? '' : related(turn),
+      readers: chance(8, daily) ? '' : `Users browsing this page: ${nameOf(daily)}`,
+      quote: `<blockquote>${words(`quote ${chance(4, daily)}`)}</blockquote>`,
+      banner: words(`banner ${this.#template}`),
+      timer: `Made in ${chance(2, turn)}.${10 + chance(4, turn)} seconds`,
+      clock: isLive ? `${now.toDateString()}<br>Visitor ${this.#hits}<input type=hidden value=${Math.random()}>` : '',
+      menu: `<nav>${anchors(['/prefs?only=hubs', '/intern/plans'])}</nav>`,
+      foot: 'Made by hand in the old mill',
+    };
   }
 
   answer(path, request) {
@@ -178,12 +253,14 @@ export class ChangingSite {
     page.wasRead = true;
 
     const now = new Date(Date.now() - this.clockError);
-    const dynamic = `<div>${now.toDateString()}</div><div>Visitor ${this.#hits++}</div><input type=hidden value=${Math.random()}>`;
-    const body = html(
+    const parts = Object.entries(this.#parts(path, page, now));
+    const isDated = page.editedAt > 0 && chance(3, path) === 0;
+    const whole = html(
       page.text,
-      `<p>Price: ${page.price}</p><div>${anchors(this.#linksOf(path))}</div><nav>${anchors(['/prefs?only=hubs', '/intern/plans'])}</nav><div>${words(`banner ${this.#template}`)}</div>${this.#validators === 'none' ? dynamic : ''}`,
-      `<link rel=stylesheet href="/site.css?v=${this.#deployedAt}">`,
+      parts.map(([name, part]) => `<div${this.#seed % 2 ? '' : ` class=${name}`}>${part}</div>`).join(''),
+      `<link rel=stylesheet href="/site.css?v=${this.#deployedAt}">${isDated ? `<meta property="article:modified_time" content="${new Date(page.editedAt).toISOString()}">` : ''}`,
     );
+    const body = this.cut?.path === path && this.cut.left-- > 0 ? whole.slice(0, whole.indexOf('Views') + 3) : whole;
     const etag = `"${createHash('md5').update(body).digest('hex')}"`;
     const date = new Date(Math.max(page.editedAt, this.#deployedAt)).toUTCString();
     const own = { etag: { etag }, date: { 'last-modified': date }, none: {} }[this.#validators];

@@ -26,6 +26,11 @@ interface Wordings {
 let known: Wordings | undefined;
 
 const compact = (text: string): string => text.replace(/\s+/g, '');
+const bare = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[\p{Nd}\p{P}\s]+/gu, ' ')
+    .trim();
 
 /** From the locale data that Node carries. It takes a tenth of a second, so it waits for the first question. */
 function wordings(): Wordings {
@@ -38,9 +43,9 @@ function wordings(): Wordings {
         for (const count of COUNTS) ages.add(format.format(-count, unit).toLowerCase().replace(DIGITS, '0'));
     }
     const format = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
-    today.add(format.format(0, 'day').toLowerCase());
-    past.add(format.format(-2, 'day').toLowerCase());
-    for (const unit of UNITS.slice(3)) past.add(format.format(-1, unit).toLowerCase());
+    today.add(bare(format.format(0, 'day')));
+    past.add(bare(format.format(-2, 'day')));
+    for (const unit of UNITS.slice(3)) past.add(bare(format.format(-1, unit)));
   }
   known = { counted: new Map(), words: new Set(), past, today };
   for (const age of [...ages, ...['sec', 'min', 'hr'].flatMap((unit) => [`0 ${unit} ago`, `0 ${unit}s ago`])]) {
@@ -68,7 +73,7 @@ export const joinsAge = (text: string): boolean => wordings().words.has(/^\s*(\p
 export const isTimeUnit = (text: string): boolean => wordings().words.has(/^\s*(\p{L}{4,})/u.exec(text)?.[1] ?? '?');
 
 function hasName(text: string, names: Set<string>): boolean {
-  const words = ` ${text.replace(/[\p{Nd}\p{P}\s]+/gu, ' ')} `;
+  const words = ` ${bare(text)} `;
   // From U+0E00 on come the scripts that put no space between words.
   for (const name of names) if (words.includes(name >= '\u0e00' ? name : ` ${name} `)) return true;
   return false;
@@ -84,6 +89,6 @@ export function tellsAge(text: string, hasCounter = false): boolean {
     isCounted(text.replace(ONE, '1')) ||
     hasName(text, past) ||
     // "Closed today" is no age, but "Today, 14:05" and "Today's best: Ann, 3 posts" are.
-    (hasCounter || /\d:\d\d/.test(text) ? hasName(text, today) : today.has(text))
+    (hasCounter || /\d:\d\d/.test(text) ? hasName(text, today) : today.has(bare(text)))
   );
 }

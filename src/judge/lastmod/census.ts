@@ -1,5 +1,5 @@
 import type { Content } from '../../model.js';
-import { type Block, HAS_LINKS, LONG, listBlocks, WORDLESS } from '../../rules/blocks.js';
+import { type Block, blockAt, HAS_LINKS, LONG, listBlocks, shapesOf, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import { groupBy } from '../site/difference.js';
@@ -18,8 +18,10 @@ const FEWEST_BLOCKS = 2 * FEWEST_PAGES;
 const KIND = { pages: 5, share: 0.8 };
 /** Numbers in captions of one place have moved on this share of the site. A night's edits stay far below it. */
 const CAPTION_SHARE = 0.2;
+/** Shops show up to two dozen picks. More is a list. */
+const LARGEST_BOX = 24;
 
-const [BLOCKS, ANY_CAPTION, ONE_WAY, REPLACED, CAME, WENT, EXACT, PICKS, SLOT] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+const [BLOCKS, ANY_CAPTION, ONE_WAY, REPLACED, CAME, WENT, EXACT, PICKS, SLOT, SIZE] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 
 /** One page's changes. */
 export interface Changed {
@@ -27,9 +29,12 @@ export interface Changed {
   before: Content;
   after: Content;
   changes: Change[];
+  /** The last run had no whole reading of it, so its changes may be those that other pages had then. */
+  isLate: boolean;
 }
 
 const exactName = ({ hash, place }: Block, what: number): number => mix(mix(hash, place), what);
+const boxName = (slot: number, size: number): number => mix(mix(slot, size), 106);
 const wayOf = ({ sort }: Change): number => (sort === 'removed' ? WENT : CAME);
 
 /**
@@ -73,6 +78,13 @@ export class Census {
 
   isOnHomepage({ shape }: Block): boolean {
     return shape !== WORDLESS && this.#home.has(shape);
+  }
+
+  /** Whether a page is shorter than it was, and lacks the last line that it shared with the homepage. */
+  hasLostEnd({ before, after }: Changed): boolean {
+    if (after.blocks.length >= before.blocks.length) return false;
+    const last = blockAt(before, before.blocks.length - 2);
+    return this.isOnHomepage(last) && !shapesOf(after.blocks).has(last.shape);
   }
 
   pagesWith(name: number): number {
@@ -133,22 +145,56 @@ export class Census {
     for (const blocks of replaced) {
       const [block] = blocks as [Block];
       const isBox = boxes.has(blocks) || (sizeOf(block) >= 2 && sizes.has(sizeOf(block)));
-      this.#counts.add(mix(relatedName(kind, block), isBox ? PICKS : REPLACED));
+      const name = relatedName(kind, block);
+      this.#counts.add(mix(name, isBox ? PICKS : REPLACED));
+      const size = Math.min(Math.max(sizeOf(block), vacated.get(slotOf(block))?.length ?? 0), LARGEST_BOX);
+      if (isBox && size > this.pagesWith(mix(name, SIZE))) this.#counts.set(mix(name, SIZE), size);
     }
   }
 
-  /** Gives the changes that are excused tonight, and need not be remembered. */
-  learn({ kind, before, after, changes }: Changed): Set<Change> {
+  /**
+   * Learns the boxes of picks of a page's kind, and their sizes. A kind of a few pages cannot show any, so there a slot
+   * is taken for the box that it is on other kinds if it is no larger. Gives the changes in those.
+   */
+  #learnBoxes({ kind, before, after, changes }: Changed): Change[] {
     const { volatile } = this.#context.model;
-    const excused = new Set<Change>();
+    const [old, now] = [groupBy(listBlocks(before), slotOf), groupBy(listBlocks(after), slotOf)];
+    const sizeOf = (slot: number): number => Math.max(old.get(slot)?.length ?? 0, now.get(slot)?.length ?? 0);
+    const [boxes, pages] = [new Set<number>(), this.#kinds.get(kind)];
+    const news = after.links.filter((id) => id > this.#lastKnown).length;
+    let hasLinks = false;
+    for (const [slot, blocks] of groupBy(
+      changes.map(({ block }) => block),
+      slotOf,
+    )) {
+      const block = blocks[0] as Block;
+      const name = relatedName(kind, block);
+      const [picks, others] = [this.pagesWith(mix(name, PICKS)), this.pagesWith(mix(name, REPLACED))];
+      if (picks >= FEWEST_PAGES && picks >= others && (picks + others) * 2 >= pages) {
+        volatile.add(name);
+        for (let size = this.pagesWith(mix(name, SIZE)); size > 0; size--) volatile.add(boxName(slot, size));
+      } else if (
+        pages < KIND.pages * 2 &&
+        volatile.has(boxName(slot, sizeOf(slot)), false) &&
+        news * 2 < blocks.length
+      ) {
+        boxes.add(slot);
+        hasLinks ||= (block.flags & HAS_LINKS) !== 0;
+      }
+    }
+    return hasLinks ? changes.filter(({ block }) => boxes.has(slotOf(block))) : [];
+  }
+
+  /** Gives the changes that are excused tonight, and need not be remembered. */
+  learn(page: Changed): Set<Change> {
+    const { kind, before, after, changes } = page;
+    if (changes.length === 0) return new Set();
+    const { volatile } = this.#context.model;
+    const excused = new Set(this.#learnBoxes(page));
     const places = { added: placesOf(before), removed: placesOf(after) };
     const hasNewLinks = after.links.some((id) => id > this.#lastKnown);
     for (const change of changes) {
       const { sort, block, isFact, isOneWay, opening } = change;
-      const related = relatedName(kind, block);
-      const [picks, others] = [this.pagesWith(mix(related, PICKS)), this.pagesWith(mix(related, REPLACED))];
-      if (picks >= FEWEST_PAGES && picks >= others && (picks + others) * 2 >= this.#kinds.get(kind))
-        volatile.add(related);
       if (isFact) {
         // "Free delivery from €50".
         if (this.#home.has(block.hash) && this.isWidespread(exactName(block, EXACT), kind)) excused.add(change);
@@ -167,9 +213,14 @@ export class Census {
       )
         volatile.add(opening);
       const name = mix(block.place, ONE_WAY);
-      if (!isOneWay || hasPrice(block) || !this.isWidespread(name, kind) || this.pagesWith(name) < KIND.pages) continue;
+      if (!isOneWay || hasPrice(block)) continue;
+      const addition = mix(mix(slotOf(block), wayOf(change)), ONE_WAY);
+      if (page.isLate && volatile.has(addition, false)) excused.add(change);
+      if (!this.isWidespread(name, kind) || this.pagesWith(name) < KIND.pages) continue;
       if (!places[sort].has(block.place)) volatile.add(redesignName(block.place));
-      else if (!(block.flags & LONG) && !(hasNewLinks && block.flags & HAS_LINKS)) excused.add(change);
+      else if (block.flags & LONG || (hasNewLinks && block.flags & HAS_LINKS)) continue;
+      if (!(block.flags & LONG)) volatile.add(addition);
+      excused.add(change);
     }
     return excused;
   }

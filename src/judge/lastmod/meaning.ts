@@ -36,6 +36,7 @@ const SEEN_LABEL = label(SEEN);
 const COUNTER_UNIT = new RegExp(`^k?\\s*次?(?:${COUNTED}|mal gelesen)(?![a-z]|\\s*[:：])`, 'u');
 const TIMES = /^\s*(?:times?|mal|fois|veces|volte|vezes|keer)(?!\p{L})/u;
 const SECONDS = /^\s*(?:m?s(?!\p{L})|se[ckg]|сек|秒)/u;
+const DECIMALS = /\d[.,]\d{2,}$/;
 const SHARE = /^\s*(?:%|per ?cent|prozent) (?:of|aller|des?|du|del) /u;
 const MEASURE = /^\s*(?:[kmc]?[gml]|m[²2]|lbs?|oz|ft|k?w|кг|см|мм)(?![\p{L}\p{Nd}])/u;
 const PRESENCE =
@@ -73,7 +74,7 @@ export function meaningOf(written: string, heading: string, isLong: boolean, now
       COUNTER_LABEL.test(lead) ||
       COUNTER_UNIT.test(after) ||
       (SEEN_LABEL.test(lead) && TIMES.test(after)) ||
-      (/^\d+[.,]\d\d/.test(digits) && (SECONDS.test(after) || isTimeUnit(after)));
+      (DECIMALS.test(digits) && (SECONDS.test(after) || isTimeUnit(after)));
     const bit = 1 << (i % FIGURES);
     if (SHARE.test(after)) shares |= bit;
     if (isAge || (next?.isAge && joinsAge(next.lead)) || (previous?.isAge && joinsAge(lead))) moving |= bit;
@@ -85,5 +86,8 @@ export function meaningOf(written: string, heading: string, isLong: boolean, now
     : tellsAge(text, moving !== 0) || DAYS_NAMED.some((days) => showsDay(text, now - days * DAY_MS));
   const isClock = showsDay(text, now) && showsTime(text, now);
   if (moving !== 0) moving |= shares;
+  // A figure that no number needs holds more of the hash of those that look like money.
+  if (numbers.length < FIGURES && numbers.some(({ digits }, i) => moving & (1 << i) && DECIMALS.test(digits)))
+    moving |= 1 << (FIGURES - 1);
   return { moving, stated: stated & ~moving, isAge: isAge || isClock, isClock, isPresence };
 }

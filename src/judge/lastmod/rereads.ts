@@ -104,9 +104,8 @@ export class Rereads {
   }
 
   /** Whether tonight's reply was cut short: the second was longer, or it lacks the end that the homepage has. */
-  isCut({ page, before, after }: Revision): boolean {
-    const last = endLost(before, after).at(-1);
-    return this.#flukes.has(page.id) || (last !== undefined && this.#census.isOnHomepage(last));
+  isCut(revision: Revision): boolean {
+    return this.#flukes.has(revision.page.id) || this.#census.hasLostEnd(revision);
   }
 
   /** Whether changes look like a counter or an advert, and the site would not answer the request that could tell. */

@@ -30,7 +30,7 @@ const REDATED = 1;
 const FEWEST_DEPLOYED = 10;
 /** A page's date waits for a whole reply for as many runs as a failing page stays listed, and for a second request for one. */
 const RUNS_WAITED = { cut: 2, doubt: 1 };
-const WAITING = 104;
+const waitingName = ({ id, content }: Read): number => mix(mix(id, content.textHash | 0), 104);
 
 /** The newest date that a feed gives for each page, after one redirect. */
 function feedDates({ urls, startedAt, sessions }: Context, pages: Pages): Map<number, number> {
@@ -63,7 +63,8 @@ function* revisions(context: Context, comparisons: Comparisons, excerpts: Excerp
     const isRedated = isDated && modified !== previous.content.declared.modified;
     const [meanings, old, after] = [excerpts.of(id), previous.content, page.content];
     const changes = changesOf(context, page.key, old, after, meanings);
-    yield { page, previous, isRedated, changes, meanings, kind: model.kindOf(page.key), before: old, after };
+    const isLate = previous.outcome !== 'ok' || model.volatile.has(waitingName(previous), false);
+    yield { page, previous, isRedated, isLate, changes, meanings, kind: model.kindOf(page.key), before: old, after };
   }
 }
 
@@ -83,7 +84,7 @@ function dateNewPages({ pages, before, stamp }: Context, comparisons: Comparison
 
 /** Keeps last night's reading of a page, so that the next run compares with that. False once it has waited so many runs. */
 function putOff({ model, pages }: Context, { page, previous }: Compared, runs: number): boolean {
-  const name = mix(mix(page.id, previous.content.textHash | 0), WAITING);
+  const name = waitingName(previous);
   const waited = model.volatile.runsSince(name);
   if (waited === undefined) model.volatile.add(name);
   else if (waited >= runs) return false;
@@ -127,7 +128,8 @@ export async function settleDates(
   const census = new Census(context, comparisons.revisited(startedAt));
   function* listed(): Generator<Compared> {
     for (const revision of revisions(context, comparisons, excerpts))
-      if (revision.page.reason === null && revision.after.kind === 'page') yield revision;
+      if (revision.page.reason === null && revision.after.kind === 'page' && !census.hasLostEnd(revision))
+        yield revision;
   }
   // Each round sees only the changes that the rounds before it have left unexplained.
   for (const revision of listed()) census.count(revision, revision.isRedated ? [REDATED] : []);

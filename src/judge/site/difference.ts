@@ -55,8 +55,9 @@ export function lostEnd(whole: Fingerprint, part: Fingerprint, missing: Block[],
   const lost = missing.slice(missing.length - countAtEnd(missing, whole));
   const [first] = lost;
   const broken = countAtEnd(extra, part);
-  if (!first || broken > 1 || lost.length === broken || (broken === 1 && extra.at(-1)?.place !== first.place))
-    return [];
-  const isBox = lost.every(({ flags, place }) => flags & HAS_LINKS && place === first.place);
+  if (!first || lost.length <= broken) return [];
+  // Items in a box have a link each, and perhaps a price and a caption.
+  const texts = lost.filter(({ flags }) => !(flags & HAS_LINKS)).length;
+  const isBox = broken > 1 ? texts <= broken * 2 : texts === 0 && lost.every(({ place }) => place === first.place);
   return isBox || (lost.length === 1 && !(first.flags & LONG)) ? [] : lost;
 }
