@@ -2,6 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
 import {
   CLOCK,
+  FIGURES,
   FLAG_BITS,
   FURNITURE,
   HAS_LINKS,
@@ -79,6 +80,9 @@ export class Fingerprinter {
   #digits = 0;
   #numbers = 0;
   #figures = 0;
+  /** The hash of the last number, and of the block's amounts of money. */
+  #lastNumber = 0;
+  #amounts = 0;
   /** The block's size at its last number and at its last currency sign, which belong together if no letter parts them. */
   #numberAt = -1;
   #currencyAt = -1;
@@ -185,8 +189,10 @@ export class Fingerprinter {
     const isEllipsis = bytes[at] === POINT ? bytes[next] === POINT : next - at === 3 && bytes[at + 2] === 0xa6;
     if (sort === BREAK && isEllipsis) this.#phraseFlags |= ECHO;
     if (sort === BREAK) this.endPhrase();
-    if (sort === CURRENCY && this.#numberAt === this.#size)
+    if (sort === CURRENCY && this.#numberAt === this.#size) {
       this.#figures = withFigure(this.#figures, this.#numbers - 1, PRICE);
+      this.#amounts = mix(this.#amounts, this.#lastNumber);
+    }
     for (let i = at; i < next; i++) {
       const factor = this.#spell(bytes[i] as number);
       this.#shape = (Math.imul(this.#shape, factor) + (factor >>> 13)) | 0;
@@ -220,6 +226,8 @@ export class Fingerprinter {
     this.#digits += at - first;
     const hash = hashBytes(bytes, first, next);
     const isPrice = this.#currencyAt === this.#size || isPriceAt(bytes, first, at, next);
+    this.#lastNumber = hash;
+    if (isPrice) this.#amounts = mix(this.#amounts, hash);
     this.#masked = mix(this.#masked, hash);
     this.#figures = withFigure(this.#figures, this.#numbers++, (hash & (PRICE - 1)) | (isPrice ? PRICE : 0));
     this.#numberAt = this.#size;
@@ -289,6 +297,9 @@ export class Fingerprinter {
       (this.#links === 0 ? 0 : HAS_LINKS);
     const shape = mix(this.#shape, 1);
     this.#blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
+    // Beside a counter a price is known by its figure alone, whose seven bits would hide one new price in 128.
+    if (this.#amounts !== 0 && this.#numbers < FIGURES)
+      this.#figures = withFigure(this.#figures, FIGURES - 1, (this.#amounts >>> 8) | PRICE);
     this.#places.push(this.place, this.#figures);
     this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
     if (this.#size + this.#digits > 0) {
@@ -298,7 +309,7 @@ export class Fingerprinter {
       this.#shapeHigh = mix(this.#shapeHigh, this.#shapeLow);
     }
     this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;
-    this.#numbers = this.#figures = this.#phraseFrom = 0;
+    this.#numbers = this.#amounts = this.#figures = this.#phraseFrom = 0;
     this.#from = this.#numberAt = this.#currencyAt = -1;
   }
 
