@@ -93,7 +93,7 @@ const NOISES = {
     night ? `<p><a href="/">Home</a> &gt; ${nameOf(path)}</p>` : '',
   'a redesign that adds a summary': ({ night, path }) => (night ? `<blockquote>${words(`${path}+`)}</blockquote>` : ''),
   'a trail that leads elsewhere': ({ night, i }) =>
-    `<p><a href="/">Home</a> &gt; <a href="${PAGES[i < 2 ? night : 0]}">Board</a></p>`,
+    `<p><a href="/">Home</a> &gt; <a href="${PAGES[i < 2 ? night : 0]}">Board</a><img src=arrow.png></p>`,
   'a link to the next page, which is another': ({ night, i }) =>
     `<a href="${PAGES[(i + 1 + (i === 2 ? night : 0)) % 16]}">Next</a>`,
   "a calendar's sheet for today": only(1, () => {

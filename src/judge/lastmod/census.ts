@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { groupBy } from '../site/difference.js';
 import { Table } from '../site/table.js';
 import { hasPrice, slotOf, swapName } from '../site/volatile.js';
-import { type Change, isCaption, placesOf, quotesName, redesignName, relatedName } from './changes.js';
+import { type Change, isCaption, placesOf, quotesName, relatedName } from './changes.js';
 
 /** The same number has moved, or the same caption come or gone, on so many pages. An editor may well mend a pair. */
 const FEWEST_PAGES = 3;
@@ -212,15 +212,15 @@ export class Census {
         !hasNewLinks
       )
         volatile.add(opening);
-      const name = mix(block.place, ONE_WAY);
       if (!isOneWay || hasPrice(block)) continue;
-      const addition = mix(mix(slotOf(block), wayOf(change)), ONE_WAY);
-      if (page.isLate && volatile.has(addition, false)) excused.add(change);
-      if (!this.isWidespread(name, kind) || this.pagesWith(name) < KIND.pages) continue;
-      if (!places[sort].has(block.place)) volatile.add(redesignName(block.place));
-      else if (block.flags & LONG || (hasNewLinks && block.flags & HAS_LINKS)) continue;
-      if (!(block.flags & LONG)) volatile.add(addition);
-      excused.add(change);
+      // A redesign brings or takes a whole place, or short lines. Some pages may show it only on a later night.
+      const [name, redesign] = [mix(block.place, ONE_WAY), mix(mix(slotOf(block), wayOf(change)), ONE_WAY)];
+      const [isWhole, isShort] = [!places[sort].has(block.place), !(block.flags & LONG)];
+      const isTonight = this.isWidespread(name, kind) && this.pagesWith(name) >= KIND.pages;
+      if (isTonight && (isWhole || (isShort && !(hasNewLinks && block.flags & HAS_LINKS)))) {
+        volatile.add(redesign);
+        excused.add(change);
+      } else if ((page.isLate || (isWhole && isShort)) && volatile.has(redesign, false)) excused.add(change);
     }
     return excused;
   }

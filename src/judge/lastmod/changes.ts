@@ -11,7 +11,7 @@ import {
   PRICE,
 } from '../../rules/blocks.js';
 import { hash32, mix } from '../../rules/hash.js';
-import { blockOf, LINKED, lettersOf } from '../../rules/phrases.js';
+import { blockOf, LINKED, lettersOf, MEDIA } from '../../rules/phrases.js';
 import type { Context } from '../context.js';
 import { type Difference, differenceOf } from '../site/difference.js';
 import {
@@ -55,8 +55,6 @@ export const isCaption = (block: Block): boolean => block.figures !== 0 && !(blo
 export const relatedName = (kind: number, block: Block): number => mix(mix(slotOf(block), kind), 101);
 /** The name of a slot through which a few texts go round from page to page. */
 export const quotesName = (block: Block): number => mix(slotOf(block), 105);
-/** The name of a place that a redesign has brought or taken. */
-export const redesignName = (place: number): number => mix(place, 102);
 
 /** The words that left and joined a title: the same on every page when the site's name changes. */
 function titleName(before: string, after: string): number {
@@ -84,7 +82,7 @@ export function linesOf({ phrases }: Content, blocks: Block[]): Line[] {
     const line = lines.get(blockOf(facts));
     const letters = lettersOf(facts);
     if (
-      line?.phrases.push({ hash, letters, isLinked: (facts & LINKED) !== 0 }) === 1 &&
+      line?.phrases.push({ hash, letters, isLinked: (facts & (LINKED | MEDIA)) !== 0 }) === 1 &&
       letters >= OPENING_LETTERS &&
       !(facts & LINKED) &&
       !hasPrice(line)
@@ -154,11 +152,11 @@ function turnover(
   // For each place: how many more volatile lines have come than gone.
   const balance = new Map<number, number>();
   const settle = (place: number, step: number): void => void balance.set(place, (balance.get(place) ?? 0) + step);
+  const slots = new Set<number>();
   const own = (lines: Line[], step: number, other: Content): Line[] => {
-    const [places, clocks] = [placesOf(other), clocksOf(other)];
+    const clocks = clocksOf(other);
     return lines.filter((line) => {
       const { place, opening, flags } = line;
-      if (!places.has(place) && volatile.has(redesignName(place), false)) return false;
       const meaning = step > 0 ? meanings[line.index] : undefined;
       if (meaning?.isPresence) volatile.add(opening ?? toggleName(line));
       if (opening !== undefined && volatile.has(opening)) return false;
@@ -167,11 +165,12 @@ function turnover(
       if (isTime && !isAge) return step > 0 && isRepriced(line);
       if (!isAge && !volatile.has(toggleName(line))) return true;
       if (isAge || volatile.has(swapName(place))) settle(place, step);
+      if (step > 0) slots.add(slotOf(line));
       return false;
     });
   };
-  // What has made way is most like a volatile line where it is no price, and then where it is short.
-  const rank = (line: Line): number => Number(hasPrice(line)) * 2 + (line.flags & LONG);
+  // What has made way is most likely of the volatile line's sort, and else no price.
+  const rank = (line: Line): number => (slots.has(slotOf(line)) ? 0 : 1 + Number(hasPrice(line)));
   const [allCome, allGone] = [own(added, 1, before), own(removed, -1, after)];
   const gone = allGone
     .sort((one, other) => rank(one) - rank(other))

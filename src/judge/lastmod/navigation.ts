@@ -59,11 +59,13 @@ export class Navigation {
     return this.#pages.get(nameOf(block)) >= FEWEST_PAGES;
   }
 
-  /** Whether `page` links to a day of this week or the next, by an address that `other` lacks. */
-  #leadsToNow(page: Content, other: Content): boolean {
-    return linksOnlyOn(page, other).some((id) => {
-      const [, year, , month, day] = DAY_IN_QUERY.exec(this.#context.urls.keyOf(id)) ?? [];
-      return Math.abs(Date.UTC(Number(year), Number(month) - 1, Number(day)) - this.#context.startedAt) < NEAR_MS;
+  /** Whether the first link that differs leads to a day near the crawl's, in both readings. */
+  #hasMovedOn(before: Content, after: Content): boolean {
+    const { urls, startedAt } = this.#context;
+    const at = after.links.findIndex((id, i) => id !== before.links[i]);
+    return [before.links[at], after.links[at]].every((id) => {
+      const [, year, , month, day] = (id && DAY_IN_QUERY.exec(urls.keyOf(id))) || [];
+      return Math.abs(Date.UTC(Number(year), Number(month) - 1, Number(day)) - startedAt) < NEAR_MS;
     });
   }
 
@@ -71,7 +73,7 @@ export class Navigation {
   without({ before, after }: Changed, changes: Change[]): Change[] {
     if (changes.length === 0) return changes;
     const isRenumbered = changes.every(({ sort, isFact }) => (sort === 'link' || sort === 'figure') && !isFact);
-    if (isRenumbered && this.#leadsToNow(after, before) && this.#leadsToNow(before, after)) return [];
+    if (isRenumbered && changes.some(({ sort }) => sort === 'link') && this.#hasMovedOn(before, after)) return [];
     if (!changes.every(({ block }) => isLinks(block))) return changes;
     const lines = (page: Content, ...sorts: Change['sort'][]): Line[] =>
       linesOf(
