@@ -18,6 +18,8 @@ const FEWEST_BLOCKS = 2 * FEWEST_PAGES;
 const KIND = { pages: 5, share: 0.8 };
 /** Numbers in captions of one place have moved on this share of the site. A night's edits stay far below it. */
 const CAPTION_SHARE = 0.2;
+/** On fewer pages, the picks of half of them may by chance be mostly the same on two nights. */
+const SMALL_KIND = 10;
 /** Shops show up to two dozen picks. More is a list. */
 const LARGEST_BOX = 24;
 
@@ -173,11 +175,7 @@ export class Census {
       if (picks >= FEWEST_PAGES && picks >= others && (picks + others) * 2 >= pages) {
         volatile.add(name);
         for (let size = this.pagesWith(mix(name, SIZE)); size > 0; size--) volatile.add(boxName(slot, size));
-      } else if (
-        pages < KIND.pages * 2 &&
-        volatile.has(boxName(slot, sizeOf(slot)), false) &&
-        news * 2 < blocks.length
-      ) {
+      } else if (pages < SMALL_KIND && volatile.has(boxName(slot, sizeOf(slot)), false) && news * 2 < blocks.length) {
         boxes.add(slot);
         hasLinks ||= (block.flags & HAS_LINKS) !== 0;
       }

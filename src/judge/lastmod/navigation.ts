@@ -9,9 +9,8 @@ import { hasPrice } from '../site/volatile.js';
 import type { Changed } from './census.js';
 import { type Change, type Line, linesOf } from './changes.js';
 
-/** A line that one page in a hundred has is in a sample of this size three times. */
-const SAMPLE = 300;
-const FEWEST_PAGES = 3;
+/** A line that one page in a hundred has is in a sample of this size three times, which is one more than a pair of pages. */
+const [SAMPLE, FEWEST_PAGES] = [300, 3];
 /** "Pages (9): « Previous 1 2 3 Next »" has 17. */
 const PAGER_LETTERS = 20;
 
