@@ -140,7 +140,8 @@ export class Stepper {
     if (prospects.hangsOnOthers(entry, traits) || actions.isOnTrial(entry, traits.name, traits.control.pending))
       return 'wait';
     const objection = prospects.objection(entry, traits, () => this.#keyOfReferrer(entry), previous);
-    if (objection && !previous) prospects.pass(entry, traits, this.#keyOfReferrer(entry));
+    if (objection && !previous && !marks.has(entry.id, WANTED))
+      prospects.pass(entry, traits, this.#keyOfReferrer(entry));
     if (objection) marks.add(entry.id, CUT);
     else this.kind = traits.name;
     return objection && skipped(objection);

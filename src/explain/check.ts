@@ -6,6 +6,7 @@ import { isGzip, unpack } from '../rules/decompress.js';
 import { decodeRobots, parseRobots } from '../rules/robots.js';
 import { describeStranger, isCopyOf, linesMissingFrom } from '../run/live.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
+import { presentOut } from '../store/folder.js';
 import { type PublicationRecord, Publications, type PublishedFile } from '../store/publications.js';
 import { Runs } from '../store/runs.js';
 import { validateSchema } from '../validate/options.js';
@@ -114,7 +115,7 @@ export async function checkSite(address: string, { signal, ...options }: CheckOp
       const files = await askForFiles(remote, stored, current);
       const robots = await askForRobots(remote, new URL(site), current);
       const ok = robots.missing.length === 0 && [robots, ...files].every(({ problem }) => problem === null);
-      return { site, ok, out: current.out, files, robots };
+      return { site, ok, out: presentOut(stored.folder, current.out), files, robots };
     } finally {
       await remote.close();
     }

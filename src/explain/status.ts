@@ -4,7 +4,7 @@ import { dueBy, isRoutine } from '../output/report/rhythm.js';
 import { ago, minute, OUTCOMES, outcomeOf } from '../output/report/wording.js';
 import type { ConfigSite } from '../run/config.js';
 import { type Shelf, type StoredSite, shelvesOf, withShelf } from '../run/stored.js';
-import { shownPath } from '../store/folder.js';
+import { presentOut, shownPath } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
 import { type Run, type RunOutcome, Runs } from '../store/runs.js';
 import { isoTime } from './crawls.js';
@@ -123,7 +123,7 @@ async function statusOf({ db, folder }: StoredSite, shelf: Shelf): Promise<SiteS
     dueBy: due === undefined ? null : isoTime(due),
     isOverdue: last.outcome !== 'running' && Date.now() > (due ?? Number.POSITIVE_INFINITY),
     problems: problemsOf(runs, last, due),
-    out: current?.out ?? null,
+    out: current ? presentOut(folder, current.out) : null,
     report: hasReport ? shownPath(folder, folder.report) : null,
     error: null,
   };

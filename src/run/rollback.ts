@@ -3,6 +3,7 @@ import { CrawlmapError } from '../errors.js';
 import { publish } from '../output/publish.js';
 import { survey } from '../output/survey.js';
 import { siteAt } from '../rules/scope.js';
+import { presentOut } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
 import { recordReplacement } from './aftermath.js';
 import { tidy } from './ledger.js';
@@ -13,11 +14,10 @@ import type { Written } from './write.js';
 
 /** Publishes again what was published before the last change, and goes back to that run's pages. */
 export async function rollbackSite(address: string, places: Places & Lookup): Promise<Written> {
-  const { name, storage, out } = await withStoredSite(address, places, ({ name, storage, db }) => ({
-    name,
-    storage,
-    out: new Publications(db).get('current')?.out,
-  }));
+  const { name, storage, out } = await withStoredSite(address, places, ({ name, storage, folder, db }) => {
+    const current = new Publications(db).get('current');
+    return { name, storage, out: current && presentOut(folder, current.out) };
+  });
   return withWorkspace(name, { storage, out: places.out ?? out }, async (workspace) => {
     const { publications, runs, destination, warnings } = workspace;
     const previous = publications.get('previous');

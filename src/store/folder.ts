@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { CrawlmapError } from '../errors.js';
 
 /** What a site's folder in storage holds. All paths are absolute. */
@@ -30,6 +30,14 @@ export function siteFolder(storage: string, name: string, address?: string): Sit
     files: join(path, 'files'),
     replaced: join(path, 'replaced'),
   };
+}
+
+/** Where a publication's files are now. The default `--out` has gone along if the folder was moved or copied since. */
+export function presentOut(folder: SiteFolder, out: string): string {
+  const wasDefault =
+    out.endsWith(sep + join(basename(folder.path), basename(folder.public))) &&
+    (!existsSync(out) || existsSync(join(out, '..', basename(folder.database))));
+  return wasDefault && existsSync(folder.public) ? folder.public : out;
 }
 
 /** A path in the folder, or a message that names one, as the user knows it. */

@@ -175,3 +175,23 @@ test('a form that asks for a password is blank, and a lone page that a menu name
   night.lists('/', '/karte');
   expect(night.summary.leftOut.blank).toBe(1);
 });
+
+test('a message stays although its answer quotes all of it', async () => {
+  const messages = times(16, (i) => `/liste/nachricht${100 + i}.html`);
+  const subject = (i) => `${i % 2 ? 'Re: ' : ''}${name(i >> 1)}`;
+  const message = (_, i) =>
+    laidOut(subject(i), `<h1>${subject(i)}</h1>${post(words(i))}${i % 2 ? post(words(i - 1)) + post(words(-i)) : ''}`);
+  const home = index(messages, (path) => subject(messages.indexOf(path)));
+  (await steady({ '/': home, ...each(messages, message) }, 40)).lists('/', messages);
+});
+
+test('a notice that several scripts answer with is blank', async () => {
+  const topics = times(4, (i) => `/thema.php?t=${i + 1}`);
+  const closed = ['/post.php?an=7', '/termin.php?neu=2', '/bild.php?hoch=3', '/liste.php?alle=1'];
+  const pages = {
+    '/': index([...topics, ...closed], (path) => (closed.includes(path) ? '<img src=/knopf.gif>' : name(path))),
+    ...each(topics, (path) => laidOut(name(path), post(words(path)))),
+    ...each(closed, () => laidOut('Anfang', `<p>${words('Sie sind nicht angemeldet')}</p>`)),
+  };
+  (await steady(pages, 40)).lists('/', topics);
+});
