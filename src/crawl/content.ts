@@ -1,3 +1,4 @@
+import { fingerprintOf } from '../extract/page-print.js';
 import type { Context } from '../judge/context.js';
 import type { Content, Reading } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
@@ -30,7 +31,7 @@ export class Contents {
   of(key: string, reading: Reading, before: Content | null | undefined): Content {
     const { urls } = this.#context;
     const { strip } = this.#context.sessions;
-    const { kind, title, declared, textHash, shapeHash, linkHash, blocks, places, phrases } = reading;
+    const { kind, title, declared } = reading;
     if (declared.canonical) declared.canonical = strip(declared.canonical);
     if (declared.canonical === key) delete declared.canonical;
     if (declared.refresh) declared.refresh = strip(declared.refresh);
@@ -51,22 +52,7 @@ export class Contents {
       i < named ? 0 : ((reading.labels[i - named] ?? 0) & ~(followNofollow ? NOFOLLOW : 0)) | all;
     const { links, labels, followed } = this.#distinct(ids, labelAt);
     const { stamp } = this.#context;
-    const content = {
-      id: 0,
-      stamp,
-      kind,
-      title,
-      declared,
-      textHash,
-      shapeHash,
-      linkHash,
-      blocks,
-      places,
-      phrases,
-      links,
-      labels,
-      followed,
-    };
+    const content = { id: 0, stamp, kind, title, declared, ...fingerprintOf(reading), links, labels, followed };
     return before && isUnchanged(content, before) ? before : content;
   }
 

@@ -1,4 +1,3 @@
-import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
 import {
   CLOCK,
@@ -12,9 +11,11 @@ import {
   withFigure,
 } from '../rules/blocks.js';
 import { showsClock } from '../rules/clock.js';
-import { hash32, hashBytes, join53, mix } from '../rules/hash.js';
+import { hash32, hashBytes, mix } from '../rules/hash.js';
 import { ECHO, HEADING, LAST_BLOCK, LINKED, MEDIA, MOST_LETTERS, NUMBERED } from '../rules/phrases.js';
 import type { Echoes } from './echoes.js';
+import { entityAt, entityBytes } from './entities.js';
+import { PagePrint } from './page-print.js';
 import { isPriceAt } from './prices.js';
 import { BREAK, bytesIn, CURRENCY, DIGIT, FACTORS, INVERSES, LETTER, LOOK_CLOSER, SPACE, signAt } from './signs.js';
 
@@ -27,18 +28,6 @@ const MEDIA_LETTERS = 30;
 
 /** A book's worth. Further text still counts in its block. */
 const MOST_PHRASES = 200_000;
-
-const ENTITY = /^&#?\w+;?/;
-const decodedEntities = new Map<string, Buffer>();
-
-function entityBytes(entity: string): Buffer {
-  let bytes = decodedEntities.get(entity);
-  if (!bytes) {
-    bytes = Buffer.from(decodeHTML(entity));
-    if (decodedEntities.size < 10_000) decodedEntities.set(entity, bytes);
-  }
-  return bytes;
-}
 
 /** Hashes a page block by block and phrase by phrase as it is read, straight from its UTF-8. White space never counts. */
 export class Fingerprinter {
@@ -62,15 +51,12 @@ export class Fingerprinter {
   readonly #page: Buffer;
   readonly #now: number;
   readonly #echoes: Echoes;
-  readonly #blocks: number[] = [];
-  readonly #places: number[] = [];
-  readonly #phrases: number[] = [];
+  readonly #print = new PagePrint();
   // The open phrase.
   #phrase = 0;
   #phraseFrom = 0;
   #phraseFlags = 0;
-  // The open block. The shape and the masked words together are a second hash of its text, which makes the page's
-  // hash wide enough to tell a million pages apart.
+  // The open block.
   #text = 0;
   #shape = 0;
   #masked = 0;
@@ -88,13 +74,6 @@ export class Fingerprinter {
   #currencyAt = -1;
   #from = -1;
   #to = 0;
-  // The page so far.
-  #textLow = 0;
-  #textHigh = 0;
-  #shapeLow = 0;
-  #shapeHigh = 0;
-  #linkLow = 0;
-  #linkHigh = 0;
 
   constructor(page: Buffer, now: number, echoes: Echoes) {
     this.#page = page;
@@ -136,12 +115,11 @@ export class Fingerprinter {
     for (let from = start; from < end; ) {
       const at = this.#plain(bytes, from, end);
       if (at === end) return;
-      const entity =
-        hasEntities && bytes[at] === AMPERSAND && ENTITY.exec(bytes.toString('latin1', at, Math.min(end, at + 12)));
+      const entity = hasEntities && bytes[at] === AMPERSAND && entityAt(bytes, at, end);
       if (entity) {
-        const decoded = entityBytes(entity[0]);
+        const decoded = entityBytes(entity);
         this.#read(decoded, 0, decoded.length, false);
-        from = at + entity[0].length;
+        from = at + entity.length;
       } else {
         const sort = signAt(bytes, at);
         from = sort === DIGIT ? this.#number(bytes, from, at, end) : this.#sign(bytes, at, end, sort);
@@ -247,11 +225,9 @@ export class Fingerprinter {
   }
 
   #addPhrase(hash: number, letters: number, flags: number): void {
-    if (this.#phrases.length < MOST_PHRASES * 2)
-      this.#phrases.push(
-        hash,
-        (this.#blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags,
-      );
+    const { phrases, blocks } = this.#print;
+    if (phrases.length < MOST_PHRASES * 2)
+      phrases.push(hash, (blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags);
     // Words name a link better than its icon does.
     const rank = flags & MEDIA ? 2 : letters;
     if (this.role & LINKED && rank > this.labelLetters) {
@@ -262,8 +238,7 @@ export class Fingerprinter {
 
   /** `written` hashes the link as it is written; `steady` leaves out whatever looks like a token. */
   link(written: number, steady: number): void {
-    this.#linkLow = mix(this.#linkLow, written);
-    this.#linkHigh = mix(this.#linkHigh, this.#linkLow);
+    this.#print.addLink(written);
     this.#links = mix(this.#links, steady);
     this.linkCount++;
   }
@@ -283,7 +258,7 @@ export class Fingerprinter {
 
   /** The last block that a page may have takes all the rest. */
   endBlock(): void {
-    if (this.#blocks.length < LAST_BLOCK * 2) this.#closeBlock();
+    if (this.#print.blocks.length < LAST_BLOCK * 2) this.#closeBlock();
     else this.endPhrase();
   }
 
@@ -296,18 +271,13 @@ export class Fingerprinter {
       (this.inFurniture ? FURNITURE : 0) |
       (this.#links === 0 ? 0 : HAS_LINKS);
     const shape = mix(this.#shape, 1);
-    this.#blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
+    this.#print.blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
     // Beside a counter a price is known by its figure alone, whose seven bits would hide one new price in 128.
     if (this.#amounts !== 0 && this.#numbers < FIGURES)
       this.#figures = withFigure(this.#figures, FIGURES - 1, (this.#amounts >>> 8) | PRICE);
-    this.#places.push(this.place, this.#figures);
+    this.#print.places.push(this.place, this.#figures);
     this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
-    if (this.#size + this.#digits > 0) {
-      this.#textLow = mix(this.#textLow, this.#text);
-      this.#textHigh = mix(this.#textHigh, shape ^ this.#masked);
-      this.#shapeLow = mix(this.#shapeLow, shape);
-      this.#shapeHigh = mix(this.#shapeHigh, this.#shapeLow);
-    }
+    if (this.#size + this.#digits > 0) this.#print.addText(this.#text, shape, this.#masked);
     this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;
     this.#numbers = this.#amounts = this.#figures = this.#phraseFrom = 0;
     this.#from = this.#numberAt = this.#currencyAt = -1;
@@ -320,19 +290,6 @@ export class Fingerprinter {
 
   finish(): Fingerprint {
     this.#closeBlock();
-    // One buffer, since each costs an allocation here and a copy between threads.
-    const { length } = this.#blocks;
-    const all = new Int32Array(length * 2 + this.#phrases.length);
-    all.set(this.#blocks);
-    all.set(this.#places, length);
-    all.set(this.#phrases, length * 2);
-    return {
-      textHash: join53(this.#textHigh, this.#textLow),
-      shapeHash: join53(this.#shapeHigh, this.#shapeLow),
-      linkHash: join53(this.#linkHigh, this.#linkLow),
-      blocks: all.subarray(0, length),
-      places: all.subarray(length, length * 2),
-      phrases: all.subarray(length * 2),
-    };
+    return this.#print.finish();
   }
 }

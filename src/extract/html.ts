@@ -1,34 +1,22 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
-import { parseDate } from '../rules/date.js';
 import { GUESSED, NOFOLLOW } from '../rules/phrases.js';
 import { Anchors } from './anchors.js';
 import { nextPart } from './controls.js';
+import { Declarations, type Found } from './declarations.js';
 import { Echoes } from './echoes.js';
 import { Fingerprinter } from './fingerprint.js';
-import { isLanguageTag, jsonLdModified, leadsToContent, namesModifiedDate, readRefresh } from './head.js';
-import { withoutFragment } from './links.js';
+import { jsonLdModified } from './head.js';
 import { boxRole, Outline } from './outline.js';
 import { PageLinks } from './page-links.js';
 import { looksLikeAddress, navigatesByValue, scriptLinks } from './script.js';
 import { nameCode, nameCodes, type TagHandler, TagRoles, TagScanner } from './tags.js';
 
 /** What a page holds. Every address is as it is written. */
-export interface Html extends Fingerprint {
-  title: string | undefined;
-  base: string | undefined;
+export interface Html extends Fingerprint, Found {
   hrefs: string[];
   /** One for each href. */
   labels: number[];
-  searchFields: string[];
-  passwords: number;
-  scripts: string[];
-  /** The contents of the robots meta elements that speak to crawlmap, and as "googlebot: …" those for search engines. */
-  robots: string[];
-  canonical: string | undefined;
-  alternates: [string, string][];
-  refresh: { seconds: number; href: string } | undefined;
-  modified: number | undefined;
   empty: 'blank' | 'shell' | undefined;
 }
 
@@ -58,26 +46,10 @@ const ROLES = new TagRoles([
 ]);
 
 const TAG = nameCodes(
-  ...([
-    'a',
-    'area',
-    'base',
-    'embed',
-    'form',
-    'frame',
-    'iframe',
-    'input',
-    'link',
-    'meta',
-    'noscript',
-    'object',
-  ] as const),
-  ...(['option', 'script', 'select', 'template', 'title'] as const),
+  ...(['a', 'area', 'base', 'embed', 'form', 'frame', 'iframe', 'input', 'link', 'meta'] as const),
+  ...(['noscript', 'object', 'option', 'script', 'select', 'template', 'title'] as const),
 );
-const ATTR = nameCodes(
-  ...(['content', 'data', 'href', 'hreflang', 'http-equiv', 'itemprop', 'method', 'name', 'property', 'rel'] as const),
-  ...(['shadowrootmode', 'src', 'type', 'value'] as const),
-);
+const ATTR = nameCodes('data', 'href', 'method', 'shadowrootmode', 'src', 'type', 'value');
 const MEDIA_ATTRIBUTES = ['src', 'data-src', 'data-original', 'data-lazy-src', 'srcset', 'poster', 'data', 'value'].map(
   (name) => nameCode(name),
 );
@@ -87,7 +59,6 @@ const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange
 
 /** "Loading…" and the like: a body with no more text than this, no link and a script is an application's shell. */
 const SHELL_LETTERS = 40;
-const MOST_SEARCH_FIELDS = 10;
 const DOCUMENT = /\.(?:pdf|html?|rtf|docx?|xlsx?|pp[ts]x?|od[tsp])(?:[?#]|$)|^application\/pdf|^text\/html/i;
 
 class PageReader implements TagHandler {
@@ -97,30 +68,7 @@ class PageReader implements TagHandler {
   readonly #outline: Outline;
   readonly #anchors: Anchors;
   readonly #ignored: number[];
-  readonly #found: Pick<
-    Html,
-    | 'title'
-    | 'base'
-    | 'scripts'
-    | 'robots'
-    | 'canonical'
-    | 'alternates'
-    | 'refresh'
-    | 'modified'
-    | 'searchFields'
-    | 'passwords'
-  > = {
-    title: undefined,
-    base: undefined,
-    scripts: [],
-    searchFields: [],
-    passwords: 0,
-    robots: [],
-    canonical: undefined,
-    alternates: [],
-    refresh: undefined,
-    modified: undefined,
-  };
+  readonly #declarations: Declarations;
   /** The open element whose text is not the body's: a script, a style, the title. */
   #within = 0;
   #scriptType = '';
@@ -139,6 +87,7 @@ class PageReader implements TagHandler {
     this.#print = new Fingerprinter(page, now, new Echoes(key, this.#scanner.source));
     this.#print.spans = spans;
     this.#links = new PageLinks(this.#print);
+    this.#declarations = new Declarations(this.#scanner, this.#links);
     this.#outline = new Outline(this.#print, this.#scanner);
     this.#anchors = new Anchors(this.#scanner, this.#print, this.#links, this.#outline);
     this.#ignored = ignored.toReversed();
@@ -151,7 +100,7 @@ class PageReader implements TagHandler {
     const isBare = this.#print.linkCount + this.#print.mediaCount === 0;
     const isShell = this.#hasScript && this.#bodyLetters <= SHELL_LETTERS && this.#print.linkCount === 0;
     const empty = isShell ? 'shell' : isBare && this.#bodyLetters === 0 ? 'blank' : undefined;
-    return Object.assign(this.#found, this.#print.finish(), { hrefs, labels, empty } as const);
+    return Object.assign(this.#declarations.found, this.#print.finish(), { hrefs, labels, empty } as const);
   }
 
   open(tag: number): void {
@@ -210,7 +159,7 @@ class PageReader implements TagHandler {
       this.#inHead = false;
     } else if (this.#within === TAG.title) {
       if (!this.#links.isIgnored) this.#print.text(start, end);
-      this.#found.title ??= decodeHTML(this.#scanner.slice(start, Math.min(end, start + 1000)))
+      this.#declarations.found.title ??= decodeHTML(this.#scanner.slice(start, Math.min(end, start + 1000)))
         .replace(/\s+/g, ' ')
         .trim();
     } else if (this.#within === TAG.script) {
@@ -222,12 +171,12 @@ class PageReader implements TagHandler {
     const scanner = this.#scanner;
     if (tag === TAG.option) this.#option();
     else if (tag === TAG.select) [this.#options, this.#isJumpMenu] = [[], false];
-    else if (tag === TAG.meta) this.#meta();
-    else if (tag === TAG.link) this.#link();
-    else if (tag === TAG.base) this.#found.base ??= scanner.attribute(ATTR.href);
+    else if (tag === TAG.meta) this.#declarations.meta(this.#inNoscript);
+    else if (tag === TAG.link) this.#declarations.link(this.#inHead);
+    else if (tag === TAG.base) this.#declarations.found.base ??= scanner.attribute(ATTR.href);
     else if (tag === TAG.noscript) this.#inNoscript = true;
     else if (tag === TAG.form) this.#inGetForm = !/post/i.test(scanner.attribute(ATTR.method) ?? '');
-    else if (tag === TAG.input) this.#input();
+    else if (tag === TAG.input) this.#declarations.input(this.#inGetForm);
     else if (tag === TAG.title && !scanner.isInForeignContext()) this.#within = tag;
     else if (tag === TAG.embed || tag === TAG.object) {
       const address = scanner.attribute(ATTR.src) ?? scanner.attribute(ATTR.data) ?? '';
@@ -240,58 +189,12 @@ class PageReader implements TagHandler {
       const src = scanner.attribute(ATTR.src);
       this.#scriptType = scanner.attribute(ATTR.type)?.toLowerCase() ?? '';
       this.#hasScript ||= !this.#scriptType.includes('json');
-      if (src) this.#found.scripts.push(src);
-    }
-  }
-
-  #input(): void {
-    const { searchFields } = this.#found;
-    const type = this.#scanner.attribute(ATTR.type)?.toLowerCase() ?? '';
-    if (type === 'password') this.#found.passwords++;
-    const isText = this.#inGetForm && /^(?:text|search|)$/.test(type);
-    const name = isText && searchFields.length < MOST_SEARCH_FIELDS && this.#scanner.attribute(ATTR.name);
-    if (name && name.length < 50 && !searchFields.includes(name)) searchFields.push(name);
-  }
-
-  #meta(): void {
-    const scanner = this.#scanner;
-    const content = scanner.attribute(ATTR.content);
-    if (content === undefined) return;
-    const given =
-      scanner.attribute(ATTR.name) ??
-      scanner.attribute(ATTR.property) ??
-      scanner.attribute(ATTR['http-equiv']) ??
-      scanner.attribute(ATTR.itemprop);
-    const name = given?.trim().toLowerCase() ?? '';
-    if (name === 'robots' || name === 'crawlmap') this.#found.robots.push(content);
-    else if (name === 'googlebot' || name === 'bingbot') this.#found.robots.push(`${name}: ${content}`);
-    else if (namesModifiedDate(name)) this.#found.modified ??= parseDate(content);
-    else if (name === 'refresh') {
-      const refresh = readRefresh(content);
-      if (refresh) this.#links.shown(refresh.href);
-      // Inside noscript it is for browsers without scripts, and the page itself is for everybody else.
-      if (!this.#inNoscript) this.#found.refresh ??= refresh;
-    }
-  }
-
-  #link(): void {
-    const scanner = this.#scanner;
-    const rel = scanner.attribute(ATTR.rel)?.toLowerCase().split(/\s+/) ?? [];
-    const href = withoutFragment(scanner.attribute(ATTR.href) ?? '');
-    const type = scanner.attribute(ATTR.type) ?? '';
-    if (href === '' || rel.includes('stylesheet')) return;
-    if (rel.includes('canonical')) {
-      if (this.#inHead) this.#found.canonical ??= href;
-    } else if (leadsToContent(rel, type, href)) {
-      const language = scanner.attribute(ATTR.hreflang)?.trim().replace('_', '-');
-      const isVersion = rel.includes('alternate') && this.#inHead && !/rss|atom/i.test(type);
-      if (language && isVersion && isLanguageTag(language)) this.#found.alternates.push([language, href]);
-      this.#links.unshown(href);
+      if (src) this.#declarations.found.scripts.push(src);
     }
   }
 
   #script(code: string): void {
-    if (this.#scriptType.includes('ld+json')) this.#found.modified ??= jsonLdModified(code);
+    if (this.#scriptType.includes('ld+json')) this.#declarations.found.modified ??= jsonLdModified(code);
     else if (/^$|script|module/.test(this.#scriptType)) {
       this.#anchors.noteScript(code);
       for (const href of scriptLinks(code)) this.#links.unshown(href, GUESSED);

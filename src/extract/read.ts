@@ -13,6 +13,7 @@ import { SIGNATURE } from '../version.js';
 import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
+import { fingerprintOf } from './page-print.js';
 import { type RichSettings, readRich } from './rich/read.js';
 import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
@@ -135,7 +136,6 @@ export class Reader {
     if (scripts.length > 0) Object.assign(declared, { scripts }, baseKey !== undefined && { base: baseKey });
     if (this.#rich) Object.assign(declared, readRich({ key, bytes, isXhtml, title: html.title, resolve }, this.#rich));
 
-    const { textHash, shapeHash, linkHash, blocks, places, phrases } = html;
     const keys: string[] = [];
     const labels = new Int32Array(html.hrefs.length);
     // A long base is copied into each of them, so their length needs a bound of its own.
@@ -151,12 +151,7 @@ export class Reader {
       declared,
       links: keys.join('\n'),
       labels: labels.subarray(0, keys.length),
-      textHash,
-      shapeHash,
-      linkHash,
-      blocks,
-      places,
-      phrases,
+      ...fingerprintOf(html),
     };
   }
 

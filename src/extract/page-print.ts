@@ -1,0 +1,50 @@
+import type { Fingerprint } from '../model.js';
+import { join53, mix } from '../rules/hash.js';
+
+/** A page's fingerprint as it grows: the blocks and phrases that have ended, and the hashes of the whole. */
+export class PagePrint {
+  readonly blocks: number[] = [];
+  readonly places: number[] = [];
+  readonly phrases: number[] = [];
+  #textLow = 0;
+  #textHigh = 0;
+  #shapeLow = 0;
+  #shapeHigh = 0;
+  #linkLow = 0;
+  #linkHigh = 0;
+
+  /** A block's shape and its masked words are a second hash of its text, which makes the page's wide enough to tell a million apart. */
+  addText(text: number, shape: number, masked: number): void {
+    this.#textLow = mix(this.#textLow, text);
+    this.#textHigh = mix(this.#textHigh, shape ^ masked);
+    this.#shapeLow = mix(this.#shapeLow, shape);
+    this.#shapeHigh = mix(this.#shapeHigh, this.#shapeLow);
+  }
+
+  addLink(hash: number): void {
+    this.#linkLow = mix(this.#linkLow, hash);
+    this.#linkHigh = mix(this.#linkHigh, this.#linkLow);
+  }
+
+  finish(): Fingerprint {
+    // One buffer, since each costs an allocation here and a copy between threads.
+    const { length } = this.blocks;
+    const all = new Int32Array(length * 2 + this.phrases.length);
+    all.set(this.blocks);
+    all.set(this.places, length);
+    all.set(this.phrases, length * 2);
+    return {
+      textHash: join53(this.#textHigh, this.#textLow),
+      shapeHash: join53(this.#shapeHigh, this.#shapeLow),
+      linkHash: join53(this.#linkHigh, this.#linkLow),
+      blocks: all.subarray(0, length),
+      places: all.subarray(length, length * 2),
+      phrases: all.subarray(length * 2),
+    };
+  }
+}
+
+/** The fingerprint alone, of something that has one. */
+export function fingerprintOf({ textHash, shapeHash, linkHash, blocks, places, phrases }: Fingerprint): Fingerprint {
+  return { textHash, shapeHash, linkHash, blocks, places, phrases };
+}
