@@ -19,12 +19,13 @@ export class Outcasts {
     return this.#referrer.get(id) ?? null;
   }
 
-  /** The URLs that are not listed, and are the way to a page that is. */
+  /** The URLs that are not listed, and are the way to a page that is. One that only names it as its canonical shows no more than that page. */
   waysIn(): number[] {
     return this.#db
       .prepare<[], number>(
-        `SELECT url FROM page WHERE run = ${this.#run} AND reason IS NOT NULL
-         AND url IN (SELECT referrer FROM page WHERE run = ${this.#run} AND reason IS NULL)`,
+        `SELECT DISTINCT way.url FROM page p CROSS JOIN page way ON way.run = p.run AND way.url = p.referrer
+         WHERE p.run = ${this.#run} AND p.reason IS NULL AND way.reason IS NOT NULL
+           AND NOT (way.reason = 'canonical' AND way.target = p.url)`,
       )
       .pluck()
       .all();
