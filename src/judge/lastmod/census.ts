@@ -210,6 +210,9 @@ export class Census {
         !hasNewLinks
       )
         volatile.add(opening);
+      // A pick among a few may outlast a second request.
+      if (change.tookTurn && !(block.flags & LONG) && !hasNewLinks && volatile.rotatesSomewhere(block.place))
+        excused.add(change);
       if (!isOneWay || hasPrice(block)) continue;
       // A redesign brings or takes a whole place, or short lines. Some pages may show it only on a later night.
       const [name, redesign] = [mix(block.place, ONE_WAY), mix(mix(slotOf(block), wayOf(change)), ONE_WAY)];

@@ -36,6 +36,8 @@ export interface Change {
   isFact?: boolean;
   /** Blocks have only come to its place, or only gone. */
   isOneWay?: boolean;
+  /** It stands where a volatile line has gone, whose turn another takes on a second request. */
+  tookTurn?: boolean;
   /** The name of the words that the line begins with, if no such line has gone the other way. */
   opening?: number | undefined;
 }
@@ -190,6 +192,7 @@ function turnover(
       name: toggleName(block),
       isFact: sort === 'added' && isRepriced(block),
       isOneWay: !places.has(block.place),
+      tookTurn: sort === 'added' && (balance.get(block.place) ?? 0) < 0,
       opening: openings.has(block.opening) ? undefined : block.opening,
     }));
   };

@@ -99,8 +99,12 @@ export class Volatile {
     return runs !== undefined;
   }
 
+  rotatesSomewhere(place: number): boolean {
+    return !this.isEmpty && this.#names.has(mix(place, PAGES));
+  }
+
   rotates(kind: number, place: number): boolean {
-    if (this.isEmpty || !this.#names.has(mix(place, PAGES))) return false;
+    if (!this.rotatesSomewhere(place)) return false;
     if (this.#names.has(rotationName(kind, place))) return true;
     return this.#names.has(mix(place, ROTATES)) && !this.#names.has(mix(place, STANDS));
   }
@@ -113,7 +117,7 @@ export class Volatile {
   /** Whether a place rotates on some kinds of page, while nothing is known of it on this one. */
   mayRotate(kind: number, place: number): boolean {
     return (
-      this.#names.has(mix(place, PAGES)) &&
+      this.rotatesSomewhere(place) &&
       !this.rotates(kind, place) &&
       !this.#names.has(mix(rotationName(kind, place), STANDS))
     );
