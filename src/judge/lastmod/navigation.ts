@@ -85,13 +85,14 @@ export class Navigation {
       lines(after, 'link').every((line) => isLinkAlone(line) || isPager(line)) &&
       others.every(isPager) &&
       // A pager that leads to a new page has a longer list, and "Download" that leads to a new file has news.
-      !gained.some((id) => (others.length > 0 && id > this.#lastKnown) || !this.#isPage(id)) &&
+      !gained.some((id) => this.#isNews(id, others.length > 0)) &&
       changes.every(({ block }) => this.#isCommon(block));
     return isNavigation ? [] : changes;
   }
 
-  #isPage(id: number): boolean {
+  #isNews(id: number, hasPager: boolean): boolean {
     const page = this.#context.pages.get(id);
-    return page !== undefined && isOnHost(page.key) && page.reason !== 'asset' && page.content?.kind !== 'document';
+    if (hasPager) return id > this.#lastKnown && page?.reason === null;
+    return !isOnHost(this.#context.urls.keyOf(id)) || page?.reason === 'asset' || page?.content?.kind === 'document';
   }
 }

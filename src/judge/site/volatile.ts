@@ -196,9 +196,12 @@ export class Volatile {
         reworded.delete(place);
     for (const { place } of added) if (vacated.has(place)) this.#suspects.add(place);
     // Each price in a box of random products has one shape, and so has each picture.
-    for (const [before, after] of altered)
-      if (changedFigures(page, after, before).every(isPrice) && (counts.get(after.place)?.all ?? 0) + reworded.size > 1)
-        reworded.add(after.place);
+    for (const [before, after] of altered) {
+      const figures = changedFigures(page, after, before);
+      // A counter's two values share their seven bits once in 128 times.
+      const isOther = figures.length > 0 ? figures.every(isPrice) : after.figures === 0 || after.flags & HAS_LINKS;
+      if (isOther && (counts.get(after.place)?.all ?? 0) + reworded.size > 1) reworded.add(after.place);
+    }
     const rotating = new Set<number>();
     for (const [place, { all, changed }] of counts) {
       if (reworded.has(place) && changed >= all * ROTATING_SHARE) rotating.add(place);
