@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // Tests talk only to their own servers on loopback, never to this machine's proxy.
@@ -6,6 +7,8 @@ for (const name of Object.keys(process.env)) if (/^(?:https?|all|no)_proxy$/i.te
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
+    // Most tests wait for a timer, a socket or a child process, so two cores keep five busy.
+    maxWorkers: Math.max(5, availableParallelism()),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The built package is loaded by Node itself, as it is for users.

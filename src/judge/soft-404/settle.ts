@@ -45,7 +45,8 @@ function candidates(context: Context, comparisons: Comparisons): Candidate[] {
       let candidate = scopes.get(scope.name);
       if (!candidate) {
         if (scopes.size >= MOST_SCOPES) continue;
-        candidate = { ...scope, pages: 0, yields: 0, hasNews: false, isUnasked: unasked.has(scope.name), samples: [] };
+        const { kind, name } = scope;
+        candidate = { kind, name, pages: 0, yields: 0, hasNews: false, isUnasked: unasked.has(name), samples: [] };
         scopes.set(scope.name, candidate);
       }
       if (candidate.pages++ < SAMPLES) candidate.samples.push(key);
