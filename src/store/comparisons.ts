@@ -125,7 +125,8 @@ export class Comparisons {
         AND p.checked_at > (SELECT coalesce(checked_at, 0) FROM page WHERE run = ${this.#base} AND url = p.url)
         AND NOT EXISTS (
           SELECT 1 FROM page twin LEFT JOIN page was ON was.run = ${this.#base} AND was.url = twin.url
-          WHERE twin.run = p.run AND twin.url = p.target AND twin.reason IS NULL AND (twin.content IS was.content OR
+          WHERE twin.run = p.run AND twin.url = p.target
+            AND (twin.reason IS NULL OR (twin.reason IN ('view', 'duplicate', 'blank') AND twin.reason = was.reason)) AND (twin.content IS was.content OR
             (SELECT count(DISTINCT shape_hash) FROM content WHERE id IN (twin.content, was.content)) = 1))`);
   }
 

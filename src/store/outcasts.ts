@@ -31,6 +31,29 @@ export class Outcasts {
       .all();
   }
 
+  /** Some of the pages through which listed pages are found. */
+  sources(most: number): string[] {
+    return this.#db
+      .prepare<[number], string>(
+        `SELECT key FROM url WHERE id IN (
+           SELECT DISTINCT referrer FROM page WHERE run = ${this.#run} AND reason IS NULL LIMIT ?)`,
+      )
+      .pluck()
+      .all(most);
+  }
+
+  /** The pages that were read and had nothing of their own, the nearest to the homepage first. */
+  empties(most: number): [id: number, key: string][] {
+    return this.#db
+      .prepare<[number], [number, string]>(
+        `SELECT p.url, u.key FROM page p CROSS JOIN url u ON u.id = p.url
+         WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('blank', 'trap', 'view') AND p.depth IS NOT NULL
+         ORDER BY p.depth, p.url LIMIT ?`,
+      )
+      .raw()
+      .all(most);
+  }
+
   countListed(): number {
     return this.#db
       .prepare<[], number>(`SELECT count(*) FROM page WHERE run = ${this.#run} AND reason IS NULL`)

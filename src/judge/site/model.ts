@@ -64,6 +64,8 @@ export class SiteModel {
 
   /** Frees what only the walk needs. */
   endWalk(): void {
+    this.#novelty?.forget();
     this.#novelty = undefined;
+    this.labels.clear();
   }
 }

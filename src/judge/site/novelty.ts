@@ -46,6 +46,11 @@ export class Novelty {
   readonly #layouts: number[] = [];
   #homeTitle: string | null | undefined;
 
+  forget(): void {
+    this.#phrases.clear();
+    this.#titles.clear();
+  }
+
   /** Whether any page has shown this phrase. */
   has(phrase: number): boolean {
     return this.#phrases.get(phrase) !== 0;

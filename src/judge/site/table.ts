@@ -70,6 +70,14 @@ export class Table {
     this.#cells[cell + 1] = value;
   }
 
+  /** Empties it, and gives its memory back at the next minor collection and not only at a full one. */
+  clear(): void {
+    structuredClone(this.#cells.buffer, { transfer: [this.#cells.buffer] });
+    this.#cells = new Int32Array(2 * FIRST_SLOTS);
+    this.#size = 0;
+    this.#reach = this.#mostSlots <= FIRST_SLOTS ? REACH : 1 << 29;
+  }
+
   /** Gives the new count. */
   add(key: number): number {
     const count = this.get(key) + 1;

@@ -28,7 +28,7 @@ export class Template {
   readonly #links = new Set<number>();
   /** On how many pages a phrase stands: on the site, and among the differing pages of one kind. */
   readonly #counts = new Table();
-  readonly #kindCounts = new Table();
+  readonly #kindCounts = new Table(1 << 20);
   readonly #seen = new Seen();
 
   /** `sample` is spread over the site. */

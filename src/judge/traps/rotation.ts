@@ -19,11 +19,13 @@ export const RESTING_REASONS: Reason[] = [
 ];
 
 /** So many requests a night, and this share of the listed pages, go to URLs that are not listed. */
-const SAMPLES = { fixed: 30, share: 0.2 };
+const SAMPLES = { fixed: 30, share: 0.12 };
 /** Past this age a URL is asked for whatever the count, and one that was never requested joins the rotation after a week. */
 const [OVERDUE_MS, UNTRIED_MS] = [30 * 86_400_000, 7 * 86_400_000];
 /** A listed page may lie behind a few that are not: a month, a day and a redirect. */
 const LONGEST_WAY = 1_000;
+/** Enough pages to know a site's kinds by. */
+const MOST_WEIGHED = 2_000;
 
 /** The URLs that are not listed and whose turn it is tonight: all that listed pages are found through, and some of each kind. */
 export function* dueTonight({ before, db, marks, model, startedAt, facts }: Context): Generator<number> {
@@ -43,6 +45,16 @@ export function* dueTonight({ before, db, marks, model, startedAt, facts }: Cont
   yield* due;
 
   let left = Math.max(SAMPLES.fixed / 3, SAMPLES.fixed + outcasts.countListed() * SAMPLES.share - due.size);
+  // A new event shows first on an empty sheet of the kind that the others were found through.
+  const empties = outcasts.empties(MOST_WEIGHED).filter(([id]) => marks.has(id, RESTING) && !due.has(id));
+  const sources = new Set(empties.length > 0 ? outcasts.sources(MOST_WEIGHED).map((key) => model.kindOf(key)) : []);
+  const likely = empties.filter(([, key]) => sources.has(model.kindOf(key))).slice(0, left / 2);
+  for (const [id] of likely) {
+    due.add(id);
+    yield id;
+  }
+  left -= likely.length;
+
   const kinds = new Map<string, number[]>();
   for (const [id, key, checkedAt, isUntried] of outcasts.each(RESTING_REASONS)) {
     if (due.has(id) || !(isUntried || marks.has(id, RESTING))) continue;

@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { parametersOf } from '../site/addresses.js';
 import { isExempt, leaveOut } from '../verdict.js';
 import { Copies } from './copies.js';
+import { staysListed, staysOut } from './earlier.js';
 import { evidenceAgainst } from './evidence.js';
 import { type Own, ownContent } from './own.js';
 import { Shown } from './shown.js';
@@ -35,17 +36,6 @@ function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: 
   return (rank * 16 + Math.min(pairs.length, 15)) * (LAST_STEP + 1) + Math.min(step, LAST_STEP);
 }
 
-/** A page that was published and shows what it showed stays, so that a list does not flicker from night to night. */
-function isSettled({ before, facts }: Context, { id, content }: Read): boolean {
-  const old = facts.model?.isSettled ? before?.get(id) : undefined;
-  return (
-    old?.reason === null &&
-    !!old.content &&
-    haveComparableFingerprints(old.content.stamp, content.stamp) &&
-    old.content.shapeHash === content.shapeHash
-  );
-}
-
 /** Lists each piece of content once: goes through the pages, best address first, and leaves out what adds nothing. */
 export function settleViews(context: Context, comparisons: Comparisons): void {
   const { pages, db, urls } = context;
@@ -72,8 +62,9 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       const own = ownContent(context, survey, page);
       const isFile = page.content.kind !== 'page';
       const copy = copies.of(own, isLast);
-      const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || isSettled(context, page);
-      const finding = copy.finding ?? (isSpared ? undefined : evidenceAgainst(scene, own, isLast));
+      const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || staysListed(context, page);
+      const finding =
+        copy.finding ?? (isSpared ? undefined : (staysOut(scene, own) ?? evidenceAgainst(scene, own, isLast)));
       if (!isLast && (finding ? finding[0] !== 'duplicate' : copy.isInDoubt)) continue;
       isDue[id] = 0;
       if (finding && leaveOut(context, page, ...finding)) {

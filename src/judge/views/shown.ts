@@ -28,7 +28,7 @@ export class Shown {
   readonly #weights: Int32Array;
   readonly #contents: Uint8Array;
   /** For each heading, and for each item under each path, the first page that has it. */
-  readonly #claims = new Table();
+  readonly #claims = new Table(1 << 20);
   /** For each item, the first page that lists it. */
   readonly #listers: Int32Array;
 

@@ -66,9 +66,9 @@ export class Survey {
   readonly #targets: Int32Array;
   readonly #kinds = new Table(1 << 20);
   /** For each page and each of its headings: 1, or 2 if a link to it has that label beside a number, or 3 if without. */
-  readonly #headings = new Table();
+  readonly #headings = new Table(1 << 20);
   /** For each kind and place: how many differing pages have a paragraph of their own there. */
-  readonly #places = new Table(1 << 20);
+  readonly #places = new Table(1 << 19);
   /** For each text: how many scripts answer with it. */
   readonly #notices = new Table(1 << 18);
   readonly #rewrites = new Table(1 << 18);

@@ -1,0 +1,35 @@
+import { test } from 'vitest';
+import { link, nights } from '../support/legacy.js';
+import { times, words } from '../support/server.js';
+
+const name = (seed) => words(`name ${seed}`).slice(0, 24).trim();
+const month = (m) => `/monat?m=${m}`;
+
+/** An endless calendar, with several kinds of empty sheet beside its months. `events` maps an id to its month. */
+function calendar(events, layout) {
+  const page = (body) => `<title>Kalender</title><div>${link('/', 'Start')} ${layout.extra}</div>${body}`;
+  const sheets = (m) => ['tag', 'woche', 'jahr', 'liste'].map((view) => link(`/${view}?m=${m}`, view)).join(' ');
+  return {
+    '/': () => page(`<p>${words('home')}</p>${link(month(500), 'Kalender')}`),
+    '*': ({ pathname, searchParams }) => {
+      const [m, id] = ['m', 'id'].map((key) => Number(searchParams.get(key)));
+      if (pathname === '/termin') return id in events ? page(`<h1>${name(id)}</h1><p>${words(id)}</p>`) : undefined;
+      if (m === 0) return undefined;
+      const due = Object.keys(events).filter((one) => pathname === '/monat' && events[one] === m);
+      const entries = due.map((one) => `<p>${link(`/termin?id=${one}`, name(one))}</p>`).join('');
+      return page(`<p>${link(month(m - 1), 'zurück')} ${link(month(m + 1), 'weiter')} ${sheets(m)}</p>${entries}`);
+    },
+  };
+}
+
+test('a new event in a near, empty month is found on the next night, and a new layout lists no sheet', async () => {
+  const [events, layout] = [Object.fromEntries(times(6, (i) => [i + 1, 497 + i])), { extra: '' }];
+  const night = await nights(calendar(events, layout), 300);
+  const first = await night();
+  first.includes(times(6, (i) => `/termin?id=${i + 1}`));
+  layout.extra = link('/', 'Heute');
+  (await night()).lists(first.listed);
+  events[7] = 506;
+  const third = await night();
+  third.includes(first.listed, '/termin?id=7');
+});
