@@ -4,7 +4,7 @@ import { anchors, html, times } from '../support/server.js';
 import { bottomless, calendar, pagination, SHEETS, shop } from '../support/traps.js';
 
 // `SEEDS=200 npx vitest run test/legacy/generated` tries more sites.
-const SEEDS = Number(process.env.SEEDS ?? 6);
+const SEEDS = Number(process.env.SEEDS ?? 10);
 
 let visitors = 0;
 

@@ -26,13 +26,13 @@ describe('revalidation', () => {
     expect(run.listed()).toContain('/late');
   });
 
-  test('an edit costs one download, and a page that is not listed is revalidated too', async () => {
+  test('an edit costs a download and a second look, and a page that is not listed is revalidated too', async () => {
     const noindex = html(1, '', '<meta name=robots content=noindex>');
     const run = await nightly({ ...flat([...paths(5), '/hidden']), '/hidden': noindex }, { etags: true });
     await run.crawl();
     run.site.pages['/p001'] = html('edited');
     expect((await run.night()).leftOut).toEqual({ noindex: 1 });
-    expect(downloads(run.site)).toEqual(['/p001']);
+    expect(downloads(run.site)).toEqual(['/p001', '/p001']);
   });
 
   test('X-Robots-Tag comes and goes behind an unchanged ETag', async () => {

@@ -12,7 +12,7 @@ test.each([
   [100, 20, 55, 25, undefined],
   [100, 21, 30, 49, 'wait'],
   [100, 0, 76, 24, 'force'],
-  [100, 0, 100, 100, undefined],
+  [100, 0, 100, 100, 'force'],
   [0, 0, 0, 1, undefined],
 ])(
   'the guard, for %i published, %i lately and %i long lost, %i listed: %s',

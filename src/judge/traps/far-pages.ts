@@ -35,6 +35,7 @@ const FAR = 10_080_000;
 /** No multiple of a week or a year, so names of days and months differ between two probes. */
 const ODD = 45;
 const DAY_SECONDS = 86_400;
+const LONG_AGO_YEARS = 30;
 /** Dates fall on the same weekdays again. */
 const CYCLE_YEARS = 400;
 
@@ -64,7 +65,12 @@ function probe(to: string, index: number, digits: string, way: number, isDate: b
 }
 
 /** The row of a page, if its address has a number that the address of the page before it has not. */
-export function rowOf(from: string, to: string, now: number): Row | undefined {
+export function rowOf(
+  from: string,
+  to: string,
+  now: number,
+  isCalendar = (_name: string): boolean => false,
+): Row | undefined {
   const [pattern, before, numbers] = [narrowPattern(to), numbersIn(from), numbersIn(to)];
   const isChain = before.length === numbers.length && narrowPattern(from) === pattern;
   const step = isChain
@@ -76,7 +82,9 @@ export function rowOf(from: string, to: string, now: number): Row | undefined {
   // A year by itself is as likely an id, unless the step has changed a word beside it too: the name of a month.
   const mayBeYear = numbers.length > 1 || (!isChain && before.length === 1 && isYear(before[0] as string));
   const year = numbers.findIndex((digits) => isPackedDate(digits) || (mayBeYear && isYear(digits)));
-  if (year >= 0) {
+  // No calendar opens on a year of long ago and counts on from there, but a catalogue's ids may.
+  const isId = isChain && year === step && Number(numbers[year]) < new Date(now).getUTCFullYear() - LONG_AGO_YEARS;
+  if (year >= 0 && (!isId || isCalendar(`${name} date`))) {
     const digits = numbers[year] as string;
     const [own, rest, present] = [Number(digits.slice(0, 4)), digits.slice(4), new Date(now).getUTCFullYear()];
     // An archive has nothing nine years from now, nor a thousand years ago. A calendar has.

@@ -56,7 +56,7 @@ export class Rows {
 
   /** For a page that has no new text. Undefined if it stands in no row. */
   async sortOf(from: string, key: string, content: Content): Promise<Sort | undefined> {
-    const row = rowOf(from, key, Date.now());
+    const row = rowOf(from, key, Date.now(), (name) => this.#beyonds.has(name));
     // Ids that pass through 1900 are no years.
     if (row?.isDate && row.isChain && this.#ending.has(narrowPattern(key))) return 'record';
     const isEndless = (): boolean => this.#endless.has(narrowPattern(key));

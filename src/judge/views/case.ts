@@ -52,9 +52,11 @@ export function caseOf({ survey, shown, passwords }: Scene, own: Own, areItemsKn
   const { id, yielded, content } = own.page;
   const asksForPassword = (content.declared.passwords ?? 0) > passwords && !survey.hasPasswords(own.kind);
   const isBare = survey.is(id, BARE);
-  const mayBeNotice = asksForPassword || (isBare && (!yielded || own.weight < PASSAGE_LETTERS));
+  // A part of the site may have a layout of its own, and records that share their words.
+  const mayBeCopy = isBare && !survey.isYielding(own.kind) && !(yielded && own.weight >= PASSAGE_LETTERS * 2);
+  const mayBeNotice = asksForPassword || (mayBeCopy && (!yielded || own.weight < PASSAGE_LETTERS));
   const items = areItemsKnown ? itemsOf(own, survey, shown) : [];
-  return Object.assign(own, shown.overlapOf(own, mayBeNotice ? FEWEST_VOTES : isBare ? MANY_PAGES : undefined), {
+  return Object.assign(own, shown.overlapOf(own, mayBeNotice ? FEWEST_VOTES : mayBeCopy ? MANY_PAGES : undefined), {
     items,
     mayBeList: (areItemsKnown ? items : own.links).length > 0,
     isSuspect: survey.isSuspect(id, own.kind, yielded),

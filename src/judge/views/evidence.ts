@@ -1,3 +1,4 @@
+import { pathOf } from '../../rules/url.js';
 import {
   type Case,
   caseOf,
@@ -58,5 +59,8 @@ export function evidenceAgainst(scene: Scene, own: Own, areItemsKnown: boolean):
   if (scene.survey.is(own.page.id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
     return ['view', 'a search, whose results stand on listed pages', page.home];
   if (isFramed) return ['blank', `${kindName(scene, own.page)} shows this frame under several addresses`, null];
-  return asSatellite(scene, page) ?? (page.known >= TEXT_LETTERS ? asRepeat(scene, page) : asOriginal(scene, page));
+  const finding = asSatellite(scene, page) ?? (page.known >= TEXT_LETTERS ? asRepeat : asOriginal)(scene, page);
+  // A shop's front page is no view of its own filters.
+  const twin = page.items.length > 1 ? finding?.[2] : undefined;
+  return twin && pathOf(scene.context.urls.keyOf(twin)) === own.page.key ? undefined : finding;
 }

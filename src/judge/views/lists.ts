@@ -21,18 +21,16 @@ export function asList(scene: Scene, page: Case): Finding | undefined {
   const { items, kind, isNumbered, isSuspect } = page;
   const { id, yielded, content } = page.page;
   const base = survey.bases[id] === 0 ? undefined : pageAt(scene, survey.bases[id] as number);
-  if (page.isBare && page.fresh + page.known === 0 && page.weight > 0 && items.length <= 1)
+  const hasOnlyNotices = page.isBare && page.fresh + page.known === 0 && page.weight > 0;
+  if (hasOnlyNotices && !isNumbered && !survey.isYielding(kind) && items.length <= 1)
     return ['blank', "it has neither the site's layout nor a text of its own", null];
   if (items.length > 0) {
     if (!(isSuspect || page.isBare) || listsNews(scene, page)) return undefined;
     // A ranking of another year has that year in its heading, and no word more.
     const isYearbook = base && isNumbered && !survey.isCut(kind) && content.textHash !== base.content.textHash;
     if (isYearbook && page.words === ownContent(scene.context, survey, base).words) return undefined;
-    return [
-      'view',
-      'another order or choice of the same entries',
-      scene.shown.listerOf(items[0] as number, scopeOf(scene, page)) || page.home || null,
-    ];
+    const lister = scene.shown.listerOf(items[0] as number, scopeOf(scene, page)) || page.home;
+    return ['view', 'another order or choice of the same entries', lister || null];
   }
   if (yielded && (!isSuspect || isNumbered || (survey.isYielding(kind) && !survey.is(id, REWRITTEN)))) return undefined;
   if ((base && hasOwnFigures(scene, page, base)) || (!isSuspect && !survey.isRich(kind))) return undefined;

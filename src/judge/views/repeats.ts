@@ -13,7 +13,7 @@ import {
 } from './case.js';
 import { listsNews, scopeOf } from './lists.js';
 import { differInFigures } from './steady.js';
-import { BARE, PASSAGE_LETTERS, REWRITTEN, SENTENCE_LETTERS } from './survey.js';
+import { BARE, PASSAGE_LETTERS, REWRITTEN, type Read, SENTENCE_LETTERS } from './survey.js';
 
 const STRIPPED = "the same text without the site's layout";
 
@@ -26,6 +26,15 @@ export function asStrippedList(
   const linked = new Set(Array.from(page.content.links, (id) => survey.targetOf(id)));
   const namesake = names.map((name) => shown.pageHeaded(name)).find((id) => linked.has(id) && !survey.is(id, BARE));
   return namesake ? ['view', STRIPPED, namesake] : undefined;
+}
+
+/** Page 1 of a list leads to entry 1 among others, and `?page=2` has nothing to do with `?colour=2`. */
+function sharesIdByChance({ context, survey }: Scene, { page, kind }: Case, other: Read): boolean {
+  const { model, urls } = context;
+  if (pathOf(page.key) === pathOf(other.key))
+    return !parametersOf(page.key).some((pair) => parametersOf(other.key).includes(pair));
+  const isSibling = (id: number): boolean => id !== page.id && model.kindOf(urls.keyOf(id)) === kind;
+  return page.yielded && survey.isYielding(kind) && other.content.links.filter(isSibling).length > 1;
 }
 
 /** A form or a pop-up about a listed page, under that page's id. */
@@ -42,8 +51,9 @@ export function asSatellite(scene: Scene, page: Case): Finding | undefined {
     : [];
   const subject = [
     survey.targetOf(subjects[id] as number),
+    ...(subjects[id] !== 0 && page.freshWords < TEXT_LETTERS && records[page.home] === records[id] ? [page.home] : []),
     ...namesakes.filter((other) => records[other] === records[id]),
-  ].find(isOtherKind);
+  ].find((other) => isOtherKind(other) && !sharesIdByChance(scene, page, pageAt(scene, other)));
   // An album may have its artist's id, and lists its own tracks.
   const listsMore = page.items.filter((item) => shown.listerOf(item) === 0 && item !== subject).length > 1;
   if (subject === undefined || listsMore) return undefined;
