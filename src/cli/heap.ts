@@ -5,8 +5,10 @@ import v8 from 'node:v8';
  * second, since replies' buffers count as growth, and lets a large one hold 100 MB of garbage. The library leaves this to its host.
  */
 
-const GARBAGE_BYTES = 36 * 2 ** 20;
-const PERCENT = { least: 50, most: 300, byV8: 0 };
+/** A short run is quicker with fewer collections. A long one has large tables beside its heap. */
+const GARBAGE_BYTES = { short: 36 * 2 ** 20, long: 16 * 2 ** 20 };
+const SHORT_SECONDS = 6;
+const PERCENT = { least: 25, most: 300, byV8: 0 };
 /** Node has loaded its own cached code before the first time. */
 const EVERY_MS = 500;
 
@@ -16,7 +18,8 @@ const allow = (growth: number): void => v8.setFlagsFromString(`--heap-growing-pe
 export function paceHeap(): void {
   setInterval(() => {
     const old = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === 'old_space')?.space_used_size ?? 0;
-    percent = Math.max(PERCENT.least, Math.min(PERCENT.most, Math.round((100 * GARBAGE_BYTES) / old)));
+    const garbage = process.uptime() < SHORT_SECONDS ? GARBAGE_BYTES.short : GARBAGE_BYTES.long;
+    percent = Math.max(PERCENT.least, Math.min(PERCENT.most, Math.round((100 * garbage) / old)));
     allow(percent);
   }, EVERY_MS).unref();
 }

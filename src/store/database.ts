@@ -48,7 +48,7 @@ function closingOnError(db: Db, prepare: () => void): Db {
   }
 }
 
-const CACHE_KB = { usual: 24_000, whole: 64_000 };
+const CACHE_KB = { usual: 20_000, whole: 64_000 };
 
 /** Decisions and files each take a pass over all pages. A cache that holds only most of them would be of no use to the next pass. */
 export function fitCache(db: Db): void {

@@ -11,7 +11,10 @@ test('include lists what matches, and follows the rest', async () => {
 });
 
 test('a parameter that is dropped on a later night takes its pages along', async () => {
-  const pages = { '/': ['/l?folge=2&s=2', '/l?s=3'], '*': ({ pathname, searchParams }) => (pathname === '/l' ? html(searchParams.get('s')) : undefined) };
+  const pages = {
+    '/': ['/l?folge=2&s=2', '/l?s=3'],
+    '*': ({ pathname, searchParams }) => (pathname === '/l' ? html(searchParams.get('s')) : undefined),
+  };
   const night = await nights(pages, 20, { etags: true });
   (await night()).lists('/', '/l?folge=2&s=2', '/l?s=3');
   (await night({ dropParam: ['folge'] })).lists('/', '/l?s=2', '/l?s=3');
@@ -23,7 +26,14 @@ test("an alias's links are the site's own", async () => {
 });
 
 test('nofollow that leaves one page is warned of, and can be overruled', async () => {
-  const night = await nights({ '/': html('/', ['/a'], '<meta name=robots content=nofollow>'), '/a': html('a', '<a rel=nofollow href=/b>b</a>'), '/b': [] }, 20);
+  const night = await nights(
+    {
+      '/': html('/', ['/a'], '<meta name=robots content=nofollow>'),
+      '/a': html('a', '<a rel=nofollow href=/b>b</a>'),
+      '/b': [],
+    },
+    20,
+  );
   const first = await night();
   first.lists('/');
   expect(warningsOf(first)).toContain('--follow-nofollow');
@@ -32,7 +42,14 @@ test('nofollow that leaves one page is warned of, and can be overruled', async (
 
 test('max-depth counts the shortest way, whichever reply comes first', async () => {
   const slow = () => new Promise((resolve) => setTimeout(resolve, 150, html('slow', ['/ziel'])));
-  const pages = { '/': ['/a', '/langsam'], '/a': ['/b'], '/b': ['/ziel'], '/langsam': slow, '/ziel': ['/tief'], '/tief': [] };
+  const pages = {
+    '/': ['/a', '/langsam'],
+    '/a': ['/b'],
+    '/b': ['/ziel'],
+    '/langsam': slow,
+    '/ziel': ['/tief'],
+    '/tief': [],
+  };
   const night = await crawled(pages, 20, { maxDepth: 2 });
   night.lists('/', '/a', '/b', '/langsam', '/ziel');
   expect(warningsOf(night)).toContain('--max-depth 2');
@@ -40,7 +57,10 @@ test('max-depth counts the shortest way, whichever reply comes first', async () 
 
 test('max-pages takes the pages with names first', async () => {
   const [junk, real] = [times(30, (i) => `/blatt?n=${i}`), ['/eiche', '/esche', '/ulme']];
-  const home = html('/', [...junk.map((path) => link(path, path.slice(9))), ...real.map((path) => link(path, path.slice(1)))].join(' '));
+  const home = html(
+    '/',
+    [...junk.map((path) => link(path, path.slice(9))), ...real.map((path) => link(path, path.slice(1)))].join(' '),
+  );
   const night = await crawled({ '/': home, ...leaves([...junk, ...real]) }, 20, { maxPages: 5 });
   night.includes(real);
   expect(night.listed).toHaveLength(5);
@@ -55,11 +75,17 @@ test('inner pages that are empty shells suggest --render', async () => {
 
 test('a guess from a script is a broken link only where a visitor can click one too', async () => {
   const script = '<script>location.href = "/eins.htm"; window.open("/zwei.htm")</script>';
-  const { summary } = await crawled({ '/': html('/', script + link('/a', 'a') + link('/cdn-cgi/l/email-protection#ab', 'Post')), '/a': ['/zwei.htm'] }, 20);
+  const { summary } = await crawled(
+    { '/': html('/', script + link('/a', 'a') + link('/cdn-cgi/l/email-protection#ab', 'Post')), '/a': ['/zwei.htm'] },
+    20,
+  );
   expect(summary.broken.first.map(({ url }) => new URL(url).pathname)).toEqual(['/zwei.htm']);
 });
 
 test('the parts that a control loads are followed, and not listed', async () => {
   const more = '<button hx-get="/mehr?page=2">Mehr</button>';
-  (await crawled({ '/': html('/', more), '/mehr?page=2': `<li>${link('/a', 'Ahorn')}`, '/a': [] }, 20)).lists('/', '/a');
+  (await crawled({ '/': html('/', more), '/mehr?page=2': `<li>${link('/a', 'Ahorn')}`, '/a': [] }, 20)).lists(
+    '/',
+    '/a',
+  );
 });
