@@ -48,6 +48,8 @@ const STYLES: ((text: string) => string)[] = [
 /** A tip or a banner changes from one request to the next. More than this is a random record. */
 const MOST_CHANGING = 2;
 
+const isAside = (blocks: Int32Array, i: number): boolean => ((blocks[i + 1] as number) & (LONG | FURNITURE)) !== LONG;
+
 function lettersIn(phrases: Int32Array): number {
   let letters = 0;
   for (let i = 1; i < phrases.length; i += 2) letters += lettersOf(phrases[i] as number);
@@ -91,17 +93,24 @@ export class ErrorPages {
     if (!facts.errorPages.some((known) => known.shapeHash === shapeHash))
       facts.errorPages = [...facts.errorPages, { at: startedAt, shapeHash }].slice(-MOST_REMEMBERED);
     const source = reply.body.toString('latin1');
-    let matcher: Promise<ErrorPage['matches']> | undefined;
-    // Most error pages are like no linked page even in their number of blocks, and need no second request.
-    const matches: ErrorPage['matches'] = async (real, page) => {
-      if (page.blocks.length !== blocks.length) return false;
-      matcher ??= this.#matcher(decoy, key, reply, reading);
-      return (await matcher)(real, page);
-    };
     const isEcho = source
       .replace(/<[^<>]*>/g, '')
       .toLowerCase()
       .includes(decoy.token);
+    const mentions = source.toLowerCase().includes(decoy.token);
+    let matcher: Promise<ErrorPage['matches']> | undefined;
+    // Most error pages are like no linked page even in their number of blocks, or plainly alike or unlike, and need no second request.
+    const matches: ErrorPage['matches'] = async (real, page) => {
+      if (page.blocks.length !== blocks.length) return false;
+      if (!isEcho && page.blocks.every((number, i) => number === blocks[i])) return true;
+      if (
+        !mentions &&
+        blocks.some((_, i) => i % 2 === 0 && !isAside(blocks, i) && shapeAt(blocks, i) !== shapeAt(page.blocks, i))
+      )
+        return false;
+      matcher ??= this.#matcher(decoy, key, reply, reading);
+      return (await matcher)(real, page);
+    };
     return { decoy, redirectsTo: key === decoy.key ? undefined : key, isEcho, textHash, matches };
   }
 
@@ -122,9 +131,8 @@ export class ErrorPages {
     const unsaid = source.replace(new RegExp(decoy.token, 'gi'), 'other');
     const echoes = unsaid === source ? new Set<number>() : differingPlaces(blocks, await blocksOf(unsaid));
     const inWords = [...counters].filter((i) => shapeAt(blocks, i) !== shapeAt(again as Int32Array, i));
-    const isAside = (i: number): boolean => ((blocks[i + 1] as number) & (LONG | FURNITURE)) !== LONG;
     // The first block is the title, and the second often the heading.
-    const changing = new Set(inWords.length <= MOST_CHANGING ? inWords.filter((i) => i > 2 && isAside(i)) : []);
+    const changing = new Set(inWords.length <= MOST_CHANGING ? inWords.filter((i) => i > 2 && isAside(blocks, i)) : []);
     const unsteady = new Set([...echoes, ...changing]);
 
     // Where the page repeats its address, we write the page that it would be for the real one, and compare with that.

@@ -186,10 +186,8 @@ export class Yields {
   /** A page that differs from the others only in numbers is a record if its row has an end. */
   async #isRecord(key: string, { kind }: Traits, content: Content, news: News, from: string): Promise<boolean> {
     const isChain = this.#context.model.kinds.nameOf(from) === this.#context.model.kinds.nameOf(key);
-    // The first pages of a row seem to repeat each other, until their layout is known as one.
-    const repeats = kind.repeats && (!isChain || news.repeated >= NEW_TEXT_LETTERS);
     const isPriced = !isCombination(from, key) && this.#hasNewPrice(content);
-    if (!news.isNumbered && !isPriced && (kind.misses < 2 || repeats)) return false;
+    if (!news.isNumbered && !isPriced && (kind.misses < 2 || kind.repeats)) return false;
     if (!news.isNumbered && !isChain && isAbout(from, key)) return false;
     const sort = await this.#rows.sortOf(from, key, content);
     if (sort === 'filler') kind.isEndless = true;

@@ -7,8 +7,8 @@ import { differenceOf } from '../site/difference.js';
 import { Table } from '../site/table.js';
 import { changedFigures } from '../site/volatile.js';
 
-/** Second requests, to see what changes by itself: so many for one kind, and so many in all. */
-const MOST_REREAD = { kind: 2, all: 40 };
+/** Second requests, to see what changes by itself: so many for one kind, so many in all, and so many in a row in vain. */
+const MOST_REREAD = { kind: 2, all: 40, inVain: 4 };
 
 /** A hash of what a page shows, without its links and without what changes by itself. With `words`, without its numbers too. */
 export function steadyHash({ model }: Context, key: string, content: Content, only?: 'words'): number {
@@ -48,12 +48,14 @@ export function differInFigures({ model }: Context, one: Page, other: Page): boo
 export async function findVolatile(context: Context, probe: Probe): Promise<void> {
   const { pages, model, urls, facts } = context;
   const times = new Map<number, number>();
-  let left = MOST_REREAD.all;
+  let [left, inVain] = [MOST_REREAD.all, 0];
   async function reread({ key, content }: Page): Promise<void> {
     const kind = model.kindOf(key);
     times.set(kind, (times.get(kind) ?? 0) + 1);
-    if ((times.get(kind) as number) <= MOST_REREAD.kind && left-- > 0)
-      await model.reread(probe, key, content as Content);
+    if ((times.get(kind) as number) > MOST_REREAD.kind || left-- <= 0) return;
+    const known = steadyHash(context, key, content as Content);
+    await model.reread(probe, key, content as Content);
+    inVain = steadyHash(context, key, content as Content) === known ? inVain + 1 : 0;
   }
   // A file has a date, and nothing in it changes by itself.
   const isLive = ({ served, content }: Page): boolean => served.modifiedAt === undefined && content?.kind === 'page';
@@ -62,7 +64,7 @@ export async function findVolatile(context: Context, probe: Probe): Promise<void
   let hasAskedHome = model.volatile.isEmpty ? !home || !isLive(home) : true;
   for (const page of pages.each('unjudged')) {
     const content = page.content as Content;
-    if (left <= 0) return;
+    if (left <= 0 || inVain >= MOST_REREAD.inVain) return;
     if (!isLive(page)) continue;
     if (!hasAskedHome && !page.yielded) {
       hasAskedHome = true;
