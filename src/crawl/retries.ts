@@ -12,13 +12,13 @@ const MOST_BOUNCES = 1_000;
 export class Retries {
   readonly #context: Context;
   readonly #queue: Queue;
-  readonly #visitor: Visitor | undefined;
+  readonly #visitor: Visitor;
   readonly #doors: number[] = [];
   #notBefore = 0;
   /** Temporary redirects, with the number of cookies that we had when the walk met them. */
   #bounced: { entry: Entry; cookies: number }[] = [];
 
-  constructor(context: Context, queue: Queue, visitor?: Visitor) {
+  constructor(context: Context, queue: Queue, visitor: Visitor) {
     this.#visitor = visitor;
     this.#context = context;
     this.#queue = queue;
@@ -45,7 +45,7 @@ export class Retries {
   /** Queues again the pages whose visits met a wall, and leaves out the wall's own pages, which they were sent to. */
   async #takeBack(): Promise<void> {
     const { pages, before, urls } = this.#context;
-    for (const key of (await this.#visitor?.owed()) ?? []) {
+    for (const key of await this.#visitor.owed()) {
       const page = pages.get(urls.idOf(key));
       if (!page) continue;
       this.#queue.frontier.add(LANE.retry, page.id, page, 1);

@@ -1,7 +1,7 @@
 import type { Reader } from '../../extract/read.js';
 import type { Fingerprint, Reading } from '../../model.js';
 import { header, type Reply } from '../../net/reply.js';
-import { FURNITURE, LONG, shapeAt } from '../../rules/blocks.js';
+import { FURNITURE, LONG, LONG_BLOCK_LETTERS, shapeAt } from '../../rules/blocks.js';
 import { lettersOf } from '../../rules/phrases.js';
 import { pairsOf, pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
@@ -140,7 +140,10 @@ export class ErrorPages {
       if (!hasBlocks(page.blocks, blocks, counters, unsteady)) return false;
       if (echoes.size === 0) return true;
       // An echo is no longer than the address, so a page with more text than that is spared the rewriting.
-      if (lettersIn(page.phrases) > lettersIn(phrases) + real.length * echoes.size * 2 + changing.size * 80)
+      if (
+        lettersIn(page.phrases) >
+        lettersIn(phrases) + real.length * echoes.size * 2 + changing.size * LONG_BLOCK_LETTERS
+      )
         return false;
       // An error page that visitors are sent to is told the missing address in its query.
       const isTold = key !== decoy.key && pathOf(real) === pathOf(key);
