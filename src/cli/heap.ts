@@ -8,29 +8,31 @@ import v8 from 'node:v8';
 /** A short run is quicker with fewer collections. A long one has large tables beside its heap. */
 const GARBAGE_BYTES = { short: 36 * 2 ** 20, long: 16 * 2 ** 20 };
 const SHORT_SECONDS = 6;
-const PERCENT = { least: 25, most: 300, byV8: 0 };
+const PERCENT = { least: 25, most: 300 };
+const USUAL = '--heap-growing-percent=0 --flush-bytecode';
 /** Node has loaded its own cached code before the first time. */
 const EVERY_MS = 500;
 
-let percent = PERCENT.byV8;
-const allow = (growth: number): void => v8.setFlagsFromString(`--heap-growing-percent=${growth}`);
+let flags: string | undefined;
 
 export function paceHeap(): void {
   setInterval(() => {
     const old = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === 'old_space')?.space_used_size ?? 0;
     const garbage = process.uptime() < SHORT_SECONDS ? GARBAGE_BYTES.short : GARBAGE_BYTES.long;
-    percent = Math.max(PERCENT.least, Math.min(PERCENT.most, Math.round((100 * garbage) / old)));
-    allow(percent);
+    const percent = Math.max(PERCENT.least, Math.min(PERCENT.most, Math.round((100 * garbage) / old)));
+    // Code that V8 has dropped as unused would be missing from the code cache.
+    flags = `--heap-growing-percent=${percent} --no-flush-bytecode`;
+    v8.setFlagsFromString(flags);
   }, EVERY_MS).unref();
 }
 
 /** V8 takes cached code only under the flags that it was made with. */
 export function withUsualFlags<Result>(work: () => Result): Result {
-  if (percent === PERCENT.byV8) return work();
-  allow(PERCENT.byV8);
+  if (flags === undefined) return work();
+  v8.setFlagsFromString(USUAL);
   try {
     return work();
   } finally {
-    allow(percent);
+    v8.setFlagsFromString(flags);
   }
 }

@@ -1,7 +1,7 @@
-import { fingerprintOf } from '../extract/page-print.js';
 import type { Context } from '../judge/context.js';
 import type { Content, Reading } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
+import { roomForNumbers } from '../rules/numbers.js';
 import { ACTION, GUESSED, NOFOLLOW, WORDED } from '../rules/phrases.js';
 import { isOnHost } from '../rules/scope.js';
 
@@ -35,15 +35,15 @@ export class Contents {
     if (declared.canonical) declared.canonical = strip(declared.canonical);
     if (declared.canonical === key) delete declared.canonical;
     if (declared.refresh) declared.refresh = strip(declared.refresh);
-    const heads = [
-      declared.canonical,
-      declared.refresh,
-      ...(declared.scripts ?? []),
-      ...(declared.alternates?.map(([, key]) => key) ?? []),
-    ];
-
     // What a page names in its head is followed even where its links are not.
-    const ids = heads.flatMap((key) => (key && (isOnHost(key) || /^https?:/.test(key)) ? urls.idOf(key) : []));
+    const ids: number[] = [];
+    const name = (to: string | undefined): void => {
+      if (to && (isOnHost(to) || /^https?:/.test(to))) ids.push(urls.idOf(to));
+    };
+    name(declared.canonical);
+    name(declared.refresh);
+    for (const script of declared.scripts ?? []) name(script);
+    for (const [, alternate] of declared.alternates ?? []) name(alternate);
     const named = ids.length;
     if (!declared.own || !this.#context.hasPublished) urls.idsOf(reading.links, strip, ids);
     const { followNofollow } = this.#context.options;
@@ -52,13 +52,29 @@ export class Contents {
       i < named ? 0 : ((reading.labels[i - named] ?? 0) & ~(followNofollow ? NOFOLLOW : 0)) | all;
     const { links, labels, followed } = this.#distinct(ids, labelAt);
     const { stamp } = this.#context;
-    const content = { id: 0, stamp, kind, title, declared, ...fingerprintOf(reading), links, labels, followed };
+    const { textHash, shapeHash, linkHash, blocks, places, phrases } = reading;
+    const content = {
+      id: 0,
+      stamp,
+      kind,
+      title,
+      declared,
+      textHash,
+      shapeHash,
+      linkHash,
+      blocks,
+      places,
+      phrases,
+      links,
+      labels,
+      followed,
+    };
     return before && isUnchanged(content, before) ? before : content;
   }
 
   /** Each URL once, those that are followed first. Of its labels it keeps the first that has words. */
   #distinct(ids: number[], labelAt: (index: number) => number): Pick<Content, 'links' | 'labels' | 'followed'> {
-    const all = new Int32Array(ids.length * 2);
+    const all = roomForNumbers(ids.length * 2);
     const half = ids.length;
     let count = 0;
     let followed = 0;

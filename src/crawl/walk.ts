@@ -41,11 +41,17 @@ const ROBOTS_LIFE_MS = 24 * 3_600_000;
 /** Steps that need no request never wait, and must still let signals and timers through. */
 const STEPS_BETWEEN_BREATHS = 500;
 
+/**
+ * Steps under way, for each request in flight. With two, one is always waiting while another's reply is read. More keep
+ * two threads busy, but commit requests before the replies are in that may spare them.
+ */
+const WINDOW = { narrow: 2, wide: 8 };
+
 /** Runs `step` on entries as they come, `width` at a time, until there is none and none is under way. */
 function drain(
   next: () => Entry | undefined,
   step: (entry: Entry) => Promise<void>,
-  width: number,
+  width: () => number,
   stop: () => void,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -61,7 +67,7 @@ function drain(
     };
     function fill(): void {
       try {
-        while (open < width && !failure) {
+        while (open < width() && !failure) {
           const entry = next();
           if (!entry) break;
           open++;
@@ -131,9 +137,12 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
       robotsReadAt = Date.now();
       await refreshRobots(context);
     };
-    // Twice the requests in flight, so that one is always waiting while another's reply is being read.
-    const run = (next: () => Entry | undefined): Promise<void> =>
-      drain(next, step, context.options.concurrency * 2, context.stop);
+    const width = (): number => {
+      const narrow = options.concurrency * WINDOW.narrow;
+      const isWide = fetcher.reader.hasThreads && !context.model.hasRepeats;
+      return isWide ? Math.max(narrow, Math.min(options.concurrency * WINDOW.wide, done / 4)) : narrow;
+    };
+    const run = (next: () => Entry | undefined): Promise<void> => drain(next, step, width, context.stop);
 
     queue.start(urls.idOf(facts.home), null, 0);
     for (const { id, referrer } of roots) queue.start(id, referrer);

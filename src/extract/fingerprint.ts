@@ -94,8 +94,11 @@ export class Fingerprinter {
   }
 
   text(start: number, end: number): void {
-    const before = this.#size + this.#digits;
     let from = start;
+    // Most texts are only the white space between two tags.
+    while (from < end && (this.#page[from] as number) <= 32) from++;
+    if (from === end) return;
+    const before = this.#size + this.#digits;
     for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
       this.#read(this.#page, from, echo[0], true);
       from = Math.min(echo[1], end);

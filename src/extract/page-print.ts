@@ -1,5 +1,6 @@
 import type { Fingerprint } from '../model.js';
 import { join53, mix } from '../rules/hash.js';
+import { roomForNumbers } from '../rules/numbers.js';
 
 /** A page's fingerprint as it grows: the blocks and phrases that have ended, and the hashes of the whole. */
 export class PagePrint {
@@ -27,9 +28,8 @@ export class PagePrint {
   }
 
   finish(): Fingerprint {
-    // One buffer, since each costs an allocation here and a copy between threads.
     const { length } = this.blocks;
-    const all = new Int32Array(length * 2 + this.phrases.length);
+    const all = roomForNumbers(length * 2 + this.phrases.length);
     all.set(this.blocks);
     all.set(this.places, length);
     all.set(this.phrases, length * 2);
@@ -42,9 +42,4 @@ export class PagePrint {
       phrases: all.subarray(length * 2),
     };
   }
-}
-
-/** The fingerprint alone, of something that has one. */
-export function fingerprintOf({ textHash, shapeHash, linkHash, blocks, places, phrases }: Fingerprint): Fingerprint {
-  return { textHash, shapeHash, linkHash, blocks, places, phrases };
 }

@@ -1,14 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { type Packed, type Parcel, unpack } from './parcels.js';
 import { Reader, type ReadSettings, type Source } from './read.js';
 
 type Result = Awaited<ReturnType<Reader['read']>>;
-
-/** A source on its way to a thread, with the place of its body in the memory that the two share. */
-export interface Parcel extends Omit<Source, 'body'> {
-  start: number;
-  end: number;
-}
 
 export interface ThreadData {
   settings: ReadSettings;
@@ -17,13 +12,15 @@ export interface ThreadData {
 
 interface Task {
   source: Source;
-  parcel: Parcel;
+  /** Where its body lies in the ring. */
+  start: number;
+  end: number;
   resolve(result: Result | Promise<Result>): void;
 }
 
 interface Thread {
   worker: Worker;
-  isReady: boolean;
+  isAlive: boolean;
   /** The bodies of its tasks, in a ring. A buffer for each batch would have V8 collect the whole heap again and again. */
   ring: Buffer;
   /** The bytes of its tasks. */
@@ -42,7 +39,7 @@ const BUSY = { ms: 15, share: 0.25 };
 /** The main thread, which fetches and stores, cannot feed more. */
 const MOST_THREADS = 2;
 /** With so much in a thread's hands, the main thread reads the next itself. Below that it is better off fetching. */
-const BACKLOG_BYTES = 1024 * 1024;
+const BACKLOG_BYTES = 3 * 2 ** 20;
 const RING_BYTES = BACKLOG_BYTES + LARGEST_BYTES;
 
 /** A reader that takes threads to help it when a crawl is bound by the processor. */
@@ -57,22 +54,25 @@ export class PooledReader extends Reader {
     this.#settings = settings;
   }
 
+  override get hasThreads(): boolean {
+    return Boolean(this.#threads?.length);
+  }
+
   override read(source: Source): Promise<Result> {
     if (source.body.length < SMALLEST_BYTES || source.body.length > LARGEST_BYTES) return super.read(source);
     const thread = this.#threads?.reduce<Thread | undefined>(
-      (best, one) => (one.isReady && one.backlog < (best?.backlog ?? BACKLOG_BYTES) ? one : best),
+      (best, one) => (one.isAlive && one.backlog < (best?.backlog ?? BACKLOG_BYTES) ? one : best),
       undefined,
     );
     if (!thread) return this.#threads ? super.read(source) : this.#readTimed(source);
-    const { key, contentType, body, length, now } = source;
+    const { body } = source;
     const start = roomFor(body.length, thread.tasks);
     if (start === undefined) return super.read(source);
     // `set` and `copy` write shared memory a word at a time, and take five times as long.
     thread.ring.fill(body, start, start + body.length);
     thread.backlog += body.length;
     if (thread.unsent++ === 0) setImmediate(send, thread);
-    const parcel = { key, contentType, length, now, start, end: start + body.length };
-    return new Promise((resolve) => thread.tasks.push({ source, parcel, resolve }));
+    return new Promise((resolve) => thread.tasks.push({ source, start, end: start + body.length, resolve }));
   }
 
   #readTimed(source: Source): Promise<Result> {
@@ -92,10 +92,9 @@ export class PooledReader extends Reader {
     const workerData: ThreadData = { settings: this.#settings, shared: new SharedArrayBuffer(RING_BYTES) };
     const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData, execArgv: [] });
     const ring = Buffer.from(workerData.shared);
-    const thread: Thread = { worker, ring, isReady: false, backlog: 0, tasks: [], unsent: 0 };
-    worker.on('message', (results: Result[]) => {
-      thread.isReady = true;
-      for (const result of results) {
+    const thread: Thread = { worker, ring, isAlive: true, backlog: 0, tasks: [], unsent: 0 };
+    worker.on('message', (packed: Packed) => {
+      for (const result of unpack(packed)) {
         const { source, resolve } = thread.tasks.shift() as Task;
         thread.backlog -= source.body.length;
         resolve(result);
@@ -104,7 +103,7 @@ export class PooledReader extends Reader {
     // Whatever ended the thread, its work is done here instead, where a fault of ours throws as it would without threads.
     worker.on('error', () => {});
     worker.on('exit', () => {
-      thread.isReady = false;
+      thread.isAlive = false;
       for (const { source, resolve } of thread.tasks.splice(0)) resolve(super.read(source));
     });
     return thread;
@@ -119,14 +118,22 @@ export class PooledReader extends Reader {
 
 /** Where a body fits into the ring. The start is preferred, since memory that is never written to costs nothing. */
 function roomFor(length: number, tasks: Task[]): number | undefined {
-  const first = tasks[0]?.parcel.start ?? RING_BYTES;
-  const end = tasks.at(-1)?.parcel.end ?? RING_BYTES;
+  const first = tasks[0]?.start ?? RING_BYTES;
+  const end = tasks.at(-1)?.end ?? RING_BYTES;
   if (end <= first && tasks.length > 0) return end + length <= first ? end : undefined;
   if (length <= first && (end > BACKLOG_BYTES || tasks.length === 0)) return 0;
   return end + length <= RING_BYTES ? end : undefined;
 }
 
 function send(thread: Thread): void {
-  thread.worker.postMessage(thread.tasks.slice(-thread.unsent).map(({ parcel }) => parcel));
+  const parcelOf = ({ source, start, end }: Task): Parcel => [
+    source.key,
+    source.contentType,
+    source.length,
+    source.now,
+    start,
+    end,
+  ];
+  thread.worker.postMessage(thread.tasks.slice(-thread.unsent).map(parcelOf));
   thread.unsent = 0;
 }

@@ -7,13 +7,13 @@ import { isGzip, type Unreadable, unpack } from '../rules/decompress.js';
 import { storedCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
 import { hash53, join53 } from '../rules/hash.js';
+import { roomForNumbers } from '../rules/numbers.js';
 import { isOnHost } from '../rules/scope.js';
 import { pathOf } from '../rules/url.js';
 import { SIGNATURE } from '../version.js';
 import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
-import { fingerprintOf } from './page-print.js';
 import { type RichSettings, readRich } from './rich/read.js';
 import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
@@ -67,6 +67,11 @@ export class Reader {
     this.#ignore = ignore;
     this.#rich = images || videos || news ? { images, videos, news } : undefined;
     this.resolver = new Resolver(site);
+  }
+
+  /** Whether other threads read for it. */
+  get hasThreads(): boolean {
+    return false;
   }
 
   async read(source: Source): Promise<Reading | Unreadable> {
@@ -137,7 +142,7 @@ export class Reader {
     if (this.#rich) Object.assign(declared, readRich({ key, bytes, isXhtml, title: html.title, resolve }, this.#rich));
 
     const keys: string[] = [];
-    const labels = new Int32Array(html.hrefs.length);
+    const labels = roomForNumbers(html.hrefs.length);
     // A long base is copied into each of them, so their length needs a bound of its own.
     for (let i = 0, length = 0; i < labels.length && length < MAX_BODY_BYTES; i++) {
       const to = this.resolver.resolve(html.hrefs[i] as string, base);
@@ -151,7 +156,12 @@ export class Reader {
       declared,
       links: keys.join('\n'),
       labels: labels.subarray(0, keys.length),
-      ...fingerprintOf(html),
+      textHash: html.textHash,
+      shapeHash: html.shapeHash,
+      linkHash: html.linkHash,
+      blocks: html.blocks,
+      places: html.places,
+      phrases: html.phrases,
     };
   }
 

@@ -1,5 +1,6 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Parcel, ThreadData } from './pool.js';
+import { type Parcel, pack } from './parcels.js';
+import type { ThreadData } from './pool.js';
 import { Reader } from './read.js';
 
 /** The thread that pool.ts starts. It answers each batch of parcels with their readings, in order. */
@@ -11,12 +12,12 @@ let turn = Promise.resolve();
 
 async function answer(parcels: Parcel[]): Promise<void> {
   const readings = [];
-  for (const { key, contentType, length, now, start, end } of parcels)
+  for (const [key, contentType, length, now, start, end] of parcels)
     readings.push(await reader.read({ key, contentType, body: Buffer.from(shared, start, end - start), length, now }));
-  port.postMessage(readings);
+  const packed = pack(readings);
+  port.postMessage(packed, [packed.numbers.buffer]);
 }
 
 port.on('message', (parcels: Parcel[]) => {
   turn = turn.then(() => answer(parcels));
 });
-port.postMessage([]);

@@ -1,23 +1,27 @@
 import type { Content, Kind, LastmodSource, Outcome, Page, Reason } from '../model.js';
-import { type Db, fromBlob, fromJson, type Statement, sliced, toBlob, toJson } from './database.js';
+import { type Db, fromBlob, fromJson, type Statement, toBlob, toJson } from './database.js';
 
-const SELECT = `
-  SELECT p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
-    p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
-    c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
-    CAST(c.links || c.blocks || c.places || c.labels || c.phrases AS BLOB),
-    length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4
-  FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content`;
+/** A row crosses from SQLite as JSON and one buffer for its five lists of numbers: each further value costs more than parsing it. */
+const CELLS = `json_array(
+  p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
+  p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
+  c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
+  length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4, length(c.phrases) / 4)`;
+const NUMBERS = 'c.links || c.blocks || c.places || c.labels || c.phrases';
+const FROM = 'FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content';
+const PAGES_A_SLICE = 100;
 
-type Cell = number | string | Buffer | null;
+type Cell = number | string | null;
+type Crossing = [cells: string, numbers: Buffer | null];
 
-/** Its five lists of numbers come in one buffer, since making a buffer takes longer than all else in a row. */
-function toContent(row: Cell[]): Content {
-  const numbers = fromBlob(row[27] as Buffer);
-  const blocks = row[28] as number;
-  const places = blocks + (row[29] as number);
-  const labels = places + (row[30] as number);
-  const phrases = labels + (row[31] as number);
+const NO_NUMBERS = new Int32Array(0);
+
+/** Its lists begin at `start`. */
+function toContent(row: Cell[], numbers: Int32Array, start: number): Content {
+  const blocks = start + (row[27] as number);
+  const places = blocks + (row[28] as number);
+  const labels = places + (row[29] as number);
+  const phrases = labels + (row[30] as number);
   return {
     id: row[18] as number,
     stamp: row[20] as string,
@@ -29,14 +33,14 @@ function toContent(row: Cell[]): Content {
     linkHash: row[24] as number,
     blocks: numbers.subarray(blocks, places),
     places: numbers.subarray(places, labels),
-    phrases: numbers.subarray(phrases),
-    links: numbers.subarray(0, blocks),
+    phrases: numbers.subarray(phrases, phrases + (row[31] as number)),
+    links: numbers.subarray(start, blocks),
     labels: numbers.subarray(labels, phrases),
     followed: row[25] as number,
   };
 }
 
-function toPage(row: Cell[]): Page {
+function toPage(row: Cell[], numbers: Int32Array, start: number): Page {
   return {
     id: row[0] as number,
     key: row[1] as string,
@@ -56,8 +60,18 @@ function toPage(row: Cell[]): Page {
     lastmod: row[15] as number | null,
     lastmodSource: row[16] as LastmodSource | null,
     shard: row[17] as number | null,
-    content: row[18] === null ? null : toContent(row),
+    content: row[18] === null ? null : toContent(row, numbers, start),
   };
+}
+
+function toPages(rows: Cell[][], blob: Buffer | null): Page[] {
+  const numbers = blob ? fromBlob(blob) : NO_NUMBERS;
+  let start = 0;
+  return rows.map((row) => {
+    const page = toPage(row, numbers, start);
+    for (let i = 27; i < row.length; i++) start += (row[i] as number | null) ?? 0;
+    return page;
+  });
 }
 
 /** The sets of pages that are read whole. Each is a condition on `p`, the page, and `c`, its content. */
@@ -69,6 +83,8 @@ const SETS = {
   withCanonical: `(p.reason IS NULL OR p.reason = 'canonical') AND instr(c.declared, '"canonical":')`,
   read: `p.outcome = 'ok' AND length(c.phrases) > 0`,
   unjudged: `p.outcome = 'ok' AND (p.reason IS NULL OR p.reason = 'canonical') AND c.kind IN ('page', 'document')`,
+  /** A file has a date, and nothing in it changes by itself. */
+  live: `p.outcome = 'ok' AND (p.reason IS NULL OR p.reason = 'canonical') AND c.kind = 'page' AND NOT instr(coalesce(p.served, ''), '"modifiedAt":')`,
   cut: `p.reason IN ('trap', 'view') AND p.outcome = 'skipped'`,
   actions: `p.reason = 'action'`,
   guessed: `instr(p.served, '"guessed":')`,
@@ -78,7 +94,7 @@ const SETS = {
 export class Pages {
   readonly run: number;
   readonly #db: Db;
-  readonly #select: Statement<Cell[]>;
+  readonly #select: Statement<Crossing>;
   readonly #insert: Statement;
   readonly #insertContent: Statement;
   readonly #judge: Statement;
@@ -87,7 +103,9 @@ export class Pages {
   constructor(db: Db, run: number) {
     this.run = run;
     this.#db = db;
-    this.#select = db.prepare<unknown[], Cell[]>(`${SELECT} WHERE p.run = ? AND p.url = ?`).raw();
+    this.#select = db
+      .prepare<unknown[], Crossing>(`SELECT ${CELLS}, CAST(${NUMBERS} AS BLOB) ${FROM} WHERE p.run = ? AND p.url = ?`)
+      .raw();
     this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(18)}?)`);
     this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(13)})`);
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
@@ -95,15 +113,24 @@ export class Pages {
 
   get(id: number): Page | undefined {
     const row = this.#select.get(this.run, id);
-    return row && toPage(row);
+    return row && toPages([JSON.parse(row[0])], row[1])[0];
   }
 
   /** In the order of their ids. The caller may write while it reads. */
   *each(set: keyof typeof SETS): Generator<Page> {
-    const statement = this.#db.prepare<unknown[], Cell[]>(
-      `${SELECT} WHERE p.run = ? AND ${SETS[set]} AND p.url > ? ORDER BY p.url LIMIT 200`,
-    );
-    for (const row of sliced(statement.raw(), [this.run], (last) => last[0])) yield toPage(row);
+    const slice = this.#db
+      .prepare<unknown[], Crossing>(
+        `SELECT '[' || coalesce(group_concat(cells), '') || ']', CAST(group_concat(numbers, '') AS BLOB) FROM (
+           SELECT ${CELLS} AS cells, ${NUMBERS} AS numbers ${FROM}
+           WHERE p.run = ? AND ${SETS[set]} AND p.url > ? ORDER BY p.url LIMIT ${PAGES_A_SLICE})`,
+      )
+      .raw();
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const [cells, numbers] = slice.get(this.run, after) as Crossing;
+      const pages = toPages(JSON.parse(cells), numbers);
+      after = pages.at(-1)?.id;
+      yield* pages;
+    }
   }
 
   /** A content whose id is 0 is stored too, and given one. */

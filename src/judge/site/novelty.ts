@@ -60,7 +60,7 @@ export class Novelty {
   observe(content: Content, label: number, rotates?: (place: number) => boolean): News {
     const { phrases, blocks, places, title } = content;
     const table = this.#phrases;
-    table.prefetch(phrases);
+    table.prefetch(phrases, LINKED);
     const mostPages = Math.max(2, Math.min(MOST_HOMES, ++this.#pages / 3));
     let [novel, repeated, longest, home, showsLabel, isNumbered] = [0, 0, 0, 0, false, false];
     let hasNovelMedia = false;

@@ -35,17 +35,15 @@ export class Table {
   }
 
   /**
-   * Brings the cells of every other number of `keys` into the processor's cache. With no branch between them it fetches
-   * many at once, where look-ups would wait for each in turn.
+   * `pairs` are keys, each with flags. Brings the cells of those without the flag `unless` into the processor's cache.
+   * With no branch on what it reads it fetches many at once, where look-ups would wait for each in turn.
    */
-  prefetch(keys: Int32Array): void {
+  prefetch(pairs: Int32Array, unless: number): void {
     const cells = this.#cells;
     const mask = cells.length - 1;
     let sum = 0;
-    for (let i = 0; i < keys.length; i += 2) {
-      const cell = firstCell(keys[i] as number, mask);
-      sum ^= (cells[cell] as number) ^ (cells[(cell + REACH * 2 - 1) & mask] as number);
-    }
+    for (let i = 0; i < pairs.length; i += 2)
+      if (!((pairs[i + 1] as number) & unless)) sum ^= cells[firstCell(pairs[i] as number, mask)] as number;
     this.#prefetched = sum;
   }
 

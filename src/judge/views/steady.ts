@@ -57,15 +57,14 @@ export async function findVolatile(context: Context, probe: Probe): Promise<void
     await model.reread(probe, key, content as Content);
     inVain = steadyHash(context, key, content as Content) === known ? inVain + 1 : 0;
   }
-  // A file has a date, and nothing in it changes by itself.
-  const isLive = ({ served, content }: Page): boolean => served.modifiedAt === undefined && content?.kind === 'page';
   const home = pages.get(urls.idOf(facts.home));
   const firsts = new Table(1 << 18);
-  let hasAskedHome = model.volatile.isEmpty ? !home || !isLive(home) : true;
-  for (const page of pages.each('unjudged')) {
+  let hasAskedHome = model.volatile.isEmpty
+    ? home?.content?.kind !== 'page' || home.served.modifiedAt !== undefined
+    : true;
+  for (const page of pages.each('live')) {
     const content = page.content as Content;
     if (left <= 0 || inVain >= MOST_REREAD.inVain) return;
-    if (!isLive(page)) continue;
     if (!hasAskedHome && !page.yielded) {
       hasAskedHome = true;
       await reread(home as Page);
