@@ -1,5 +1,5 @@
 import { decodeHTMLAttribute } from 'entities/decode';
-import { hashBytes } from '../rules/hash.js';
+import { HASH_SEED, mix, withByte } from '../rules/hash.js';
 import { type Listener, tokenize } from './tokenizer.js';
 
 /** A tag or attribute name as a small integer, whatever its case: no string is made for the thousands in a page. */
@@ -119,10 +119,11 @@ export class TagScanner implements Listener {
     const start = this.#attributes[place + 1] as number;
     const last = this.#attributes[place + 2] as number;
     let end = start;
-    while (end < last && IN_PLAIN_PATH[page[end] as number]) end++;
+    let hash = HASH_SEED;
+    for (; end < last && IN_PLAIN_PATH[page[end] as number]; end++) hash = withByte(hash, page[end] as number);
     if ((end < last && page[end] !== NUMBER_SIGN) || (page[start] === SLASH && page[start + 1] === SLASH))
       return undefined;
-    this.pathHash = hashBytes(page, start, end);
+    this.pathHash = mix(hash, end - start);
     return this.source.slice(start, end);
   }
 

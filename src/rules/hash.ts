@@ -6,16 +6,20 @@ export function mix(hash: number, value: number): number {
   return spread ^ (spread >>> 15);
 }
 
+/** `hash32` starts from this, takes in each byte, and ends by mixing in their number. */
+export const HASH_SEED = 0x811c9dc5 | 0;
+export const withByte = (hash: number, byte: number): number => Math.imul(hash ^ byte, 0x01000193);
+
 export function hash32(text: string, start = 0, end = text.length): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let i = start; i < end; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  let hash = HASH_SEED;
+  for (let i = start; i < end; i++) hash = withByte(hash, text.charCodeAt(i));
   return mix(hash, end - start);
 }
 
 /** The `hash32` of ASCII text, from its bytes. */
 export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let i = start; i < end; i++) hash = Math.imul(hash ^ (bytes[i] as number), 0x01000193);
+  let hash = HASH_SEED;
+  for (let i = start; i < end; i++) hash = withByte(hash, bytes[i] as number);
   return mix(hash, end - start);
 }
 
