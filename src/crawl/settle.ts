@@ -29,9 +29,10 @@ export async function settle(context: Context, { fetcher, probe, excerpts, roots
     if (isDue()) await findVolatile(context, probe);
     settleCanonicals(context);
     if (context.hasPublished) comparisons.reopenVerdicts();
+    // From here on a page's referrer no longer depends on the order of replies.
+    settlePlaces(context, new Graph(db, pages.run), roots);
     if (isDue()) settleViews(context, comparisons);
     await settleDates(context, comparisons, probe, excerpts);
-    settlePlaces(context, new Graph(db, pages.run), roots);
     learnt.volatile = model.volatile.stored;
     learnt.isSettled = addHints(context, comparisons).isWhole;
   } finally {

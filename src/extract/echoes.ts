@@ -5,6 +5,8 @@ import { pairsOf, pathOf } from '../rules/url.js';
 const MOST_ECHOES = 40;
 const MOST_WORDS = 8;
 const LAST_NUMBER = /(?<!%[\dA-F]?)(\d+)(?:\D|%[\dA-F]{2})*$/;
+/** The last digits of a hash are no record's number. */
+const ENDS_IN_HASH = /(?<![a-z\d%])(?=\d*[a-f]+\d+[a-f])[a-f\d]{8,}(?![a-z\d])\D*$/;
 const IN_WORD = /[a-z\d]/i;
 
 /** Where a page repeats its own address, as an error page, a search and a filter do. */
@@ -17,7 +19,7 @@ export class Echoes {
 
   /** `source` has a character for each byte of the page's UTF-8. */
   constructor(key: string, source: string) {
-    this.number = LAST_NUMBER.exec(key.slice(-200))?.[1];
+    this.number = ENDS_IN_HASH.test(key.slice(-200)) ? undefined : LAST_NUMBER.exec(key.slice(-200))?.[1];
     const name = /(?<![^/])([^/.]*)(?:\.[^/]*)?\/?$/.exec(pathOf(key).slice(-200))?.[1] ?? '';
     const values = pairsOf(key).map((pair) => pair.slice(pair.indexOf('=') + 1).replaceAll('+', ' '));
     for (const written of [name, ...values.slice(-MOST_WORDS)]) {

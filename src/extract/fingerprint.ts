@@ -19,7 +19,7 @@ import { PagePrint } from './page-print.js';
 import { isPriceAt } from './prices.js';
 import { BREAK, bytesIn, CURRENCY, DIGIT, FACTORS, INVERSES, LETTER, LOOK_CLOSER, SPACE, signAt } from './signs.js';
 
-const [AMPERSAND, HYPHEN, COMMA, POINT, COLON] = Buffer.from('&-,.:');
+const [AMPERSAND, HYPHEN, COMMA, POINT, COLON, PLUS] = Buffer.from('&-,.:+');
 const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
 const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
@@ -45,6 +45,8 @@ export class Fingerprinter {
   labelLetters = 0;
   /** Numbers read so far. */
   numberCount = 0;
+  /** The page has a unified diff, whose added and removed lines are another page's. */
+  showsDiff = false;
   /** If set, it gets the start and the end of each block's text. */
   spans: number[] | undefined;
 
@@ -99,19 +101,30 @@ export class Fingerprinter {
     while (from < end && (this.#page[from] as number) <= 32) from++;
     if (from === end) return;
     const before = this.#size + this.#digits;
-    for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
-      this.#read(this.#page, from, echo[0], true);
-      from = Math.min(echo[1], end);
-      this.role |= ECHO;
-      this.#read(this.#page, echo[0], from, true);
-      this.role &= ~ECHO;
-      this.#phraseFlags |= ECHO;
-    }
-    this.#read(this.#page, from, end, true);
+    const isQuoted = this.showsDiff && (this.#page[from] === PLUS || this.#page[from] === HYPHEN);
+    if (isQuoted) this.#quote(from, end);
+    else this.#withEchoes(from, end);
     if (this.#size + this.#digits === before) return;
     this.letters += this.#size + this.#digits - before;
     if (this.#from < 0) this.#from = start;
     this.#to = end;
+  }
+
+  #withEchoes(start: number, end: number): void {
+    let from = start;
+    for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
+      this.#read(this.#page, from, echo[0], true);
+      from = Math.min(echo[1], end);
+      this.#quote(echo[0], from);
+    }
+    this.#read(this.#page, from, end, true);
+  }
+
+  #quote(start: number, end: number): void {
+    this.role |= ECHO;
+    this.#read(this.#page, start, end, true);
+    this.role &= ~ECHO;
+    this.#phraseFlags |= ECHO;
   }
 
   #read(bytes: Buffer, start: number, end: number, hasEntities: boolean): void {

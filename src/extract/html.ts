@@ -86,6 +86,7 @@ class PageReader implements TagHandler {
     this.#scanner = new TagScanner(page, this, isXhtml);
     this.#print = new Fingerprinter(page, now, new Echoes(key, this.#scanner.source));
     this.#print.spans = spans;
+    this.#print.showsDiff = this.#scanner.source.includes('@@ -');
     this.#links = new PageLinks(this.#print);
     this.#declarations = new Declarations(this.#scanner, this.#links);
     this.#outline = new Outline(this.#print, this.#scanner);

@@ -12,11 +12,15 @@ export const LOOK_CLOSER = 1 << 29;
 /** The first bytes of the UTF-8 ranges that hold digits, currency signs or punctuation. */
 const MIXED_RANGES = [0xc2, 0xd8, 0xd9, 0xdb, 0xe0, 0xe1, 0xe2, 0xe3, 0xef];
 
+/** What wiki markup puts around words, so that a phrase is the same in a page's source: `**bold**`, `[[Link]]`. */
+const MARKS = /[*#_=~^`\\[\]{}<]/;
+
 export const FACTORS = Int32Array.from({ length: 256 }, (_, byte) => {
   if (byte <= 32) return 1;
   // A letter counts once however many bytes it has, and one of Chinese, Japanese or Korean twice.
   const letters = byte >= 0x80 && byte < 0xc0 ? 0 : byte >= 0xe3 && byte <= 0xed ? 2 : 1;
-  const isCloser = /[\d&.:;|!?>/$-]/.test(String.fromCharCode(byte)) || MIXED_RANGES.includes(byte);
+  const sign = String.fromCharCode(byte);
+  const isCloser = /[\d&.:;|!?>/$-]/.test(sign) || MARKS.test(sign) || MIXED_RANGES.includes(byte);
   return (mix(mix(byte, 1), 2) & (LOOK_CLOSER - 1)) | (letters << 30) | (isCloser ? LOOK_CLOSER : 0) | 1;
 });
 
@@ -27,7 +31,7 @@ export const INVERSES = FACTORS.map((factor) => {
   return inverse;
 });
 
-export const [LETTER, DIGIT, BREAK, CURRENCY, SPACE] = [1, 2, 3, 4, 5];
+export const [LETTER, DIGIT, BREAK, CURRENCY, SPACE, MARK] = [1, 2, 3, 4, 5, 6];
 
 const SORTS = new Uint8Array(0x10000);
 
@@ -35,6 +39,7 @@ function sortOf(sign: string): number {
   if (/\p{Nd}/u.test(sign)) return DIGIT;
   if (/[\p{Sc}]/u.test(sign)) return CURRENCY;
   if (/[\s\u00ad\u200b-\u200f]/.test(sign)) return SPACE;
+  if (MARKS.test(sign)) return MARK;
   return /[.:;|!?>/«»·–—•‹›…←-⇿。！？：；｜؛؟।]/.test(sign) ? BREAK : LETTER;
 }
 

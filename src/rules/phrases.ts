@@ -10,7 +10,7 @@ import type { Fingerprint } from '../model.js';
 export const LINKED = 1;
 export const HEADING = 2;
 export const TITLE = 4;
-/** It repeats a word of the page's own address, or is a sentence from elsewhere that is cut short. */
+/** It repeats a word of the page's own address, or is quoted from elsewhere: a sentence that is cut short, a changed line of a diff. */
 export const ECHO = 8;
 /** A heading or a title that shows the last number of the page's own address. */
 export const NUMBERED = 16;
