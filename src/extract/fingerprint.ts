@@ -19,7 +19,7 @@ import { PagePrint } from './page-print.js';
 import { isPriceAt } from './prices.js';
 import { BREAK, bytesIn, CURRENCY, DIGIT, FACTORS, INVERSES, LETTER, LOOK_CLOSER, SPACE, signAt } from './signs.js';
 
-const [AMPERSAND, HYPHEN, COMMA, POINT, COLON, PLUS] = Buffer.from('&-,.:+');
+const [AMPERSAND, HYPHEN, COMMA, POINT, COLON, PLUS, BLANK, NEWLINE] = Buffer.from('&-,.:+ \n');
 const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
 const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
@@ -45,7 +45,7 @@ export class Fingerprinter {
   labelLetters = 0;
   /** Numbers read so far. */
   numberCount = 0;
-  /** The page has a unified diff, whose added and removed lines are another page's. */
+  /** The page has a unified diff, whose lines are other pages', and so no phrases of this one. */
   showsDiff = false;
   /** If set, it gets the start and the end of each block's text. */
   spans: number[] | undefined;
@@ -101,8 +101,7 @@ export class Fingerprinter {
     while (from < end && (this.#page[from] as number) <= 32) from++;
     if (from === end) return;
     const before = this.#size + this.#digits;
-    const isQuoted = this.showsDiff && (this.#page[from] === PLUS || this.#page[from] === HYPHEN);
-    if (isQuoted) this.#quote(from, end);
+    if (this.showsDiff && this.#isDiffLine(start, from)) this.#withoutPhrases(from, end);
     else this.#withEchoes(from, end);
     if (this.#size + this.#digits === before) return;
     this.letters += this.#size + this.#digits - before;
@@ -110,21 +109,33 @@ export class Fingerprinter {
     this.#to = end;
   }
 
+  /** `first` is the text's first byte that is no white space. A line of context begins with a space. */
+  #isDiffLine(start: number, first: number): boolean {
+    const page = this.#page;
+    if (page[first] === PLUS || page[first] === HYPHEN) return true;
+    const from = page[start] === NEWLINE ? start + 1 : start;
+    return this.#size === this.#phraseFrom && (page[from] === BLANK || entityAt(page, from, first + 6) === '&nbsp;');
+  }
+
+  #withoutPhrases(start: number, end: number): void {
+    this.endPhrase();
+    const { length } = this.#print.phrases;
+    this.#read(this.#page, start, end, true);
+    this.endPhrase();
+    this.#print.phrases.length = length;
+  }
+
   #withEchoes(start: number, end: number): void {
     let from = start;
     for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
       this.#read(this.#page, from, echo[0], true);
       from = Math.min(echo[1], end);
-      this.#quote(echo[0], from);
+      this.role |= ECHO;
+      this.#read(this.#page, echo[0], from, true);
+      this.role &= ~ECHO;
+      this.#phraseFlags |= ECHO;
     }
     this.#read(this.#page, from, end, true);
-  }
-
-  #quote(start: number, end: number): void {
-    this.role |= ECHO;
-    this.#read(this.#page, start, end, true);
-    this.role &= ~ECHO;
-    this.#phraseFlags |= ECHO;
   }
 
   #read(bytes: Buffer, start: number, end: number, hasEntities: boolean): void {

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
-import { GUESSED, NOFOLLOW } from '../rules/phrases.js';
+import { GUESSED, NOFOLLOW, SIGN_IN } from '../rules/phrases.js';
 import { Anchors } from './anchors.js';
 import { nextPart } from './controls.js';
 import { Declarations, type Found } from './declarations.js';
@@ -59,6 +59,9 @@ const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange
 
 /** "Loading…" and the like: a body with no more text than this, no link and a script is an application's shell. */
 const SHELL_LETTERS = 40;
+/** Register, forgotten, resend and help. A form with more links may wrap the whole page. */
+const SIGN_IN_LINKS = 4;
+const HUNK_HEADER = /@@[^@]{5,600}@@/;
 const DOCUMENT = /\.(?:pdf|html?|rtf|docx?|xlsx?|pp[ts]x?|od[tsp])(?:[?#]|$)|^application\/pdf|^text\/html/i;
 
 class PageReader implements TagHandler {
@@ -77,6 +80,8 @@ class PageReader implements TagHandler {
   #inNoscript = false;
   #templates = 0;
   #inGetForm = false;
+  /** How many links and password fields came before the open form. */
+  #form: { links: number; passwords: number } | undefined;
   #bodyLetters = 0;
   #isJumpMenu = false;
   /** Values of the latest select, which a button after it may yet show to be a menu. */
@@ -86,7 +91,7 @@ class PageReader implements TagHandler {
     this.#scanner = new TagScanner(page, this, isXhtml);
     this.#print = new Fingerprinter(page, now, new Echoes(key, this.#scanner.source));
     this.#print.spans = spans;
-    this.#print.showsDiff = this.#scanner.source.includes('@@ -');
+    this.#print.showsDiff = this.#scanner.source.includes('@@') && HUNK_HEADER.test(this.#scanner.source);
     this.#links = new PageLinks(this.#print);
     this.#declarations = new Declarations(this.#scanner, this.#links);
     this.#outline = new Outline(this.#print, this.#scanner);
@@ -134,6 +139,7 @@ class PageReader implements TagHandler {
       this.#outline.close(tag);
       if (this.#outline.hasLeftLink) this.#anchors.close();
     } else if (tag === TAG.noscript) this.#inNoscript = false;
+    if (tag === TAG.form) this.#closeForm();
     if (tag === this.#within) this.#within = 0;
   }
 
@@ -176,7 +182,7 @@ class PageReader implements TagHandler {
     else if (tag === TAG.link) this.#declarations.link(this.#inHead);
     else if (tag === TAG.base) this.#declarations.found.base ??= scanner.attribute(ATTR.href);
     else if (tag === TAG.noscript) this.#inNoscript = true;
-    else if (tag === TAG.form) this.#inGetForm = !/post/i.test(scanner.attribute(ATTR.method) ?? '');
+    else if (tag === TAG.form) this.#openForm();
     else if (tag === TAG.input) this.#declarations.input(this.#inGetForm);
     else if (tag === TAG.title && !scanner.isInForeignContext()) this.#within = tag;
     else if (tag === TAG.embed || tag === TAG.object) {
@@ -192,6 +198,19 @@ class PageReader implements TagHandler {
       this.#hasScript ||= !this.#scriptType.includes('json');
       if (src) this.#declarations.found.scripts.push(src);
     }
+  }
+
+  #openForm(): void {
+    this.#inGetForm = !/post/i.test(this.#scanner.attribute(ATTR.method) ?? '');
+    this.#form = { links: this.#links.labels.length, passwords: this.#declarations.found.passwords };
+  }
+
+  #closeForm(): void {
+    const [form, { labels }] = [this.#form, this.#links];
+    this.#form = undefined;
+    if (!form || form.passwords === this.#declarations.found.passwords || labels.length - form.links > SIGN_IN_LINKS)
+      return;
+    for (let i = form.links; i < labels.length; i++) labels[i] = (labels[i] as number) | SIGN_IN;
   }
 
   #script(code: string): void {

@@ -10,7 +10,7 @@ import type { Fingerprint } from '../model.js';
 export const LINKED = 1;
 export const HEADING = 2;
 export const TITLE = 4;
-/** It repeats a word of the page's own address, or is quoted from elsewhere: a sentence that is cut short, a changed line of a diff. */
+/** It repeats a word of the page's own address, or is a sentence from elsewhere that is cut short. */
 export const ECHO = 8;
 /** A heading or a title that shows the last number of the page's own address. */
 export const NUMBERED = 16;
@@ -43,7 +43,9 @@ export const NOFOLLOW = 4;
 export const WORDED = 8;
 /** Its few words stand beside a number, as in a date or "Page 2", so it is no name. */
 export const COUNTS = 16;
-export const LABEL_FLAGS = 31;
+/** It is one of the few links in a form that asks for a password. */
+export const SIGN_IN = 32;
+export const LABEL_FLAGS = 63;
 
 /** The hash by which a phrase is known as a label. */
 export const asLabel = (hash: number): number => (hash & ~LABEL_FLAGS) | WORDED;

@@ -130,6 +130,14 @@ export class Comparisons {
             (SELECT count(DISTINCT shape_hash) FROM content WHERE id IN (twin.content, was.content)) = 1))`);
   }
 
+  /** Gives a page whose twin has been left out in its turn the twin's twin, so that a verdict names a listed page or none. */
+  followTwins(): void {
+    this.#db.exec(`
+      UPDATE page AS p SET reason = iif(twin.target IS NULL, twin.reason, 'view'), detail = twin.detail, target = twin.target
+      FROM page twin WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'duplicate')
+        AND twin.run = p.run AND twin.url = p.target AND twin.reason IN ('view', 'blank') AND twin.target IS NOT p.url`);
+  }
+
   /** About `most` of the pages that were read, spread over the site. */
   sample(most: number): number[] {
     const read = `FROM page WHERE run = ${this.#run} AND outcome = 'ok' AND content IS NOT NULL`;

@@ -1,6 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../src/extract/html.js';
-import { ACTION, COUNTS, ECHO, GUESSED, NOFOLLOW, NUMBERED, WORDED, wordsOf } from '../../src/rules/phrases.js';
+import {
+  ACTION,
+  COUNTS,
+  ECHO,
+  GUESSED,
+  NOFOLLOW,
+  NUMBERED,
+  SIGN_IN,
+  WORDED,
+  wordsOf,
+} from '../../src/rules/phrases.js';
 
 const read = (markup, options) => readHtml(Buffer.from(markup), Date.UTC(2027, 0, 2), options);
 const flagsOf = (markup, mask) => {
@@ -93,4 +103,28 @@ test.each([
   const places = halves(read(full).places, 0);
   expect(halves(read(short).places, 0)).toEqual(places);
   expect(places).toHaveLength(full.match(/>\w/g).length);
+});
+
+test('a phrase is the same with wiki markup around it', () => {
+  const hashes = (text) => halves(read(`<p>${text}</p>`).phrases, 0);
+  expect(hashes('## **Apple** [[pie]]')).toEqual(hashes('Apple pie'));
+});
+
+test('the lines of a diff are no phrases, and a list with dashes is no diff', () => {
+  const count = (markup) => read(markup).phrases.length / 2;
+  expect(count('<pre>@@ -1,2 +1,2 @@\n stays here\n-goes away\n+comes anew</pre><p>A remark</p>')).toBe(2);
+  expect(count('<pre>Fruit\n-apples\n-pears</pre>')).toBe(3);
+});
+
+test.each([
+  ['/post/7', true],
+  ['/post/3fa9c01e7', false],
+])('a heading with a 7 shows the number of %s: %s', (key, isNumbered) => {
+  expect(halves(read('<h1>Answer 7</h1>', { key }).phrases, 1).some((facts) => facts & NUMBERED)).toBe(isNumbered);
+});
+
+test('only the few links of a form with a password belong to signing in', () => {
+  const form = (links) => `<form><input type=password>${links}</form><a href=after>x</a>`;
+  expect(flagsOf(form('<a href=lost>x</a>'), SIGN_IN)).toEqual({ lost: SIGN_IN, after: 0 });
+  expect(flagsOf(form('<a href=menu>x</a>'.repeat(5)), SIGN_IN)).toEqual({ menu: 0, after: 0 });
 });

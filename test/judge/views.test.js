@@ -1,18 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { why } from '../../dist/index.js';
-import { link, list, steady } from '../support/legacy.js';
+import { index, laidOut, name, post } from '../support/layout.js';
+import { link, steady } from '../support/legacy.js';
 import { each } from '../support/nights.js';
 import { project } from '../support/run.js';
 import { serve, times, words } from '../support/server.js';
-
-const name = (seed) => words(`name ${seed}`).slice(0, 24).trim();
-const MENU = ['Anfang', 'Verein', 'Termine', 'Kontakt', 'Hilfe'];
-/** A page in the site's layout. */
-const laidOut = (title, body) =>
-  `<title>${title}</title><div class=menu>${MENU.map((entry) => link('/', entry)).join(' ')}</div>
-   <div class=main>${body}</div><div class=foot>Alle Rechte liegen beim Verein der Freunde</div>`;
-const post = (text) => `<div class=post>${text}</div>`;
-const index = (paths, label = name) => laidOut('Anfang', list(paths.map((path) => link(path, label(path)))));
 
 describe('a thread is listed once beside', () => {
   const threads = times(12, (i) => `/thema.php?t=${i + 1}`);

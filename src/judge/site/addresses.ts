@@ -15,15 +15,23 @@ export function narrowPattern(key: string): string {
 export const topFolder = (key: string, root: string): string =>
   key.slice(0, pathOf(key).indexOf('/', root.length) + 1) || root;
 
-/** One script with any query, or else everything under one top folder: `/shop.php?`, `/shop/`. */
+/** Its first two folders, where a path goes on past them and ends in no script's name: `/repository/log/` of `/repository/log/src/main.c`. */
+const ROUTE = /^(?:[^/]+\/){2}(?!(?:.*\/)?[^/]*\.(?:php\d?|aspx?|jsp|cfm|cgi|pl|py|do|action|s?html?)$)/i;
+
+/** One script or route with any query, or else everything under one top folder: `/shop.php?`, `/shop/`. */
 export function scriptOf(key: string, root: string): string {
   const path = pathOf(key);
-  return path === key ? maskNumbers(topFolder(key, root)) : `${maskNumbers(path)}?`;
+  if (path === key) return maskNumbers(topFolder(key, root));
+  const route = ROUTE.exec(path.slice(root.length))?.[0];
+  return route === undefined ? `${maskNumbers(path)}?` : `${maskNumbers(root + route)}*?`;
 }
 
 /** Apache parts its parameters with semicolons. */
 export const parametersOf = (key: string): string[] =>
   key.includes(';') ? pairsOf(key.replaceAll(';', '&')) : pairsOf(key);
+
+/** Whether an address has a year and a month: `2023/11`, `20231104`. */
+export const hasDate = (key: string): boolean => /(?<!\d)(?:19|20)\d\d\D?[01]\d/.test(key);
 
 const INDEX_FILE = /\/(?:index|default|home|welcome)\.\w{2,5}$/i;
 
@@ -68,6 +76,16 @@ function shorterPaths(path: string): string[] {
 export function plainerForms(key: string): string[] {
   const [path, pairs] = [pathOf(key), parametersOf(key)];
   if (pairs.length === 0) return shorterPaths(path);
+  // Some scripts take a list, in which a number more may change nothing: `read.php?3,128,129,page=2`.
+  const list = pairs.length === 1 ? (pairs[0] as string).split(',') : [];
+  if (list.length > 1 && list.length <= MOST_COMBINED)
+    return [
+      ...list
+        .map((_, i) => withPairs(path, [list.toSpliced(i, 1).join()]))
+        .slice(1)
+        .sort((one, other) => Number(other.includes('=')) - Number(one.includes('='))),
+      path,
+    ];
   if (pairs.length > MOST_COMBINED)
     return pairs.map((_, i) => withPairs(path, pairs.slice(0, -1 - i))).slice(-MOST_COMBINED);
   const joint = key.includes(';') && !key.includes('&') ? ';' : '&';

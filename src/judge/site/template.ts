@@ -11,6 +11,8 @@ const FEWEST_PAGES = 3;
 /** Up to half of a site may be print views, which lack the site's layout. */
 const SITE_SHARE = 0.4;
 const KIND_SHARE = 0.5;
+/** A print view of a layout without classes has a few of its places by chance. */
+const [FEWEST_PLACES, LAYOUT_SHARE] = [4, 0.6];
 /** A phrase this long is a sentence, by which a page is known among the others of its kind. */
 const SENTENCE_LETTERS = 40;
 
@@ -21,10 +23,12 @@ const roleOf = (phrases: Int32Array, i: number): number =>
 /** What a site's pages, and those of each kind, have in common. A page's *own* content is what is left. */
 export class Template {
   /** How many letters of the site's template a page has that has the whole layout. */
-  readonly fullLetters: number;
+  readonly #fullLetters: number;
   readonly #volatile: Volatile;
   readonly #phrases = new Set<number>();
   readonly #layout: Set<number>;
+  /** The places in the markup that the homepage shares with most pages. */
+  readonly #places = new Set<number>();
   readonly #links = new Set<number>();
   /** On how many pages a phrase stands: on the site, and among the differing pages of one kind. */
   readonly #counts = new Table();
@@ -55,11 +59,21 @@ export class Template {
     );
     const layout = [...this.#phrases].filter((role) => shared.has(role));
     this.#layout = layout.length * 5 >= this.#phrases.size ? new Set(layout) : this.#phrases;
-    const letters = distinct.map((content) => this.siteLetters(content)).sort((one, other) => one - other);
-    this.fullLetters = letters[Math.floor(letters.length * 0.75)] ?? 0;
+    common(this.#places, 2, ({ places }) => places);
+    const homePlaces = new Set(home?.places);
+    for (const place of this.#places) if (!homePlaces.has(place)) this.#places.delete(place);
+    const letters = distinct.map((content) => this.#layoutLetters(content)).sort((one, other) => one - other);
+    this.#fullLetters = letters[Math.floor(letters.length * 0.75)] ?? 0;
   }
 
-  siteLetters({ phrases }: Content): number {
+  /** Whether a page lacks most of the layout. Another section or language has other words in the same places. */
+  isBare(content: Content): boolean {
+    if (this.#layoutLetters(content) * 2 >= this.#fullLetters) return false;
+    const filled = new Set(content.places.filter((place, i) => i % 2 === 0 && this.#places.has(place)));
+    return filled.size < Math.max(FEWEST_PLACES, this.#places.size * LAYOUT_SHARE);
+  }
+
+  #layoutLetters({ phrases }: Content): number {
     let letters = 0;
     for (let i = 0; i < phrases.length; i += 2)
       if (this.#layout.has(roleOf(phrases, i))) letters += lettersOf(phrases[i + 1] as number);

@@ -19,6 +19,8 @@ const SITE: Patience = [1_000, 0, 1_000];
 const NAMES: Patience = [30, 2, 300];
 /** A control that has led to nothing new from three pages does the same on the others. Five leaves room for chance. */
 const CONTROL: Patience = [5, 2, 60];
+/** A label may mislead in one kind and not in the next: the logs of old commits are views, and those of branches are not. Filters have kinds without end. */
+const OWN_TRIES = { kind: 2, script: 100 };
 /** A calendar is followed this many sheets past its last event, both ways together: more than three years of months. */
 const CHAIN_MISSES = 80;
 const MOST_CHAINS = 200;
@@ -132,9 +134,14 @@ export class Prospects {
   }
 
   /** A link from a page with content is followed, unless the same control has been tried on other pages. */
-  #asView(key: string, { name, kind, control, parts }: Traits, from: () => string): Refusal | undefined {
-    const wider = (): Score | undefined =>
-      isProven(kind, KIND) ? kind : isYielding(kind) ? undefined : parts.find((part) => isProven(part, PART));
+  #asView(key: string, { name, kind, control, parts, script }: Traits, from: () => string): Refusal | undefined {
+    const isUntried = kind.misses < OWN_TRIES.kind && (script.tries ?? 0) < OWN_TRIES.script;
+    const wider = (): Score | undefined => {
+      if (isProven(kind, KIND)) return kind;
+      const part = isYielding(kind) ? undefined : parts.find((one) => isProven(one, PART));
+      if (part && isUntried) script.tries = (script.tries ?? 0) + 1;
+      return isUntried ? undefined : part;
+    };
     const proof = isProven(control, CONTROL) ? control : wider();
     if (!proof) return undefined;
     const passed = ++proof.passed;
@@ -183,7 +190,9 @@ export class Prospects {
     const scores = [traits.kind, traits.control, ...traits.parts];
     const counts = scores.map(({ passed }) => passed);
     for (const score of scores) score.passed = 0;
+    const { tries } = traits.script;
     const result = work();
+    traits.script.tries = tries;
     for (const [i, score] of scores.entries()) score.passed = counts[i] as number;
     return result;
   }

@@ -20,6 +20,8 @@ export interface Score {
   isEndless?: true;
   /** For a script: how many kinds of URL it has shown. */
   kinds?: number;
+  /** And how many of its links were requested only because their kind had not been tried. */
+  tries?: number | undefined;
   /** Its pages lead to each other, as a calendar's sheets do. */
   isChain?: true;
   /** Its pages show what other pages have. */

@@ -4,7 +4,7 @@ import type { Context } from '../context.js';
 import { type Own, ownContent } from './own.js';
 import { itemsOf, type Overlap, type Shown } from './shown.js';
 import { differInFigures } from './steady.js';
-import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, type Read, type Survey } from './survey.js';
+import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, type Survey } from './survey.js';
 
 /** Why a page is left out, and the listed page that shows the same. */
 export type Finding = [reason: Reason, evidence: string, twin: number | null];
@@ -32,6 +32,8 @@ export interface Case extends Own, Overlap {
   asksForPassword: boolean;
   /** A heading or a part of its title that no listed page has. */
   hasOwnHeading: boolean;
+  /** A link calls it by a heading that is no other page's name. */
+  isNamed: boolean;
 }
 
 /** What a page is held against. */
@@ -48,7 +50,8 @@ export const pageAt = ({ context }: Scene, id: number): Read => context.pages.ge
 export const kindName = ({ context }: Scene, { key }: Read): string => context.model.kinds.nameOf(key);
 
 /** Until `areItemsKnown`, a list has no entries. */
-export function caseOf({ survey, shown, passwords }: Scene, own: Own, areItemsKnown: boolean): Case {
+export function caseOf(scene: Scene, own: Own, areItemsKnown: boolean): Case {
+  const { survey, shown, passwords } = scene;
   const { id, yielded, content } = own.page;
   const asksForPassword = (content.declared.passwords ?? 0) > passwords && !survey.hasPasswords(own.kind);
   const isBare = survey.is(id, BARE);
@@ -56,14 +59,30 @@ export function caseOf({ survey, shown, passwords }: Scene, own: Own, areItemsKn
   const mayBeCopy = isBare && !survey.isYielding(own.kind) && !(yielded && own.weight >= PASSAGE_LETTERS * 2);
   const mayBeNotice = asksForPassword || (mayBeCopy && (!yielded || own.weight < PASSAGE_LETTERS));
   const items = areItemsKnown ? itemsOf(own, survey, shown) : [];
-  return Object.assign(own, shown.overlapOf(own, mayBeNotice ? FEWEST_VOTES : mayBeCopy ? MANY_PAGES : undefined), {
-    items,
-    mayBeList: (areItemsKnown ? items : own.links).length > 0,
-    isSuspect: survey.isSuspect(id, own.kind, yielded),
-    isBare,
-    asksForPassword,
-    hasOwnHeading: own.headings.some((heading) => shown.pageHeaded(heading) === 0 && shown.homeOf(heading) <= 0),
-  });
+  const page = Object.assign(
+    own,
+    shown.overlapOf(own, mayBeNotice ? FEWEST_VOTES : mayBeCopy ? MANY_PAGES : undefined),
+    {
+      items,
+      mayBeList: (areItemsKnown ? items : own.links).length > 0,
+      isSuspect: survey.isSuspect(id, own.kind, yielded),
+      isBare,
+      asksForPassword,
+      hasOwnHeading: own.headings.some((heading) => shown.pageHeaded(heading) === 0 && shown.homeOf(heading) <= 0),
+      isNamed: false,
+    },
+  );
+  page.isNamed = hasOwnName(scene, page);
+  return page;
+}
+
+/** A link calls it by its heading. A copy may be called so too, by its page's name or its control's: "Printable version". */
+function hasOwnName(scene: Scene, page: Case): boolean {
+  const isTaken = (name: number): boolean =>
+    scene.shown.hasName(name) || (page.isBare && scene.shown.pageHeaded(name) !== 0);
+  if (page.names.every(isTaken)) return false;
+  const isCopy = page.known >= Math.max(PASSAGE_LETTERS, page.weight * SAME_SHARE);
+  return !(isCopy && (page.isBare || scene.survey.is(page.page.id, REWRITTEN)) && hasTitleOf(scene, page, page.home));
 }
 
 /** Whether a page's title holds the name of another page. */

@@ -1,29 +1,10 @@
 import { pathOf } from '../../rules/url.js';
-import {
-  type Case,
-  caseOf,
-  type Finding,
-  hasTitleOf,
-  kindName,
-  SAME_SHARE,
-  type Scene,
-  TEXT_LETTERS,
-  WORD_LETTERS,
-} from './case.js';
+import { type Case, type Finding, kindName, SAME_SHARE, type Scene, TEXT_LETTERS, WORD_LETTERS } from './case.js';
 import { asBlank, asForm, isFrame } from './frames.js';
 import { asList } from './lists.js';
-import type { Own } from './own.js';
 import { asRepeat, asSatellite, asStrippedList } from './repeats.js';
-import { PASSAGE_LETTERS, REWRITTEN, SEARCH } from './survey.js';
-
-/** A link calls it by its heading. A copy may be called so too, by its page's name or its control's: "Printable version". */
-function hasOwnName(scene: Scene, page: Case): boolean {
-  const isTaken = (name: number): boolean =>
-    scene.shown.hasName(name) || (page.isBare && scene.shown.pageHeaded(name) !== 0);
-  if (page.names.every(isTaken)) return false;
-  const isCopy = page.known >= Math.max(PASSAGE_LETTERS, page.weight * SAME_SHARE);
-  return !(isCopy && (page.isBare || scene.survey.is(page.page.id, REWRITTEN)) && hasTitleOf(scene, page, page.home));
-}
+import { PASSAGE_LETTERS, SEARCH } from './survey.js';
+import { asNamesake, asOtherSkin, asPointer, asViewOfView } from './variants.js';
 
 /** For a page that repeats no listed text. */
 function asOriginal(scene: Scene, page: Case): Finding | undefined {
@@ -44,23 +25,30 @@ function asOriginal(scene: Scene, page: Case): Finding | undefined {
 }
 
 /**
- * Holds one page against those that are listed so far: undefined if it is to be listed. Until `areItemsKnown`, a finding
+ * Holds one page against those that are listed so far: undefined if it is to be listed. Until the entries of lists are known, a finding
  * holds only for now. docs/judgements.md has the rules with examples.
  */
-export function evidenceAgainst(scene: Scene, own: Own, areItemsKnown: boolean): Finding | undefined {
-  const page = caseOf(scene, own, areItemsKnown);
-  const whateverItsName = asForm(page) ?? asStrippedList(scene, page);
-  if (whateverItsName || hasOwnName(scene, page)) return whateverItsName;
+export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
+  const whateverItsName =
+    asForm(scene, page) ??
+    asStrippedList(scene, page) ??
+    asNamesake(scene, page) ??
+    asPointer(scene, page) ??
+    asOtherSkin(scene, page);
+  if (whateverItsName || page.isNamed) return whateverItsName;
   const blank = asBlank(scene, page);
   if (blank) return blank;
   const isFramed = isFrame(scene, page);
   // A thread's last page may have one short answer. Where a page repeats another, a changed word is its markup's.
   if (page.freshBody >= WORD_LETTERS && page.freshBody * 2 >= page.known && !isFramed) return undefined;
-  if (scene.survey.is(own.page.id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
+  if (scene.survey.is(page.page.id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
     return ['view', 'a search, whose results stand on listed pages', page.home];
-  if (isFramed) return ['blank', `${kindName(scene, own.page)} shows this frame under several addresses`, null];
-  const finding = asSatellite(scene, page) ?? (page.known >= TEXT_LETTERS ? asRepeat : asOriginal)(scene, page);
+  if (isFramed) return ['blank', `${kindName(scene, page.page)} shows this frame under several addresses`, null];
+  const finding =
+    asViewOfView(scene, page) ??
+    asSatellite(scene, page) ??
+    (page.known >= TEXT_LETTERS ? asRepeat : asOriginal)(scene, page);
   // A shop's front page is no view of its own filters.
   const twin = page.items.length > 1 ? finding?.[2] : undefined;
-  return twin && pathOf(scene.context.urls.keyOf(twin)) === own.page.key ? undefined : finding;
+  return twin && pathOf(scene.context.urls.keyOf(twin)) === page.page.key ? undefined : finding;
 }

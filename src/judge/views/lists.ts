@@ -1,18 +1,31 @@
+import { hasDate, parametersOf } from '../site/addresses.js';
 import { type Case, type Finding, hasOwnFigures, kindName, pageAt, type Scene } from './case.js';
 import { ownContent } from './own.js';
-import { BARE, REWRITTEN, SEARCH } from './survey.js';
+import { BARE, REWRITTEN, SEARCH, VARIANT } from './survey.js';
 
 /** A further page of a list is held against the other pages of its script, and any other list against all. */
-export function scopeOf(scene: Scene, { page: { id, key, yielded } }: Case): string | undefined {
+export function scopeOf(scene: Scene, { page: { id, key, yielded }, kind }: Case): string | undefined {
   const { survey } = scene;
   const base = survey.bases[id] as number;
   const isPager = /\d\/?$|\d\.\w+$/.test(key) && (base === 0 ? yielded : scene.shown.listsAny(base));
+  // The weeks of a calendar list what its months do.
+  if (survey.isEndless(kind) && hasDate(key)) return undefined;
   return isPager && !survey.is(id, SEARCH | BARE) ? key : undefined;
+}
+
+/** A list has nothing new in a link to the page that it repeats or varies, or in one that only carries its parameter along. */
+export function mayBeNews({ survey, context: { urls } }: Scene, { home, page }: Case, item: number): boolean {
+  if (item === home || item === survey.bases[page.id] || survey.is(item, REWRITTEN)) return false;
+  if (!survey.is(item, VARIANT)) return true;
+  const base = parametersOf(urls.keyOf(survey.bases[item] as number));
+  return !parametersOf(urls.keyOf(item)).every((pair) => base.includes(pair) || parametersOf(page.key).includes(pair));
 }
 
 export function listsNews(scene: Scene, page: Case): boolean {
   const scope = scopeOf(scene, page);
-  return page.items.some((item) => item !== page.home && scene.shown.listerOf(item, scope) === 0);
+  return page.items.some(
+    (item) => mayBeNews(scene, page, item) && [0, page.page.id].includes(scene.shown.listerOf(item, scope)),
+  );
 }
 
 /** For a page without text of its own. */

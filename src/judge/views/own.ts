@@ -22,6 +22,7 @@ export interface Phrase {
   letters: number;
   /** It stands in a short block beside a number, as the words of a date do. */
   isCaption: boolean;
+  isHeading: boolean;
   /** Its block is a paragraph. */
   isLong: boolean;
   /** It stands where the pages of this kind, or of the kind that it varies, have their text. */
@@ -43,6 +44,7 @@ export interface Own {
   headings: number[];
   names: number[];
   title: number[];
+  titleLetters: number;
   /** The URLs that it links to, apart from the layout's. */
   links: number[];
   /** A heading shows the last number of its address. */
@@ -67,6 +69,7 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     headings: [],
     names: [],
     title: [],
+    titleLetters: 0,
     links: [],
     isNumbered: false,
     words: 0,
@@ -87,8 +90,17 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     if (facts & ECHO) continue;
     if (facts & HEADING && !isCaption) own.headings.push(hash);
     if (facts & TITLE) own.title.push(hash);
+    if (facts & TITLE) own.titleLetters += letters;
     if (own.text.length < 50 && !seen.isNew(hash)) continue;
-    own.text.push({ hash, letters, isCaption, isLong, isBody, pages: survey.template.pagesWith(hash) });
+    own.text.push({
+      hash,
+      letters,
+      isCaption,
+      isHeading: (facts & HEADING) !== 0,
+      isLong,
+      isBody,
+      pages: survey.template.pagesWith(hash),
+    });
     own.weight += letters;
   }
   const rotating = new Set<number>();

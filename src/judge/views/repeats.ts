@@ -11,7 +11,7 @@ import {
   TEXT_LETTERS,
   WORD_LETTERS,
 } from './case.js';
-import { listsNews, scopeOf } from './lists.js';
+import { listsNews, mayBeNews, scopeOf } from './lists.js';
 import { differInFigures } from './steady.js';
 import { BARE, PASSAGE_LETTERS, REWRITTEN, type Read, SENTENCE_LETTERS } from './survey.js';
 
@@ -42,7 +42,9 @@ export function asSatellite(scene: Scene, page: Case): Finding | undefined {
   const { survey, shown } = scene;
   const { id } = page.page;
   const { subjects, records } = survey;
-  if (records[id] === 0 || page.freshParagraphs >= PASSAGE_LETTERS) return undefined;
+  if (records[id] === 0 || page.freshParagraphs >= PASSAGE_LETTERS || page.freshBody >= TEXT_LETTERS) return undefined;
+  // A short page may have its id in common with its own history. A form's words stand behind a control.
+  if (page.freshText > 0 && !page.isSuspect && !page.isBare && !survey.labels.hasOnlyControls(id)) return undefined;
   const isOtherKind = (other: number): boolean =>
     shown.has(other) && scene.context.model.kindOf(scene.context.urls.keyOf(other)) !== page.kind;
   const isEmpty = page.freshWords < WORD_LETTERS;
@@ -85,7 +87,10 @@ export function asRepeat(scene: Scene, page: Case): Finding | undefined {
     return isSuspect && !listsNews(scene, page) ? ['view', 'its entries stand on listed pages', home] : undefined;
   // The pages of a list share its introduction.
   const news = page.items.filter(
-    (item) => item !== home && !other.content.links.includes(item) && shown.listerOf(item, scopeOf(scene, page)) === 0,
+    (item) =>
+      mayBeNews(scene, page, item) &&
+      !other.content.links.includes(item) &&
+      shown.listerOf(item, scopeOf(scene, page)) === 0,
   );
   if (
     news.length > 0 &&

@@ -4,9 +4,11 @@ import { Ranking } from '../../store/ranking.js';
 import type { Context } from '../context.js';
 import { parametersOf } from '../site/addresses.js';
 import { isExempt, leaveOut } from '../verdict.js';
+import { caseOf } from './case.js';
 import { Copies } from './copies.js';
 import { staysListed, staysOut } from './earlier.js';
 import { evidenceAgainst } from './evidence.js';
+import { Families } from './families.js';
 import { type Own, ownContent } from './own.js';
 import { Shown } from './shown.js';
 import { Sizes } from './sizes.js';
@@ -28,6 +30,7 @@ function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: 
       (survey.is(id, VARIANT) &&
         (survey.bases[base] !== 0 || pairs.length > parametersOf(context.urls.keyOf(base)).length + 1)),
     own.names.length === 0,
+    own.names.length === 0 && survey.labels.hasOnlyControls(id),
     own.names.length === 0 && survey.is(id, VARIANT),
   ];
   const rank = tests.reduce((sum, test) => sum * 2 + Number(test), 0);
@@ -43,15 +46,18 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   const shown = new Shown(urls.lastId() + 1);
   const ranking = new Ranking(db);
   const canonicals = new Set(comparisons.canonicals());
+  const passwords = pages.get(urls.idOf(context.facts.home))?.content?.declared.passwords ?? 0;
+  const scene = { context, survey, shown, passwords };
+  const families = new Families(scene);
   for (const page of pages.each('unjudged') as Generator<Read>) {
     if (page.reason !== null || !haveComparableFingerprints(page.content.stamp, context.stamp)) continue;
     const own = ownContent(context, survey, page);
-    if (survey.is(page.id, CLEAR)) shown.add(own, survey.records[page.id] as number);
-    else ranking.add(page.id, page.key, rankOf(context, survey, canonicals, own));
+    if (survey.is(page.id, CLEAR)) {
+      shown.add(own, survey.records[page.id] as number);
+      families.listed(own, true);
+    } else ranking.add(page.id, page.key, rankOf(context, survey, canonicals, own));
   }
 
-  const passwords = pages.get(urls.idOf(context.facts.home))?.content?.declared.passwords ?? 0;
-  const scene = { context, survey, shown, passwords };
   const [copies, sizes] = [new Copies(context, survey, shown), new Sizes(context)];
   const isDue = new Uint8Array(urls.lastId() + 1).fill(1);
   // The first round lists what has text or a name of its own. The second judges the rest, and knows what lists are made of.
@@ -63,15 +69,17 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       const isFile = page.content.kind !== 'page';
       const copy = copies.of(own, isLast);
       const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || staysListed(context, page);
-      const finding =
-        copy.finding ?? (isSpared ? undefined : (staysOut(scene, own) ?? evidenceAgainst(scene, own, isLast)));
+      const trial = isSpared || copy.finding ? undefined : caseOf(scene, own, isLast);
+      const finding = copy.finding ?? (trial && (staysOut(scene, own) ?? evidenceAgainst(scene, trial)));
       if (!isLast && (finding ? finding[0] !== 'duplicate' : copy.isInDoubt)) continue;
       isDue[id] = 0;
       if (finding && leaveOut(context, page, ...finding)) {
         if (finding[0] === 'duplicate') survey.replace(id, finding[2] as number);
+        else families.leftOut(own, finding[2]);
         continue;
       }
       copy.enter();
+      families.listed(own, !trial || trial.isNamed);
       // What a list may be made of: not another list, nor a sheet that only repeats.
       const isHollow =
         own.names.length === 0 &&
@@ -82,4 +90,6 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
     }
   }
   sizes.settle();
+  families.settle();
+  comparisons.followTwins();
 }

@@ -12,14 +12,19 @@ export interface Overlap {
   freshSentences: number;
   freshParagraphs: number;
   freshBody: number;
+  /** The sentences outside of headings. */
+  freshText: number;
   /** What one has, and the page that is home to most of that. */
   known: number;
   home: number;
+  knownAtHome: number;
 }
 
 /** The pages with content and the files that a page links to. */
 export const itemsOf = ({ links }: Own, survey: Survey, shown: Shown): number[] =>
   links.filter((id) => shown.isContent(id) || survey.is(id, ITEM));
+
+const titleClaim = (title: string | null): number => mix(hash32(title ?? ''), 4);
 
 /** What the pages that are listed so far show. */
 export class Shown {
@@ -39,7 +44,7 @@ export class Shown {
   }
 
   add(
-    { page: { id, key }, text, weight, labels, headings, names, links }: Own,
+    { page: { id, key, content }, text, weight, labels, headings, names, links }: Own,
     record: number,
     isContent = true,
   ): void {
@@ -56,6 +61,7 @@ export class Shown {
       if (this.#claims.get(name) === 0) this.#claims.set(name, id);
     };
     claim(mix(record, 2));
+    claim(titleClaim(content.title));
     for (const hash of headings) claim(hash);
     for (const hash of names) claim(mix(hash, 1));
     for (const item of links) claim(mix(path, item));
@@ -69,19 +75,21 @@ export class Shown {
   }
 
   /** What stands on `common` pages or more is a notice or a second layout, and does not count as fresh. */
-  overlapOf({ text }: Own, common = Number.POSITIVE_INFINITY): Overlap {
+  overlapOf({ page, text }: Own, common = Number.POSITIVE_INFINITY): Overlap {
     const overlap: Overlap = {
       fresh: 0,
       freshWords: 0,
       freshSentences: 0,
       freshParagraphs: 0,
       freshBody: 0,
+      freshText: 0,
+      knownAtHome: 0,
       known: 0,
       home: 0,
     };
     const shares = new Map<number, number>();
-    for (const { hash, letters, isCaption, isLong, isBody, pages } of text) {
-      const home = this.homeOf(hash);
+    for (const { hash, letters, isCaption, isHeading, isLong, isBody, pages } of text) {
+      const home = this.homeOf(hash) === page.id ? 0 : this.homeOf(hash);
       if (home > 0 && !isCaption) {
         overlap.known += letters;
         shares.set(home, (shares.get(home) ?? 0) + letters);
@@ -90,10 +98,12 @@ export class Shown {
         overlap.fresh += letters;
         if (!isCaption) overlap.freshWords += letters;
         if (letters >= SENTENCE_LETTERS) overlap.freshSentences += letters;
+        if (letters >= SENTENCE_LETTERS && !isHeading) overlap.freshText += letters;
         if (isBody && !isCaption) overlap.freshBody += letters;
         if (isLong) overlap.freshParagraphs += letters;
       }
     }
+    overlap.knownAtHome = shares.get(overlap.home) ?? 0;
     return overlap;
   }
 
@@ -128,6 +138,11 @@ export class Shown {
   /** The first listed page with this heading, or zero. */
   pageHeaded(phrase: number): number {
     return this.#claims.get(phrase);
+  }
+
+  /** The first listed page with this whole title, or zero. */
+  pageTitled(title: string | null): number {
+    return this.#claims.get(titleClaim(title));
   }
 
   hasName(phrase: number): boolean {

@@ -1,5 +1,5 @@
 import type { Content, Page } from '../../model.js';
-import { CLOCK, HAS_LINKS, listBlocks } from '../../rules/blocks.js';
+import { type Block, CLOCK, HAS_LINKS, listBlocks } from '../../rules/blocks.js';
 import { join53, mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
@@ -42,6 +42,15 @@ export function differInFigures({ model }: Context, one: Page, other: Page): boo
         ? !(block.flags & HAS_LINKS)
         : changedFigures(after, block, old).some((name) => !model.volatile.has(name))),
   );
+}
+
+/** The same, or a line with a number that the other page has not at all. */
+export function addsFigures(context: Context, one: Page, other: Page): boolean {
+  const kind = context.model.kindOf(one.key);
+  const { added } = differenceOf(other.content as Content, one.content as Content);
+  const isOwn = (block: Block): boolean =>
+    block.figures !== 0 && !(block.flags & HAS_LINKS) && !context.model.volatile.excludes(kind, block);
+  return added.some(isOwn) || differInFigures(context, one, other);
 }
 
 /** Asks again for a few pages whose counters or rotating boxes may be all that sets them apart from another. */

@@ -8,6 +8,7 @@ import type { Context } from '../context.js';
 import { foldersAbove, isAbout, isSearch, plainerForms, rewriteOf } from '../site/addresses.js';
 import { Table } from '../site/table.js';
 import { Template } from '../site/template.js';
+import { Labels } from './labels.js';
 
 export type Read = Page & { content: Content };
 
@@ -53,6 +54,7 @@ const noticeAt = ({ key, content }: Read): number =>
 /** What all the pages of a run show when they are taken together, in a few bytes for each. */
 export class Survey {
   readonly template: Template;
+  readonly labels: Labels;
   readonly #context: Context;
   readonly #flags: Uint8Array;
   /** For a URL that is another's with more in it: that one. */
@@ -77,6 +79,7 @@ export class Survey {
     const { pages, urls, model } = context;
     const size = urls.lastId() + 1;
     this.#context = context;
+    this.labels = new Labels(size);
     this.#flags = new Uint8Array(size);
     this.bases = new Int32Array(size);
     this.records = new Int32Array(size);
@@ -93,7 +96,7 @@ export class Survey {
     for (const [id, key, cut] of comparisons.unread()) {
       if (cut === 'trap') this.#kinds.add(mix(model.kindOf(key), TRAPS));
       if (cut) this.#kinds.add(mix(model.kindOf(key), CUTS));
-      else this.set(id, ITEM);
+      else if (!key.endsWith('.js')) this.set(id, ITEM);
     }
     for (const page of pages.each('read')) this.#count(page as Read);
     for (const page of pages.each('read')) this.#describe(page as Read);
@@ -127,7 +130,8 @@ export class Survey {
       .valuesOf(key)
       .map((value) => (/^[\da-f]{10,}$/.test(value) ? value.slice(0, 10) : value));
     if (values.length > 0) this.records[id] = hash32(values.join());
-    const { phrases } = content;
+    const { phrases, links, labels } = content;
+    for (let i = 0; i < links.length; i++) this.labels.count(this.targetOf(links[i] as number), labels[i] ?? 0);
     for (let i = 0; i < phrases.length; i += 2)
       if (((phrases[i + 1] as number) & (HEADING | LINKED)) === HEADING)
         this.#headings.set(mix(asLabel(phrases[i] as number), id), 1);
@@ -156,7 +160,7 @@ export class Survey {
     }
   }
 
-  #describe({ id, key, content }: Read): void {
+  #describe({ id, key, content, reason }: Read): void {
     const { model, urls } = this.#context;
     const { template } = this;
     const { phrases, links, labels, blocks, places } = content;
@@ -176,13 +180,14 @@ export class Survey {
       if (this.#places.add(mix(place, this.signatures[id] as number)) === 1) this.#places.add(mix(place, kind));
     if (base !== 0 && this.#rewrites.get(this.#rewriteOf(urls.keyOf(base), key)) >= FEWEST_VOTES)
       this.set(id, REWRITTEN);
-    if (template.siteLetters(content) * 2 < template.fullLetters) this.set(id, BARE);
+    if (template.isBare(content)) this.set(id, BARE);
     if (unique >= PASSAGE_LETTERS * 2 && unique * 2 >= all && base === 0 && this.isYielding(kind)) this.set(id, CLEAR);
     if (all >= PASSAGE_LETTERS) this.#kinds.add(mix(kind, RICH));
     for (let i = 0; i < links.length; i++) {
       const to = this.targetOf(links[i] as number);
       const name = wordsOf(labels[i] ?? 0);
       if (to === id) continue;
+      this.labels.enter(to, labels[i] ?? 0, reason === 'noindex' ? undefined : id);
       const known = name === 0 ? 0 : this.#headings.get(mix(name, to));
       if (known !== 0) this.#headings.set(mix(name, to), Math.max(known, nameIn(labels[i] as number) === 0 ? 2 : 3));
       const isSubject = record !== 0 && this.records[to] === record && !template.hasLink(links[i] as number);
