@@ -157,6 +157,13 @@ export class Comparisons {
         OR ((p.outcome = 'gone' OR p.reason IN ('asset', 'off-site', 'out of scope')) AND NOT instr(u.key, '?')))`);
   }
 
+  /** The pages that were read, and are left out as views or as blank. */
+  hollow(): Generator<[id: number, key: string]> {
+    return this.#rows(
+      `SELECT p.url, u.key FROM page p JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'blank')`,
+    );
+  }
+
   /** The URLs that redirect or name another as their canonical, each with that one. */
   standIns(): Generator<[id: number, target: number]> {
     return this.#rows(

@@ -42,6 +42,8 @@ interface Cursor {
 }
 
 const SLICE = 256;
+/** Those nearest to the homepage never rest. A site with more has one for each tag, or for each post's comments. */
+const NIGHTLY_FEEDS = 8;
 
 /**
  * The URLs that wait for a visit. It is rebuilt for each walk: a resumed one passes over the pages that it has
@@ -75,10 +77,10 @@ export class Frontier {
    * Those that were left out for one of the `resting` reasons get a lane of their own. Gives each id with its lane.
    */
   addKnown(run: number, forgetBefore: number, resting: string[]): IterableIterator<[id: number, lane: Lane]> {
-    const rests =
-      "coalesce(depth IS NOT 0 AND outcome != 'skipped' AND reason IN (SELECT value FROM json_each(@resting)), FALSE)";
+    const rests = `coalesce(depth IS NOT 0 AND outcome != 'skipped' AND reason IN (SELECT value FROM json_each(@resting)), FALSE)
+      AND url NOT IN (SELECT url FROM page WHERE run = @run AND reason = 'feed' ORDER BY coalesce(depth, 0), url LIMIT ${NIGHTLY_FEEDS})`;
     for (const [lane, condition] of [
-      [LANE.known, `NOT ${rests}`],
+      [LANE.known, `NOT (${rests})`],
       [LANE.resting, rests],
     ] as const) {
       this.#cursor(lane).added = this.#db

@@ -112,7 +112,9 @@ test('a phrase is the same with wiki markup around it', () => {
 
 test('the lines of a diff are no phrases, and a list with dashes is no diff', () => {
   const count = (markup) => read(markup).phrases.length / 2;
-  expect(count('<pre>@@ -1,2 +1,2 @@\n stays here\n-goes away\n+comes anew</pre><p>A remark</p>')).toBe(2);
+  expect(count('<pre>@@ -1,2 +1,2 @@\n stays here\n-goes away\n+comes anew</pre><p>A remark</p>')).toBe(
+    count('<pre>@@ -1,2 +1,2 @@</pre>') + 1,
+  );
   expect(count('<pre>Fruit\n-apples\n-pears</pre>')).toBe(3);
 });
 

@@ -1,5 +1,6 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { link, nights } from '../support/legacy.js';
+import { each, nightly } from '../support/nights.js';
 import { times, words } from '../support/server.js';
 
 const name = (seed) => words(`name ${seed}`).slice(0, 24).trim();
@@ -32,4 +33,26 @@ test('a new event in a near, empty month is found on the next night, and a new l
   events[7] = 506;
   const third = await night();
   third.includes(first.listed, '/termin?id=7');
+});
+
+test('the feeds of single posts take turns, and the feed of the homepage is read every night', async () => {
+  const posts = times(80, (i) => `/text/${i}`);
+  const feed = (paths) => ({
+    headers: { 'content-type': 'application/rss+xml' },
+    body: `<rss><channel>${paths.map((path) => `<item><link>${path}</link></item>`).join('')}</channel></rss>`,
+  });
+  const pages = {
+    '/': `${link('/feed', 'Feed')}${posts.map((path) => link(path, name(path))).join('')}`,
+    '/feed': feed([]),
+    '/neu': `<p>${words('neu')}</p>`,
+    ...each(posts, (path) => `<h1>${name(path)}</h1><p>${words(path)}</p>${link(`${path}/feed`, name(`${path}+`))}`),
+    ...Object.fromEntries(posts.map((path) => [`${path}/feed`, feed([path])])),
+  };
+  const { site, crawl, night, listed } = await nightly(pages);
+  await crawl();
+  expect(site.hits(/\d\/feed/)).toBe(80);
+  pages['/feed'] = feed(['/neu']);
+  await night();
+  expect(site.hits(/\d\/feed/)).toBeLessThan(50);
+  expect(listed()).toContain('/neu');
 });

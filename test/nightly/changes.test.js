@@ -87,6 +87,11 @@ const NOISES = {
     2,
     ({ night }) => `<img src="//cdn.example.test/a?Expires=${night}&Signature=${nameOf(night)}">`,
   ),
+  'a picture from one of a few hosts': only(1, ({ night }) => `<img src="//img${night}.example.test/ann.png">`),
+  'today, and then a date that could be the clock': only(1, ({ night }) => {
+    const day = (days) => new Date(Date.now() - days * DAY).toISOString().slice(0, 10);
+    return `<p>${day(night)}<p>Ann wrote ${night ? `on ${day(night === 1 ? 0 : 1)}` : 'Today'}`;
+  }),
   'a beacon': only(2, () => `<img src="/task.php?id=start&amp;${Math.floor(Date.now() / 1000)}">`),
   entities: only(2, ({ night }) => ['Caf&eacute; &amp; bar', 'Café &#38; bar', 'Caf&#xE9;&nbsp;& b&#97;r'][night]),
   'a redesign that adds a trail': ({ night, path }) =>
@@ -264,4 +269,34 @@ test('why gives the time of the last edit and the start of its text, past noise 
   const { edit } = JSON.parse(stdout);
   expect(Date.parse(edit.at)).toBe(Date.now() - DAY);
   expect(edit.text).toBe(`${`Fish & chips ${words('new')}`.slice(0, 160)}…`);
+});
+
+test('a post is dated by its edit, although other posts have slid through the pages of their lists', async () => {
+  const state = { first: 1, more: '' };
+  const all = times(25, (i) => `/post/${nameOf(i).replaceAll(' ', '-')}`);
+  const text = (path) =>
+    `<div class=text>${words(path)} ${words(`${path} 2`)}${path === all[13] ? state.more : ''}</div>`;
+  const sheets = ['/', ...['new', 'best'].flatMap((name) => times(6, (n) => `/${name}/${n + 1}`))];
+  const sheet = (path) => () => {
+    const from = state.first + (Number(path.at(-1)) - 1) * 4;
+    const posts = path === '/' ? [] : all.slice(from, from + 4);
+    return `<title>${path}</title>${path === '/' ? list(sheets) : ''}${posts.map((post) => link(post) + text(post)).join('')}`;
+  };
+  const run = await nightly({
+    ...each(sheets, sheet),
+    ...each(all, (path) => () => `<title>${nameOf(path)}</title><h1>${nameOf(path)}</h1>${text(path)}`),
+  });
+  await run.crawl();
+  Object.assign(state, { first: 0, more: ` ${words('more')}` });
+  expect((await run.moved()).filter((path) => all.includes(path))).toEqual([all[13]]);
+});
+
+test('a pick that comes twice by chance, in the place of a list, moves no date', async () => {
+  const { state, crawl, moved } = await site('tables', (page) => {
+    const turn = page.night === 0 ? 0 : (page.asked[page.path] ?? 0) + 1;
+    return page.i === 0 ? list([...PAGES.slice(1, 7), PAGES[turn < 3 ? 7 + page.night : 9], PAGES[10 + turn]]) : '';
+  });
+  await crawl();
+  expect(await moved()).toEqual([]);
+  expect(state.asked[PAGES[0]]).toBeGreaterThan(2);
 });

@@ -202,8 +202,10 @@ export class Census {
       if (sort !== 'added' && sort !== 'removed') continue;
       // One of a few quotes, or a line such as "Users browsing this thread: Ann", has come to some pages and left others.
       const [came, went] = block.flags & LONG ? this.#timesMoved(block) : [0, 0];
-      if (isBothWays([came, went]) || (came + went >= 2 && volatile.has(quotesName(block), false)))
-        for (const name of [change.name, swapName(block.place), quotesName(block)]) volatile.add(name);
+      if (isBothWays([came, went]))
+        for (const name of [change.name, swapName(block.place), quotesName(kind, block)]) volatile.add(name);
+      // Only here: an edited post has come to its lists too.
+      else if (came + went >= 2 && volatile.has(quotesName(kind, block))) excused.add(change);
       if (
         opening !== undefined &&
         isBothWays([CAME, WENT].map((way) => this.pagesWith(mix(opening, way)))) &&

@@ -55,8 +55,8 @@ export const isCaption = (block: Block): boolean => block.figures !== 0 && !(blo
 
 /** The name of a slot whose blocks are others from night to night, on one kind of page. */
 export const relatedName = (kind: number, block: Block): number => mix(mix(slotOf(block), kind), 101);
-/** The name of a slot through which a few texts go round from page to page. */
-export const quotesName = (block: Block): number => mix(slotOf(block), 105);
+/** The name of a slot through which a few texts go round from page to page, on one kind. So do a blog's posts, but not on their own pages. */
+export const quotesName = (kind: number, block: Block): number => mix(mix(slotOf(block), kind), 105);
 
 /** The words that left and joined a title: the same on every page when the site's name changes. */
 function titleName(before: string, after: string): number {
@@ -141,6 +141,7 @@ function agedFrom(gone: Line[]): (line: Line) => boolean {
 /** The blocks that have come or gone, but for the volatile ones and those whose turn they have taken. */
 function turnover(
   volatile: Volatile,
+  kind: number,
   before: Content,
   after: Content,
   difference: Difference,
@@ -154,7 +155,7 @@ function turnover(
   // For each place: how many more volatile lines have come than gone.
   const balance = new Map<number, number>();
   const settle = (place: number, step: number): void => void balance.set(place, (balance.get(place) ?? 0) + step);
-  const slots = new Set<number>();
+  const [slots, clocksGone] = [new Set<number>(), [] as number[]];
   const own = (lines: Line[], step: number, other: Content): Line[] => {
     const clocks = clocksOf(other);
     return lines.filter((line) => {
@@ -164,7 +165,12 @@ function turnover(
       if (opening !== undefined && volatile.has(opening)) return false;
       const isTime = flags & CLOCK ? clocks.has(place) : false;
       const isAge = meaning?.isAge && isAged(line) && !isRepriced(line);
-      if (isTime && !isAge) return step > 0 && isRepriced(line);
+      if (isTime && !isAge) {
+        // "Today, 14:05" becomes a date, which for a day looks like the clock's.
+        if (step > 0) settle(place, step);
+        else clocksGone.push(place);
+        return step > 0 && isRepriced(line);
+      }
       if (!isAge && !volatile.has(toggleName(line))) return true;
       if (isAge || volatile.has(swapName(place))) settle(place, step);
       if (step > 0) slots.add(slotOf(line));
@@ -174,13 +180,14 @@ function turnover(
   // What has made way is most likely of the volatile line's sort, and else no price.
   const rank = (line: Line): number => (slots.has(slotOf(line)) ? 0 : 1 + Number(hasPrice(line)));
   const [allCome, allGone] = [own(added, 1, before), own(removed, -1, after)];
+  for (const place of clocksGone) if ((balance.get(place) ?? 0) > 0) settle(place, -1);
   const gone = allGone
     .sort((one, other) => rank(one) - rank(other))
     .filter(({ place }) => (balance.get(place) ?? 0) <= 0 || settle(place, -1));
   const come = allCome.filter(
     (line) =>
       (balance.get(line.place) ?? 0) >= 0 ||
-      !(isCaption(line) || volatile.has(quotesName(line), false)) ||
+      !(isCaption(line) || volatile.has(quotesName(kind, line), false)) ||
       settle(line.place, 1),
   );
 
@@ -222,5 +229,5 @@ export function changesOf(
     if (!volatile.has(name) && !(old.flags & block.flags & CLOCK)) changes.push({ sort: 'title', block, name });
   }
   if (added.length + removed.length === 0) return changes;
-  return changes.concat(turnover(volatile, before, after, { added, removed, altered: [] }, meanings));
+  return changes.concat(turnover(volatile, kind, before, after, { added, removed, altered: [] }, meanings));
 }

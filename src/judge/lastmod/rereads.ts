@@ -3,7 +3,7 @@ import type { Block } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { differenceOf, lostEnd } from '../site/difference.js';
+import { differenceOf, groupBy, lostEnd } from '../site/difference.js';
 import { slotOf } from '../site/volatile.js';
 import type { Census, Changed } from './census.js';
 import { type Change, changesOf, type Meanings } from './changes.js';
@@ -50,6 +50,8 @@ export class Rereads {
   /** The pages whose second reply had the end that the first lacked, and all that had a second reply. */
   readonly #flukes = new Set<number>();
   readonly #answered = new Set<number>();
+  /** For each of those whose changes stand where it has changed again: the most blocks that did so in each slot. */
+  readonly #turnovers = new Map<number, Map<number, number>>();
   #left: number;
   #unanswered = 0;
 
@@ -61,29 +63,62 @@ export class Rereads {
 
   /** One at a time, since what each shows may explain all the others. */
   async ask(probe: Probe, revision: Revision): Promise<void> {
-    const { page, before, after, meanings } = revision;
+    const { page, before, after } = revision;
     const isCut = endLost(before, after).length > 0;
     const isFile = page.served.etag !== undefined && page.served.modifiedAt !== undefined;
     if (this.#left < 1 || this.#unanswered >= MOST_UNANSWERED || (isFile && !isCut)) return;
     if (!isCut && this.unexplained(revision).every((change) => this.#isLasting(revision.kind, change))) return;
-    this.#left--;
-    const reading = await this.#context.model.reread(probe, page.key, after);
-    if (!reading) {
-      this.#unanswered++;
-      return;
-    }
+    const reading = await this.#reread(probe, revision);
+    if (!reading) return;
     this.#answered.add(page.id);
     if (isCut && endLost(reading, after).length > 0) {
       this.#flukes.add(page.id);
       return;
     }
-    const left = countByTrial({ ...revision, changes: changesOf(this.#context, page.key, before, after, meanings) });
+    const left = countByTrial({ ...revision, changes: await this.#outlasting(probe, revision, reading) });
     for (const [name, count] of countByTrial(revision)) {
       const trial = this.#trials.get(name) ?? { lasted: 0, passed: 0, size: 0 };
       this.#trials.set(name, trial);
       if (left.get(name) === count) trial.lasted++;
       else if (!left.has(name)) Object.assign(trial, { passed: trial.passed + 1, size: Math.max(trial.size, count) });
     }
+  }
+
+  async #reread(probe: Probe, { page, after }: Revision): Promise<Fingerprint | undefined> {
+    this.#left--;
+    const reading = await this.#context.model.reread(probe, page.key, after);
+    if (!reading) this.#unanswered++;
+    return reading;
+  }
+
+  /** The changes that further requests do not explain. Where a slot has changed again, a pick may have come twice by chance. */
+  async #outlasting(probe: Probe, revision: Revision, second: Fingerprint): Promise<Change[]> {
+    const { page, before, after, meanings } = revision;
+    const turnover = new Map<number, number>();
+    for (let reading: Fingerprint | undefined = second, times = 1; ; times++) {
+      const { added = [], removed = [], altered = [] } = reading ? differenceOf(after, reading) : {};
+      for (const blocks of [added, removed, altered.map(([block]) => block)])
+        for (const [slot, { length }] of groupBy(blocks, slotOf))
+          turnover.set(slot, Math.max(turnover.get(slot) ?? 0, length));
+      const changes = changesOf(this.#context, page.key, before, after, meanings);
+      const restless = changes.filter(({ block }) => turnover.has(slotOf(block)));
+      if (restless.length > 0) this.#turnovers.set(page.id, turnover);
+      if (!reading || times > PROOFS || this.#left < 1 || restless.every(({ sort }) => sort === 'removed'))
+        return changes;
+      reading = await this.#reread(probe, revision);
+    }
+  }
+
+  /** Last night's picks may not come again in a few requests. No more can have gone than the box is seen to hold. */
+  #withoutOldPicks({ page, changes }: Revision): Change[] {
+    const turnover = this.#turnovers.get(page.id);
+    if (!turnover) return changes;
+    const gone = groupBy(
+      changes.flatMap(({ sort, block }) => (sort === 'removed' ? block : [])),
+      slotOf,
+    );
+    const isPick = (slot: number): boolean => (gone.get(slot)?.length ?? 0) <= (turnover.get(slot) ?? 0);
+    return changes.filter(({ sort, block }) => sort !== 'removed' || !isPick(slotOf(block)));
   }
 
   #isLasting(kind: number, change: Change): boolean {
@@ -94,7 +129,7 @@ export class Rereads {
   /** An advert may share its slot with each page's own text. Then only a page with more changes there has an edit. */
   unexplained(revision: Revision): Change[] {
     const { page, kind, changes } = revision;
-    if (this.#answered.has(page.id)) return changes;
+    if (this.#answered.has(page.id)) return this.#withoutOldPicks(revision);
     const counts = countByTrial(revision);
     return changes.filter((change) => {
       const name = trialName(kind, change);

@@ -14,12 +14,15 @@ export const RESTING_REASONS: Reason[] = [
   'redirect',
   'noindex',
   'asset',
+  'feed',
   '401',
   '403',
 ];
 
 /** So many requests a night, and this share of the listed pages, go to URLs that are not listed. */
-const SAMPLES = { fixed: 30, share: 0.12 };
+const SAMPLES = { fixed: 30, share: 0.12, fewest: 10 };
+/** Fewer, where the night would else pass this many in all. The aim is 50 and 1.3, and second requests are yet to come. */
+const NIGHT = { fixed: 32, share: 1.25 };
 /** Past this age a URL is asked for whatever the count, and one that was never requested joins the rotation after a week. */
 const [OVERDUE_MS, UNTRIED_MS] = [30 * 86_400_000, 7 * 86_400_000];
 /** A listed page may lie behind a few that are not: a month, a day and a redirect. */
@@ -28,7 +31,7 @@ const LONGEST_WAY = 1_000;
 const MOST_WEIGHED = 2_000;
 
 /** The URLs that are not listed and whose turn it is tonight: all that listed pages are found through, and some of each kind. */
-export function* dueTonight({ before, db, marks, model, startedAt, facts }: Context): Generator<number> {
+export function* dueTonight({ before, client, db, marks, model, startedAt, facts }: Context): Generator<number> {
   if (!before) return;
   const outcasts = new Outcasts(db, before.run);
   const due = new Set<number>();
@@ -44,7 +47,9 @@ export function* dueTonight({ before, db, marks, model, startedAt, facts }: Cont
   }
   yield* due;
 
-  let left = Math.max(SAMPLES.fixed / 3, SAMPLES.fixed + outcasts.countListed() * SAMPLES.share - due.size);
+  const listed = outcasts.countListed();
+  const unspent = NIGHT.fixed + listed * NIGHT.share - client.throttle.requests;
+  let left = Math.max(SAMPLES.fewest, Math.min(SAMPLES.fixed + listed * SAMPLES.share, unspent) - due.size);
   // A new event shows first on an empty sheet of the kind that the others were found through.
   const empties = outcasts.empties(MOST_WEIGHED).filter(([id]) => marks.has(id, RESTING) && !due.has(id));
   const sources = new Set(empties.length > 0 ? outcasts.sources(MOST_WEIGHED).map((key) => model.kindOf(key)) : []);

@@ -28,13 +28,14 @@ export class Copies {
     this.#shown = shown;
   }
 
-  of(own: Own, areItemsKnown: boolean): Copy {
+  /** A page that `stays` is a copy only if its links are the same too, since what those lead to is judged anew each night. */
+  of(own: Own, areItemsKnown: boolean, stays: boolean): Copy {
     const { id, key, content } = own.page;
     const text = steadyHash(this.#context, key, content);
     const written = (text + content.linkHash + 1) % Number.MAX_SAFE_INTEGER;
     const first = this.#firsts.get(text);
     const twin =
-      this.#firsts.get(written) || (first !== 0 && this.#hasSameItems(own, first, areItemsKnown) ? first : 0);
+      this.#firsts.get(written) || (first !== 0 && !stays && this.#hasSameItems(own, first, areItemsKnown) ? first : 0);
     return {
       finding: twin === 0 ? undefined : ['duplicate', 'the same text, links and media', twin],
       isInDoubt: first !== 0,

@@ -2,6 +2,7 @@ import { haveComparableFingerprints } from '../../rules/page-state.js';
 import type { Context } from '../context.js';
 import type { Finding, Scene } from './case.js';
 import type { Own } from './own.js';
+import { steadyHash } from './steady.js';
 import { PASSAGE_LETTERS, type Read } from './survey.js';
 
 /** Last night's verdict stands while a page shows what it showed, so that the list does not flicker. */
@@ -13,7 +14,8 @@ function lastNight({ before, facts }: Context, { id, content }: Read): Read | un
 
 export function staysListed(context: Context, page: Read): boolean {
   const old = lastNight(context, page);
-  return old?.reason === null && old.content.shapeHash === page.content.shapeHash;
+  const wordsOf = ({ content }: Read): number => steadyHash(context, page.key, content, 'words');
+  return old?.reason === null && (old.content.shapeHash === page.content.shapeHash || wordsOf(old) === wordsOf(page));
 }
 
 /** For a page whose layout has changed, as a calendar's does with the date, but which has no word more of its own. */

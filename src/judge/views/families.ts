@@ -41,9 +41,11 @@ export class Families {
   /** The pages for which one of another kind was left out. They stay, or both would be lost. */
   readonly #subjects: Uint8Array;
 
-  constructor(scene: Scene) {
+  /** `earlier` are the pages whose verdicts stand from earlier nights. */
+  constructor(scene: Scene, earlier: Iterable<[id: number, key: string]>) {
     this.#scene = scene;
     this.#subjects = new Uint8Array(scene.context.urls.lastId() + 1);
+    for (const [id, key] of earlier) this.#countOut(id, key);
   }
 
   #of(id: number, key: string): number[] {
@@ -72,6 +74,10 @@ export class Families {
   leftOut({ page: { id, key }, kind }: Own, twin: number | null): void {
     const { model, urls } = this.#scene.context;
     if (twin !== null && model.kindOf(urls.keyOf(twin)) !== kind) this.#subjects[twin] = 1;
+    this.#countOut(id, key);
+  }
+
+  #countOut(id: number, key: string): void {
     for (const what of [PAGES, IDLE, OUT]) this.#count(this.#of(id, key), what);
   }
 

@@ -48,7 +48,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   const canonicals = new Set(comparisons.canonicals());
   const passwords = pages.get(urls.idOf(context.facts.home))?.content?.declared.passwords ?? 0;
   const scene = { context, survey, shown, passwords };
-  const families = new Families(scene);
+  const families = new Families(scene, comparisons.hollow());
   for (const page of pages.each('unjudged') as Generator<Read>) {
     if (page.reason !== null || !haveComparableFingerprints(page.content.stamp, context.stamp)) continue;
     const own = ownContent(context, survey, page);
@@ -67,8 +67,9 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       const page = pages.get(id) as Read;
       const own = ownContent(context, survey, page);
       const isFile = page.content.kind !== 'page';
-      const copy = copies.of(own, isLast);
-      const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || staysListed(context, page);
+      const stays = staysListed(context, page);
+      const copy = copies.of(own, isLast, stays);
+      const isSpared = isFile || isExempt(context, page.key) || canonicals.has(id) || stays;
       const trial = isSpared || copy.finding ? undefined : caseOf(scene, own, isLast);
       const finding = copy.finding ?? (trial && (staysOut(scene, own) ?? evidenceAgainst(scene, trial)));
       if (!isLast && (finding ? finding[0] !== 'duplicate' : copy.isInDoubt)) continue;
