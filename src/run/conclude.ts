@@ -1,4 +1,5 @@
 import type { Context } from '../judge/context.js';
+import { layoutWarnings } from '../output/indexes.js';
 import { publish } from '../output/publish.js';
 import { stageSite } from '../output/site-files.js';
 import type { Survey } from '../output/survey.js';
@@ -49,6 +50,7 @@ export async function conclude(
   const growth = held === undefined ? suddenGrowth(context, counts, loss.published) : undefined;
   if (held === undefined) warnOfGate(context, counts);
   if (options.dryRun) {
+    workspace.warnings.push(...layoutWarnings(layout));
     workspace.runs.mark(run, 'dry run', { listed, message: held ?? null });
     return { ...counts, outcome: 'dry run', held: held ?? null, publication: null };
   }

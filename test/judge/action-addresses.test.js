@@ -18,7 +18,7 @@ const ACTIONS = keys(`
   /deletenews.php?id=5 /removeWidget.asp?n=1 /deletezeile.php?n=1 /gaestedelete.php?id=1 /delnews.php?id=1 /rezeptloeschen.php?id=2
   /index.php?page=delete&id=5 /index.php?p=delete_post&id=5 /gb.php?todo=delete&id=5 /gb.php?action=delnews&id=5
   /files.php?a=rm&f=a.txt /x.php?was=loeschen&nr=3 /x.php?any=delete_widget&n=3 /?action=deletewidget /?deletewidget=3
-  /tktedit/7f3a9c /tktedit?name=7f3a9c /wikiedit?name=Home /deletewidget/12 /deletepost/my-title /product_info.php?products_id=3&action=notify
+  /tktedit/7f3a9c /cmtedit/12 /tktedit?name=7f3a9c /wikiedit?name=Home /deletewidget/12 /deletepost/my-title /product_info.php?products_id=3&action=notify
   /abmelden /?aktion=l%C3%B6schen /?aktion=l%F6schen /d%C3%A9connexion /panier/ajouter/3 /supprimer.php?id=1 /cerrar-sesion
   /?accion=eliminar /?azione=cancella /excluir.asp?id=1 /uitloggen /wyloguj /?akcja=usun /udalit.php?id=1
   /%D0%B2%D1%8B%D0%B9%D1%82%D0%B8

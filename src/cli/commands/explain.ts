@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { z } from 'zod';
 import { placeAddress } from '../../config/place.js';
 import {
   adjustingShape,
@@ -42,79 +43,68 @@ function registerStatus(program: Command): void {
     });
 }
 
+/** A command that takes one address. `json` is what `--json` prints. */
+function about(
+  program: Command,
+  name: string,
+  help: Record<'does' | 'url' | 'json', string>,
+  shape: Record<string, z.ZodType>,
+): Command {
+  const command = program.command(name).description(help.does).argument('<url>', help.url);
+  return addOptions(command, shape).option('--json', `print ${help.json}`);
+}
+
 function registerKinds(program: Command): void {
-  const command = program
-    .command('kinds')
-    .description("the site's kinds of URL, each with its counts, its verdict and a pattern")
-    .argument('<url>', 'the site');
-  addOptions(command, kindsShape)
-    .option('--all', 'show the smaller kinds too')
-    .option('--json', 'print the kinds as one JSON object');
-  addOptions(command, adjustingShape, 'What if the crawl had also had').action(
-    async (url: string, { json, all = false, ...given }: OutputFlags & { all?: boolean }) => {
-      const options = checkOptions(kindsSchema, given);
-      const [{ kinds }, { kindsText }] = await Promise.all([
-        import('../../explain/kinds.js'),
-        import('../explain/kinds.js'),
-      ]);
-      const result = await kinds(url, options);
+  const does = "the site's kinds of URL, each with its counts, its verdict and a pattern";
+  const command = about(program, 'kinds', { does, url: 'the site', json: 'the kinds as one JSON object' }, kindsShape);
+  addOptions(
+    command.option('--all', 'show the smaller kinds too'),
+    adjustingShape,
+    'What if the crawl had also had',
+  ).action(async (url: string, { json, all = false, ...given }: OutputFlags & { all?: boolean }) => {
+    const options = checkOptions(kindsSchema, given);
+    const result = await (await import('../../explain/kinds.js')).kinds(url, options);
+    if (json) printJson(result);
+    else print((await import('../explain/kinds.js')).kindsText(result, all));
+  });
+}
+
+function registerCheck(program: Command): void {
+  const does = 'whether the site serves what was published, and robots.txt names it; exit 1 if not';
+  about(program, 'check', { does, url: 'the site', json: 'the result as one JSON object' }, checkSchema.shape).action(
+    async (url: string, { json, ...given }: OutputFlags) => {
+      const options = checkOptions(checkSchema, given);
+      const result = await (await import('../../explain/check.js')).checkSite(url, options);
       if (json) printJson(result);
-      else print(kindsText(result, all));
+      else print((await import('../explain/check.js')).checkText(result));
+      if (!result.ok) process.exitCode = EXIT.failed;
     },
   );
 }
 
-function registerCheck(program: Command): void {
-  const command = program
-    .command('check')
-    .description('whether the site serves what was published, and robots.txt names it; exit 1 if not')
-    .argument('<url>', 'the site');
-  addOptions(command, checkSchema.shape)
-    .option('--json', 'print the result as one JSON object')
-    .action(async (url: string, { json, ...given }: OutputFlags) => {
-      const options = checkOptions(checkSchema, given);
-      const [{ checkSite }, { checkText }] = await Promise.all([
-        import('../../explain/check.js'),
-        import('../explain/check.js'),
-      ]);
-      const result = await checkSite(url, options);
-      if (json) printJson(result);
-      else print(checkText(result));
-      if (!result.ok) process.exitCode = EXIT.failed;
-    });
-}
-
 function registerWhy(program: Command): void {
-  const command = program
-    .command('why')
-    .description('why a URL is listed or not, and what links to it')
-    .argument('<url>', 'any address on a site that was crawled');
-  addOptions(command, whySchema.shape)
-    .option('--json', 'print the explanation as one JSON object')
-    .action(async (url: string, { json, ...given }: OutputFlags) => {
-      const options = checkOptions(whySchema, given);
-      const [{ why }, { whyText }] = await Promise.all([import('../../explain/why.js'), import('../explain/why.js')]);
-      const explanation = await why(url, options);
-      if (json) printJson(explanation);
-      else print(whyText(explanation));
-    });
+  const help = {
+    does: 'why a URL is listed or not, and what links to it',
+    url: 'any address on a site that was crawled',
+    json: 'the explanation as one JSON object',
+  };
+  about(program, 'why', help, whySchema.shape).action(async (url: string, { json, ...given }: OutputFlags) => {
+    const options = checkOptions(whySchema, given);
+    const explanation = await (await import('../../explain/why.js')).why(url, options);
+    if (json) printJson(explanation);
+    else print((await import('../explain/why.js')).whyText(explanation));
+  });
 }
 
 function registerExport(program: Command): void {
-  const command = program
-    .command('export')
-    .description('every URL seen on a site, with its fate, as CSV on stdout')
-    .argument('<url>', 'the site');
-  addOptions(command, exportSchema.shape)
-    .option('--json', 'print one JSON object a line')
-    .action(async (url: string, { json = false, ...given }: OutputFlags) => {
+  const does = 'every URL seen on a site, with its fate, as CSV on stdout';
+  about(program, 'export', { does, url: 'the site', json: 'one JSON object a line' }, exportSchema.shape).action(
+    async (url: string, { json = false, ...given }: OutputFlags) => {
       const options = checkOptions(exportSchema, given);
-      const [{ exportUrls }, { printRecords }] = await Promise.all([
-        import('../../explain/export.js'),
-        import('../explain/export.js'),
-      ]);
-      await printRecords(exportUrls(url, options), json);
-    });
+      const records = (await import('../../explain/export.js')).exportUrls(url, options);
+      await (await import('../explain/export.js')).printRecords(records, json);
+    },
+  );
 }
 
 /** The commands that change nothing. */

@@ -37,7 +37,8 @@ const FREE_TEXT =
 const ANY_OBJECT = [...OBJECTS].sort((a, b) => b.length - a.length).join('|');
 const OBJECT_FIRST = new RegExp(`^(?:${ANY_OBJECT})(.+)$`);
 const OBJECT_LAST = new RegExp(`^(.{3,12}?)(?:${ANY_OBJECT})$`);
-const ANY_RECORD = [...RECORDS, ...OBJECTS].join('|');
+/** Three consonants are an abbreviation, as in msgedit. Two may begin a word: credit. */
+const ANY_RECORD = [...RECORDS, ...OBJECTS, '[b-df-hj-np-tv-xz]{3}'].join('|');
 const ANY_CHANGE = [...ERASING, 'del', 'rm', 'edit'].join('|');
 const COINED = new RegExp(`^(?:(?:${ANY_CHANGE})(?:${ANY_RECORD})|(?:${ANY_RECORD})(?:${ANY_CHANGE}))$`);
 // A switch that is off, or Spanish "del" before a date.
@@ -86,7 +87,7 @@ function isWholly(name: string, isAction: Test): boolean {
   return isAction(leading ?? '') || isAction(trailing ?? '');
 }
 
-/** A verb that is run together with its object, as home-made scripts are named: deletewidget, gbdelete, tktedit. */
+/** A verb that is run together with its object, as home-made scripts are named: deletewidget, gbdelete, msgedit. */
 function isCoined(name: string): boolean {
   const rest = ERASING_FIRST.exec(name)?.[1];
   return (rest !== undefined && !WORD_ENDINGS.test(rest)) || ERASING_LAST.test(name) || COINED.test(name);
@@ -228,7 +229,7 @@ function isActionParameter(words: string[], value: string, hasOperand = false): 
   if (ROUTERS.has(name)) return isActionRoute(value);
   if (name === 'page' || name === 'p') return isCommand(value);
   if (NO_OPERAND.test(value)) return false;
-  // DokuWiki and Struts put the operation in the name: do[save], action:delete.
+  // Some frameworks put the operation in the name: do[save], action:delete.
   if (words.length === 2 && SELECTORS.has(words[0] ?? '')) return isOperation(words[1] ?? '');
   return (
     isCompound(words, isCommand) ||

@@ -72,7 +72,7 @@ export const OBJECTS = setOf(
 
 /** More things that are edited and deleted. With any other verb they make titles: newsupdate, /blog/vote. */
 export const RECORDS = setOf(
-  'news event ticket tkt task note entries pic img doc document attachment folder dir cat category poll guest guestbook',
+  'news event ticket task note entries pic img doc document attachment folder dir cat category poll guest guestbook',
   'gb blog story album video ad banner customer client contact invoice booking rec usr reply forum group tag mail wiki',
 );
 

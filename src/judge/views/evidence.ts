@@ -2,9 +2,10 @@ import { pathOf } from '../../rules/url.js';
 import { type Case, type Finding, kindName, SAME_SHARE, type Scene, TEXT_LETTERS, WORD_LETTERS } from './case.js';
 import { asBlank, asForm, isFrame } from './frames.js';
 import { asList } from './lists.js';
+import { asNamesake } from './namesakes.js';
 import { asRepeat, asSatellite, asStrippedList } from './repeats.js';
 import { PASSAGE_LETTERS, SEARCH } from './survey.js';
-import { asNamesake, asOtherSkin, asPointer, asViewOfView } from './variants.js';
+import { asOtherSkin, asPointer, asViewOfView } from './variants.js';
 
 /** For a page that repeats no listed text. */
 function asOriginal(scene: Scene, page: Case): Finding | undefined {
@@ -25,8 +26,8 @@ function asOriginal(scene: Scene, page: Case): Finding | undefined {
 }
 
 /**
- * Holds one page against those that are listed so far: undefined if it is to be listed. Until the entries of lists are known, a finding
- * holds only for now. docs/judgements.md has the rules with examples.
+ * Holds one page against those that are listed so far: undefined if it is to be listed. Until the entries of lists are
+ * known, a finding holds only for now. docs/judgements.md has the rules with examples.
  */
 export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
   const whateverItsName =

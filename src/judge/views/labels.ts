@@ -9,8 +9,8 @@ const [NAMED, AT_SIGN_IN, ELSEWHERE] = [1, 2, 4];
 
 /** Tells the URLs that some link names from those that only controls lead to: "Print", "diff", an icon. */
 export class Labels {
-  readonly #targets = new Table(1 << 20);
-  readonly #firsts = new Table(1 << 20);
+  readonly #targets = new Table(1 << 19);
+  readonly #firsts = new Table(1 << 19);
   /** For each URL, the first control that leads to it. */
   readonly #controls: Int32Array;
   readonly #flags: Uint8Array;
@@ -42,6 +42,12 @@ export class Labels {
     const flags = (!isControl && nameIn(label) !== 0 ? NAMED : 0) | (label & SIGN_IN ? AT_SIGN_IN : ELSEWHERE);
     this.#flags[to] = (this.#flags[to] as number) | flags;
     if (from !== undefined) this.#carriers[to] = this.#carriers[to] === 0 || this.#carriers[to] === from ? from : -1;
+  }
+
+  /** Frees what only `count` and `enter` need. */
+  close(): void {
+    this.#targets.clear();
+    this.#firsts.clear();
   }
 
   isNamed(id: number): boolean {

@@ -100,6 +100,7 @@ export class Survey {
     }
     for (const page of pages.each('read')) this.#count(page as Read);
     for (const page of pages.each('read')) this.#describe(page as Read);
+    this.labels.close();
   }
 
   is(id: number, flags: number): boolean {
