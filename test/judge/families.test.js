@@ -178,6 +178,15 @@ test('a short page that only a login form links to is blank, and its terms are n
   (await steady(pages, 20)).lists('/', '/regeln');
 });
 
+test('so is one that only a login page links to, beside its form', async () => {
+  const pages = {
+    '/': laidOut('Anfang', post(words('home')) + link('/konto', 'Konto')),
+    '/konto': laidOut('Konto', `<form method=post><input type=password></form>${link('/vergessen', 'Vergessen?')}`),
+    '/vergessen': laidOut('Vergessen?', '<p>Geben Sie Ihre Adresse ein, und wir schreiben Ihnen</p>'),
+  };
+  (await steady(pages, 20)).lists('/');
+});
+
 test('a section with other words in the same layout is no copy without it', async () => {
   const section = (words, title, body) =>
     `<title>${title}</title><div class=kopf>${words}</div><div class=menu>${link('/', words.slice(0, 20))}</div>

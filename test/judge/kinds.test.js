@@ -17,6 +17,7 @@ test.each([
     times(40, (i) => `/index.php?show=${i % 2 ? 'member' : 'product'}&id=${i}`),
     ['/index.php?show=product&id=*', '/index.php?show=member&id=*'],
   ],
+  ['addresses to return to', ['/login?to=a.php%3Fid%3D1', '/login?to=b.php%3Fq%3Dx'], ['/login?to=*']],
   ['another host', ['https://other.test/a/b?c'], ['https://other.test/*']],
 ])('%s', (_, keys, names) => {
   const kinds = new UrlKinds();

@@ -1,4 +1,4 @@
-import { nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
+import { folderOf, nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
 import { maskNumbers } from './kinds.js';
 
 /** How addresses relate to each other. In a pattern, `*` stands for a word with a digit in it. */
@@ -75,7 +75,7 @@ function shorterPaths(path: string): string[] {
 /** The addresses of which this one may be a variant: without some of its parameters, plainest last. */
 export function plainerForms(key: string): string[] {
   const [path, pairs] = [pathOf(key), parametersOf(key)];
-  if (pairs.length === 0) return shorterPaths(path);
+  if (pairs.length === 0) return isIndexFile(path) && folderOf(path) === '/' ? ['/'] : shorterPaths(path);
   // Some scripts take a list, in which a number more may change nothing: `read.php?3,128,129,page=2`.
   const list = pairs.length === 1 ? (pairs[0] as string).split(',') : [];
   if (list.length > 1 && list.length <= MOST_COMBINED)

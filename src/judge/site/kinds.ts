@@ -20,6 +20,8 @@ const [MOST_SLOTS, MOST_VALUES] = [1 << 17, 1 << 20];
 const ESCAPES = /(?:%[\dA-F]{2})+/g;
 const NUMBERED_WORD = /(?<![a-zA-Z])[a-zA-Z]*\d[a-zA-Z\d]*/g;
 const ESCAPE_OR_NUMBERED_WORD = /%[\dA-F]{2}|[a-zA-Z]*\d[a-zA-Z\d]*/g;
+/** An address to return to, as a login link carries: `?back=thread.php%3Fid%3D7`. */
+const INNER_QUERY = /%3F.*%3D/;
 const EXTENSION = /^\.[a-z][a-z\d]{1,4}$/i;
 const ESCAPED_NUMBER = /^[\p{Nd}\p{P}]*\p{Nd}[\p{Nd}\p{P}]*$/u;
 
@@ -58,7 +60,8 @@ function partsOf(key: string): Part[] {
   if (path === key) return parts;
   for (const pair of key.slice(path.length).match(/[?&;][^&;]*/g) ?? []) {
     const lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
-    parts.push(partOf(lead, pair.slice(lead.length), ''));
+    const written = pair.slice(lead.length);
+    parts.push(INNER_QUERY.test(written) ? { lead, value: '*', written, tail: '' } : partOf(lead, written, ''));
   }
   return parts;
 }

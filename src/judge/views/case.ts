@@ -13,8 +13,6 @@ export type Finding = [reason: Reason, evidence: string, twin: number | null];
 export const TEXT_LETTERS = 30;
 /** A one-word answer on a thread's last page. */
 export const WORD_LETTERS = 4;
-/** A form explains itself in a few sentences. */
-export const FORM_LETTERS = 400;
 /** A page with less than this share of another's text is a part of it, and with more than its inverse, a list. */
 export const SAME_SHARE = 0.6;
 
@@ -41,8 +39,6 @@ export interface Scene {
   context: Context;
   survey: Survey;
   shown: Shown;
-  /** The homepage's password fields, which are the layout's. */
-  passwords: number;
 }
 
 export const pageAt = ({ context }: Scene, id: number): Read => context.pages.get(id) as Read;
@@ -51,9 +47,9 @@ export const kindName = ({ context }: Scene, { key }: Read): string => context.m
 
 /** Until `areItemsKnown`, a list has no entries. */
 export function caseOf(scene: Scene, own: Own, areItemsKnown: boolean): Case {
-  const { survey, shown, passwords } = scene;
+  const { survey, shown } = scene;
   const { id, yielded, content } = own.page;
-  const asksForPassword = (content.declared.passwords ?? 0) > passwords && !survey.hasPasswords(own.kind);
+  const asksForPassword = survey.asksForPassword(content, own.kind);
   const isBare = survey.is(id, BARE);
   // A part of the site may have a layout of its own, and records that share their words.
   const mayBeCopy = isBare && !survey.isYielding(own.kind) && !(yielded && own.weight >= PASSAGE_LETTERS * 2);

@@ -1,6 +1,6 @@
 import { GUESSED } from '../../rules/phrases.js';
-import { type Case, type Finding, FORM_LETTERS, pageAt, type Scene } from './case.js';
-import { FEWEST_VOTES, PASSAGE_LETTERS, SEARCH, VARIANT } from './survey.js';
+import { type Case, type Finding, pageAt, type Scene } from './case.js';
+import { FEWEST_VOTES, FORM_LETTERS, PASSAGE_LETTERS, SEARCH, VARIANT } from './survey.js';
 
 /** A login form, or a part of a page that only a script asks for. Neither is saved by its name. */
 export function asForm(
@@ -9,8 +9,8 @@ export function asForm(
 ): Finding | undefined {
   if (freshParagraphs >= FORM_LETTERS) return undefined;
   if (asksForPassword && known < FORM_LETTERS) return ['blank', 'a form that asks for a password', null];
-  if (survey.labels.isAtSignIn(page.id) && known < FORM_LETTERS && links.length < FEWEST_VOTES)
-    return ['blank', 'a short page that only a login form links to', null];
+  if (survey.labels.isAtSignIn(page.id) && known < FORM_LETTERS)
+    return ['blank', 'a short page that only a login form or page links to', null];
   const isLoaded = page.label & GUESSED && page.served.guessed && page.content.title === null && links.length > 0;
   return isLoaded && page.referrer !== null
     ? ['view', 'a further part that a control loads into that page', page.referrer]

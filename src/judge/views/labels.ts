@@ -54,7 +54,7 @@ export class Labels {
     return ((this.#flags[id] as number) & NAMED) !== 0;
   }
 
-  /** Whether every link to the URL stands in a form that asks for a password. */
+  /** Whether every link to the URL stands in a login form, or on a login page. */
   isAtSignIn(id: number): boolean {
     return ((this.#flags[id] as number) & (AT_SIGN_IN | ELSEWHERE)) === AT_SIGN_IN;
   }

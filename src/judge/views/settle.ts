@@ -46,8 +46,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   const shown = new Shown(urls.lastId() + 1);
   const ranking = new Ranking(db);
   const canonicals = new Set(comparisons.canonicals());
-  const passwords = pages.get(urls.idOf(context.facts.home))?.content?.declared.passwords ?? 0;
-  const scene = { context, survey, shown, passwords };
+  const scene = { context, survey, shown };
   const families = new Families(scene, comparisons.hollow());
   for (const page of pages.each('unjudged') as Generator<Read>) {
     if (page.reason !== null || !haveComparableFingerprints(page.content.stamp, context.stamp)) continue;

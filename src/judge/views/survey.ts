@@ -1,7 +1,7 @@
 import type { Content, Page } from '../../model.js';
 import { LONG } from '../../rules/blocks.js';
 import { hash32, mix } from '../../rules/hash.js';
-import { asLabel, blockOf, ECHO, HEADING, LINKED, lettersOf, nameIn, wordsOf } from '../../rules/phrases.js';
+import { asLabel, blockOf, ECHO, HEADING, LINKED, lettersOf, nameIn, SIGN_IN, wordsOf } from '../../rules/phrases.js';
 import { pathOf } from '../../rules/url.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
@@ -27,6 +27,8 @@ export const SEARCH = 32;
 
 /** Two lines of text: what a view never adds to its page. */
 export const PASSAGE_LETTERS = 80;
+/** A form explains itself in a few sentences. */
+export const FORM_LETTERS = 400;
 /** Less is a label, or part of a date. */
 export const SENTENCE_LETTERS = 20;
 /** DESIGN's vote: a difference of address counts when it recurs on this many pages. */
@@ -56,6 +58,7 @@ export class Survey {
   readonly template: Template;
   readonly labels: Labels;
   readonly #context: Context;
+  readonly #homePasswords: number;
   readonly #flags: Uint8Array;
   /** For a URL that is another's with more in it: that one. */
   readonly bases: Int32Array;
@@ -87,9 +90,11 @@ export class Survey {
     this.signatures = new Int32Array(size);
     this.#targets = new Int32Array(size);
     const sample = comparisons.sample(TEMPLATE_SAMPLE).flatMap((id) => pages.get(id)?.content ?? []);
+    const home = pages.get(urls.idOf(context.facts.home))?.content;
+    this.#homePasswords = home?.declared.passwords ?? 0;
     this.template = new Template(
       sample.filter(({ kind }) => kind === 'page'),
-      pages.get(urls.idOf(context.facts.home))?.content,
+      home,
       model.volatile,
     );
     for (const [id, target] of comparisons.standIns()) this.#targets[id] = target;
@@ -183,12 +188,17 @@ export class Survey {
       this.set(id, REWRITTEN);
     if (template.isBare(content)) this.set(id, BARE);
     if (unique >= PASSAGE_LETTERS * 2 && unique * 2 >= all && base === 0 && this.isYielding(kind)) this.set(id, CLEAR);
+    const isLogin = this.asksForPassword(content, kind) && all < FORM_LETTERS;
     if (all >= PASSAGE_LETTERS) this.#kinds.add(mix(kind, RICH));
     for (let i = 0; i < links.length; i++) {
       const to = this.targetOf(links[i] as number);
       const name = wordsOf(labels[i] ?? 0);
       if (to === id) continue;
-      this.labels.enter(to, labels[i] ?? 0, reason === 'noindex' ? undefined : id);
+      this.labels.enter(
+        to,
+        (labels[i] ?? 0) | (isLogin && !template.hasLink(links[i] as number) ? SIGN_IN : 0),
+        reason === 'noindex' ? undefined : id,
+      );
       const known = name === 0 ? 0 : this.#headings.get(mix(name, to));
       if (known !== 0) this.#headings.set(mix(name, to), Math.max(known, nameIn(labels[i] as number) === 0 ? 2 : 3));
       const isSubject = record !== 0 && this.records[to] === record && !template.hasLink(links[i] as number);
@@ -217,9 +227,11 @@ export class Survey {
     return page.key.includes('?') && scripts >= FEWEST_VOTES;
   }
 
-  /** Whether a password field is part of a kind's layout, as in the comment form of some boards. */
-  hasPasswords(kind: number): boolean {
-    return this.isYielding(kind) && this.#tally(kind, PASSWORDS) * 2 >= this.#tally(kind, PAGES);
+  /** Whether a page has a password field that is no part of the site's layout, nor of its kind's, as in some boards' comment form. */
+  asksForPassword({ declared: { passwords = 0 } }: Content, kind: number): boolean {
+    const isUsual = (): boolean =>
+      this.isYielding(kind) && this.#tally(kind, PASSWORDS) * 2 >= this.#tally(kind, PAGES);
+    return passwords > this.#homePasswords && !isUsual();
   }
 
   /** Whether a place is where the pages of a kind have their text, as the body of a post is. */
