@@ -68,8 +68,8 @@ describe('a family whose pages add nothing', () => {
 
 describe('families that are real', () => {
   test('permalinks that are a little longer than the days that show them', async () => {
-    const entries = times(6, (i) => `/eintrag/${words(i).slice(0, 9).replace(' ', '_')}.html`);
-    const days = times(5, (i) => `/2019/03/${10 + i}/`);
+    const entries = times(20, (i) => `/eintrag/${words(i).slice(0, 9).replace(' ', '_')}.html`);
+    const days = times(16, (i) => `/2019/03/${10 + i}/`);
     const shown = (path) => post(words(path)) + link(path, 'Permalink');
     const pages = {
       '/': index(days, (path) => path.slice(-3, -1)),
@@ -77,7 +77,7 @@ describe('families that are real', () => {
         laidOut(
           'Blog',
           entries
-            .filter((_, n) => n % 5 === i)
+            .filter((_, n) => n % 16 === i)
             .map(shown)
             .join(''),
         ),
@@ -123,6 +123,15 @@ describe('families that are real', () => {
     };
     (await steady(pages, 50)).lists('/', products);
   });
+});
+
+test('a kind that stops yielding after thirty pages has one of them read again, not all that follow', async () => {
+  const threads = times(30, (i) => `/beitrag/${i + 100}`);
+  const thread = (path) => named(path, post(words(path)) + link(`${path}7`, '#2'));
+  const pages = threads.flatMap((path) => [path, `${path}7`].map((at) => [at, thread(path)]));
+  const site = await serve({ '/': index(threads), ...Object.fromEntries(pages) });
+  await project().crawl(site, { concurrency: 1 });
+  expect(threads.filter((path) => site.hits(new RegExp(`${path}7$`)) > 1).length).toBeLessThan(4);
 });
 
 describe('a second address', () => {

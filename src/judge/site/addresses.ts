@@ -135,7 +135,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 /** How often an address repeats a folder's or a parameter's name, as one does that relative links make ever longer. */
-function repeatsIn(key: string): number {
+export function repeatsIn(key: string): number {
   const folders = pathOf(key)
     .split('/')
     .filter((name) => /\D/.test(name));

@@ -13,6 +13,8 @@ export interface News {
   repeated: number;
   /** It is a much narrower home for such a text than any before it, or the first with the site's layout. */
   isHome: boolean;
+  /** It is about as narrow a home as the narrowest. */
+  isPeer: boolean;
   /** No other page has its title, or the homepage has. */
   isRetitled: boolean;
   /** It is the first page to show its link's label as text. */
@@ -87,8 +89,9 @@ export class Novelty {
     const isRetitled = this.#titles.add(hash32(title ?? '')) === 1 || title === this.#homeTitle;
     const weight = this.#isBare(content) ? UNHOUSED : Math.min(novel + repeated, UNHOUSED - 1);
     const isHome = longest >= FEWEST_SHARED_LETTERS && weight < weightIn(home) * NARROWER;
+    const isPeer = longest >= FEWEST_SHARED_LETTERS && weight !== UNHOUSED && weight * NARROWER < weightIn(home);
     this.#enter(phrases, weight);
-    return { novel, hasNovelMedia, repeated, isHome, isRetitled, showsLabel, isNumbered };
+    return { novel, hasNovelMedia, repeated, isHome, isPeer, isRetitled, showsLabel, isNumbered };
   }
 
   /** A print view or a pop-up lacks most of the links that other pages share with the homepage. */

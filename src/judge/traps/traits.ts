@@ -2,7 +2,7 @@ import type { Learnt } from '../../model.js';
 import { hash32, mix } from '../../rules/hash.js';
 import { wordsOf } from '../../rules/phrases.js';
 import { nameOf } from '../../rules/url.js';
-import { parametersOf, scriptOf } from '../site/addresses.js';
+import { parametersOf, repeatsIn, scriptOf } from '../site/addresses.js';
 
 /** What the links with one trait have brought so far. */
 export interface Score {
@@ -24,9 +24,12 @@ export interface Score {
   tries?: number | undefined;
   /** Its pages lead to each other, as a calendar's sheets do. */
   isChain?: true;
+  /** For a kind: its pages that were as narrow a home for their text as another, and so no misses. */
+  peers?: number;
   /** Its pages show what other pages have. */
   repeats?: true;
   hasYieldedTonight?: true;
+  wasReread?: true;
 }
 
 /** The scores that speak for or against one link. */
@@ -46,6 +49,8 @@ export const FEWEST_CARRIERS = 3;
 const MOST_SCORES = 50_000;
 const MOST_STORED = 5_000;
 const MOST_PARAMETERS = 12;
+/** The trait of all paths that repeat a folder. One relative link in a template makes them under every folder of a site. */
+const GROWN = 1;
 
 /** Keeps the score of each trait of a site's links. */
 export class Scores {
@@ -86,6 +91,7 @@ export class Scores {
       .slice(0, MOST_PARAMETERS)
       .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
     if (words !== 0) parts.push(this.of(mix(script, words)));
+    if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
     return {
       name,
       kind: this.of(kind),

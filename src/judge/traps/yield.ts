@@ -26,11 +26,13 @@ const SUSPECT_DEPTH = 100;
 const REREAD_AT = 30;
 /** At this yield of a kind that leads to itself, made-up addresses are tried, in case the server makes up pages. */
 const DECOYS_AT = 2_000;
+/** A blog with a post every other day has six days with one for each day with more. */
+const PEERS_FOR_EACH_YIELD = 6;
 /** The caps of last resort for one kind: on pages that show only their link's name, and on all. */
 const MOST = { names: 1_000, pages: 2_000_000 };
 
-/** `text` and `name` are content. A `number` is a record in a row that ends. */
-type Yield = 'text' | 'name' | 'number' | undefined;
+/** `text` and `name` are content. A `number` is a record in a row that ends. A `peer` is neither a yield nor a miss. */
+type Yield = 'text' | 'name' | 'number' | 'peer' | undefined;
 
 /** Says whether a visit has brought something new, and keeps the scores. */
 export class Yields {
@@ -79,6 +81,7 @@ export class Yields {
     }
     const found =
       content.kind === 'page' ? await this.#ofPage(entry, traits, visit, content, from) : this.#ofOther(content);
+    if (found === 'peer') return false;
     if (!found && entry.referrer !== null) {
       this.#miss(entry, traits);
       return false;
@@ -140,11 +143,14 @@ export class Yields {
       traits.kind.isChain = true;
     if (
       traits.kind.yields === REREAD_AT &&
+      !traits.kind.wasReread &&
       !served.etag &&
       !served.modifiedAt &&
       model.kinds.nameOf(from()) === traits.name
-    )
+    ) {
+      traits.kind.wasReread = true;
       await model.reread(this.#probe, key, content);
+    }
     const kind = volatile.isEmpty ? undefined : model.kindOf(key);
     const news = model.novelty.observe(
       content,
@@ -180,7 +186,17 @@ export class Yields {
       return 'name';
     }
     if (news.repeated >= NEW_TEXT_LETTERS) traits.kind.repeats = true;
+    if (news.isPeer && isNewText && this.#sparesPeer(key, traits, from())) return 'peer';
     return isNewText && (await this.#isRecord(key, traits, content, news, from())) ? 'number' : undefined;
+  }
+
+  /** A permalink is no narrower than the day that has only its post. That does not speak against a kind that has had homes. */
+  #sparesPeer(key: string, traits: Traits, from: string): boolean {
+    const { kind } = traits;
+    if (isAbout(from, key) || key.includes('?') || (kind.peers ?? 0) >= kind.yields * PEERS_FOR_EACH_YIELD)
+      return false;
+    kind.peers = (kind.peers ?? 0) + 1;
+    return true;
   }
 
   /** A page that differs from the others only in numbers is a record if its row has an end. */
