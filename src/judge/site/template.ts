@@ -80,6 +80,11 @@ export class Template {
     return letters;
   }
 
+  close(): void {
+    this.#counts.clear();
+    this.#kindCounts.clear();
+  }
+
   hasLink(id: number): boolean {
     return this.#links.has(id);
   }

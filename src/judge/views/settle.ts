@@ -92,4 +92,6 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   sizes.settle();
   families.settle();
   comparisons.followTwins();
+  survey.close();
+  shown.close();
 }

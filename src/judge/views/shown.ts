@@ -69,6 +69,11 @@ export class Shown {
     for (const item of links) this.#listers[item] ||= id;
   }
 
+  close(): void {
+    this.#homes.clear();
+    this.#claims.clear();
+  }
+
   /** A notice is nobody's content, and makes no page new. */
   dismiss({ text }: Own): void {
     for (const { hash } of text) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);

@@ -35,9 +35,15 @@ export function steadyHash({ model }: Context, key: string, content: Content, on
 export function differInFigures({ model }: Context, one: Page, other: Page): boolean {
   const [before, after] = [other.content as Content, one.content as Content];
   const kind = model.kindOf(one.key);
-  return differenceOf(before, after).altered.some(
+  const { altered } = differenceOf(before, after);
+  // A thread marks the post that its address names, so two posts' lines may swap their words and keep their numbers.
+  const had = new Set(altered.map(([old]) => mix(old.place, old.figures)));
+  const hasMoved = (old: Block, block: Block): boolean =>
+    block.flags & HAS_LINKS && old.figures !== block.figures ? had.has(mix(block.place, block.figures)) : false;
+  return altered.some(
     ([old, block]) =>
       !model.volatile.excludes(kind, block) &&
+      !hasMoved(old, block) &&
       (block.figures === old.figures
         ? !(block.flags & HAS_LINKS)
         : changedFigures(after, block, old).some((name) => !model.volatile.has(name))),

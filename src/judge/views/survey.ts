@@ -108,6 +108,12 @@ export class Survey {
     this.labels.close();
   }
 
+  /** Frees the large tables at once, since publishing needs the room before the next full collection comes. */
+  close(): void {
+    this.template.close();
+    for (const table of [this.#kinds, this.#headings, this.#places]) table.clear();
+  }
+
   is(id: number, flags: number): boolean {
     return ((this.#flags[id] as number) & flags) !== 0;
   }
