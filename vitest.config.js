@@ -4,9 +4,22 @@ import { defineConfig } from 'vitest/config';
 // Tests talk only to their own servers on loopback, never to this machine's proxy.
 for (const name of Object.keys(process.env)) if (/^(?:https?|all|no)_proxy$/i.test(name)) delete process.env[name];
 
+// Real servers and browsers, killed processes and many nights. `npm run test:long` runs these, and `npm test` the others.
+const LONG = [
+  'fleet/{bucket,redis}',
+  'growth/*',
+  'legacy/generated',
+  'nightly/simulation',
+  'output/kill',
+  'rich/{browser,render}',
+].map((name) => `test/${name}.test.js`);
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js'],
+    projects: [
+      { extends: true, test: { name: 'short', include: ['test/**/*.test.js'], exclude: LONG } },
+      { extends: true, test: { name: 'long', include: LONG } },
+    ],
     // Most tests wait for a timer, a socket or a child process, so two cores keep five busy.
     maxWorkers: Math.max(5, availableParallelism()),
     testTimeout: 120_000,

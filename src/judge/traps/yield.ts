@@ -186,8 +186,9 @@ export class Yields {
       return 'name';
     }
     if (news.repeated >= NEW_TEXT_LETTERS) traits.kind.repeats = true;
-    if (news.isPeer && isNewText && this.#sparesPeer(key, traits, from())) return 'peer';
-    return isNewText && (await this.#isRecord(key, traits, content, news, from())) ? 'number' : undefined;
+    if (!isNewText) return undefined;
+    if (await this.#isRecord(key, traits, content, news, from())) return 'number';
+    return news.isPeer && this.#sparesPeer(key, traits, from()) ? 'peer' : undefined;
   }
 
   /** A permalink is no narrower than the day that has only its post. That does not speak against a kind that has had homes. */
