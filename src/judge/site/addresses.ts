@@ -57,6 +57,12 @@ export function isAbout(from: string, to: string): boolean {
   return identifiersOf(from).some((value) => words.has(value));
 }
 
+/** Whether a link has all that its page's address has, as a sort order or one more filter does. */
+export function keepsParameters(from: string, to: string): boolean {
+  const pairs = parametersOf(to);
+  return pathOf(from) === pathOf(to) && parametersOf(from).every((pair) => pairs.includes(pair));
+}
+
 /** More parameters than this are not tried in every combination. */
 const MOST_COMBINED = 6;
 

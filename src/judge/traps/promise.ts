@@ -4,7 +4,7 @@ import type { Entry } from '../../store/frontier.js';
 import type { Refusal } from '../admission.js';
 import type { Context } from '../context.js';
 import { ENDORSED, NAMED, WANTED, YIELDED } from '../marks.js';
-import { growthOf, isAbout, narrowPattern, scriptOf } from '../site/addresses.js';
+import { growthOf, isAbout, keepsParameters, narrowPattern, scriptOf } from '../site/addresses.js';
 import { FEWEST_CARRIERS, type Score, Scores, type Traits } from './traits.js';
 
 /** Misses in a row that a trait is given: at first, for each page that it has yielded, and at most. */
@@ -20,7 +20,7 @@ const NAMES: Patience = [30, 2, 300];
 /** A control that has led to nothing new from three pages does the same on the others. Five leaves room for chance. */
 const CONTROL: Patience = [5, 2, 60];
 /** A label may mislead in one kind and not in the next: the logs of old commits are views, and those of branches are not. Filters have kinds without end. */
-const OWN_TRIES = { kind: 2, script: 100 };
+const OWN_TRIES = { kind: 2, script: 50 };
 /** A calendar is followed this many sheets past its last event, both ways together: more than three years of months. */
 const CHAIN_MISSES = 80;
 const MOST_CHAINS = 200;
@@ -135,12 +135,14 @@ export class Prospects {
 
   /** A link from a page with content is followed, unless the same control has been tried on other pages. */
   #asView(key: string, { name, kind, control, parts, script }: Traits, from: () => string): Refusal | undefined {
-    const isUntried = kind.misses < OWN_TRIES.kind && (script.tries ?? 0) < OWN_TRIES.script;
+    const isUntried = (): boolean =>
+      kind.misses < OWN_TRIES.kind && (script.tries ?? 0) < OWN_TRIES.script && !keepsParameters(from(), key);
     const wider = (): Score | undefined => {
       if (isProven(kind, KIND)) return kind;
       const part = isYielding(kind) ? undefined : parts.find((one) => isProven(one, PART));
-      if (part && isUntried) script.tries = (script.tries ?? 0) + 1;
-      return isUntried ? undefined : part;
+      if (!part || !isUntried()) return part;
+      script.tries = (script.tries ?? 0) + 1;
+      return undefined;
     };
     const proof = isProven(control, CONTROL) ? control : wider();
     if (!proof) return undefined;

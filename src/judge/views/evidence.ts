@@ -44,7 +44,10 @@ export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
   if (page.freshBody >= WORD_LETTERS && page.freshBody * 2 >= page.known && !isFramed) return undefined;
   if (scene.survey.is(page.page.id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
     return ['view', 'a search, whose results stand on listed pages', page.home];
-  if (isFramed) return ['blank', `${kindName(scene, page.page)} shows this frame under several addresses`, null];
+  if (isFramed) {
+    scene.shown.dismiss(page);
+    return ['blank', `${kindName(scene, page.page)} shows this frame under several addresses`, null];
+  }
   const finding =
     asViewOfView(scene, page) ??
     asSatellite(scene, page) ??
