@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { why } from '../../dist/index.js';
 import { index, laidOut, name, post } from '../support/layout.js';
@@ -194,6 +195,20 @@ test('so is one that only a login page links to, beside its form', async () => {
     '/vergessen': laidOut('Vergessen?', '<p>Geben Sie Ihre Adresse ein, und wir schreiben Ihnen</p>'),
   };
   (await steady(pages, 20)).lists('/');
+});
+
+test('the results that a search stores under a new token each time are a view', async () => {
+  const texts = times(4, (i) => `/text/${i}`);
+  let searches = 0;
+  const token = () => createHash('md5').update(`${searches++}`).digest('hex');
+  const pages = {
+    '/': index([...texts, '/suche?von=1']),
+    ...each(texts, (path) => named(path, post(words(path)))),
+    '/suche?von=1': () => ({ status: 302, headers: { location: `/suche?nr=${token()}` } }),
+    '*': ({ search }) =>
+      search.startsWith('?nr=') ? laidOut('Treffer', post('Ein Beitrag wurde gefunden')) : undefined,
+  };
+  (await steady(pages, 40)).lists('/', texts);
 });
 
 test('a section with other words in the same layout is no copy without it', async () => {

@@ -22,7 +22,7 @@ export const RESTING_REASONS: Reason[] = [
 /** So many requests a night, and this share of the listed pages, go to URLs that are not listed. */
 const SAMPLES = { fixed: 30, share: 0.12, fewest: 10 };
 /** Fewer, where the night would else pass this many in all. The aim is 50 and 1.3, and second requests are yet to come. */
-const NIGHT = { fixed: 32, share: 1.25 };
+const NIGHT = { fixed: 25, share: 1.2 };
 /** Past this age a URL is asked for whatever the count, and one that was never requested joins the rotation after a week. */
 const [OVERDUE_MS, UNTRIED_MS] = [30 * 86_400_000, 7 * 86_400_000];
 /** A listed page may lie behind a few that are not: a month, a day and a redirect. */

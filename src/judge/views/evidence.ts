@@ -1,6 +1,6 @@
 import { pathOf } from '../../rules/url.js';
 import { type Case, type Finding, kindName, SAME_SHARE, type Scene, TEXT_LETTERS, WORD_LETTERS } from './case.js';
-import { asBlank, asForm, isFrame } from './frames.js';
+import { asBlank, asForm, asStoredSearch, isFrame } from './frames.js';
 import { asList } from './lists.js';
 import { asNamesake } from './namesakes.js';
 import { asRepeat, asSatellite, asStrippedList } from './repeats.js';
@@ -32,6 +32,7 @@ function asOriginal(scene: Scene, page: Case): Finding | undefined {
 export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
   const whateverItsName =
     asForm(scene, page) ??
+    asStoredSearch(scene, page) ??
     asStrippedList(scene, page) ??
     asNamesake(scene, page) ??
     asPointer(scene, page) ??

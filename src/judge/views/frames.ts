@@ -1,4 +1,6 @@
 import { GUESSED } from '../../rules/phrases.js';
+import { isToken } from '../../rules/url.js';
+import { tokensIn } from '../sessions/tokens.js';
 import { type Case, type Finding, pageAt, type Scene } from './case.js';
 import { FEWEST_VOTES, FORM_LETTERS, PASSAGE_LETTERS, SEARCH, VARIANT } from './survey.js';
 
@@ -15,6 +17,13 @@ export function asForm(
   return isLoaded && page.referrer !== null
     ? ['view', 'a further part that a control loads into that page', page.referrer]
     : undefined;
+}
+
+/** A search that keeps its results under a token. The address is made anew each time, and soon expires. */
+export function asStoredSearch({ survey }: Scene, { page, freshParagraphs, home }: Case): Finding | undefined {
+  if (!survey.is(page.id, SEARCH) || freshParagraphs >= FORM_LETTERS) return undefined;
+  const hasToken = tokensIn(page.key).some(({ value }) => isToken(value));
+  return hasToken ? ['view', 'the stored results of a search', home || null] : undefined;
 }
 
 /** A notice that stands where the content was expected. */
