@@ -46,7 +46,8 @@ export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
   if (scene.survey.is(page.page.id, SEARCH) && page.known >= TEXT_LETTERS && page.freshParagraphs * 2 < page.known)
     return ['view', 'a search, whose results stand on listed pages', page.home];
   if (isFramed) {
-    scene.shown.dismiss(page);
+    // Longer addresses show the frame too. Without it, the sheets of a calendar would be known only as a trap.
+    if (!scene.survey.isEndless(page.kind)) scene.shown.dismiss(page);
     return ['blank', `${kindName(scene, page.page)} shows this frame under several addresses`, null];
   }
   const finding =
