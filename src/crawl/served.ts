@@ -35,7 +35,9 @@ const FIRST_TRUE_DATE = Date.UTC(1981, 0, 1);
 
 export function servedBy(reply: Reply, now: number): Served {
   const served: Served = {};
-  const [etag, lastModified, robots] = [header(reply, 'etag'), header(reply, 'last-modified'), robotsHeader(reply)];
+  const etag = header(reply, 'etag');
+  const lastModified = header(reply, 'last-modified');
+  const robots = robotsHeader(reply);
   const link = linkHash(reply);
   if (link !== undefined) served.link = link;
   if (robots) served.robots = robots;

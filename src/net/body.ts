@@ -28,6 +28,7 @@ export class Body {
   }
 
   drop(): void {
-    [this.#room, this.#chunks] = [undefined, []];
+    this.#room = undefined;
+    this.#chunks = [];
   }
 }

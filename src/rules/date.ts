@@ -1,5 +1,6 @@
 // Longer than any date with a weekday and a zone's name in brackets; it also bounds the work of the patterns.
 const MAX_LENGTH = 100;
+const HTTP_DATE_LENGTH = 'Fri, 01 Jan 2027 00:00:00 GMT'.length;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 // Hours east of UTC. Where a name is shared (CST, BST), RFC 822's or the commonest on the web; IST has no clear winner.
@@ -93,6 +94,9 @@ function instant(parts: Parts): number | undefined {
  * unknown zone and an ambiguous order such as 01/02/2024 give undefined, since a lastmod is true or absent.
  */
 export function parseDate(text: string): number | undefined {
+  // Every reply has this form, which is Date's own.
+  const time = text.length === HTTP_DATE_LENGTH ? Date.parse(text) : Number.NaN;
+  if (time > 0 && new Date(time).toUTCString() === text) return time;
   const trimmed = text.trim();
   if (trimmed.length > MAX_LENGTH) return undefined;
   const spelled = trimmed.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ');

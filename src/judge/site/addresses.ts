@@ -140,8 +140,12 @@ export function foldersAbove(path: string): string[] {
   return folders;
 }
 
+/** It takes two parameters, three names in the path, or two that are the same. */
+const MAY_REPEAT = /&|^(?:\/[^/]*){3}|^\/([^/]+)\/\1/;
+
 /** How often an address repeats a folder's or a parameter's name, as one does that relative links make ever longer. */
 export function repeatsIn(key: string): number {
+  if (!MAY_REPEAT.test(key)) return 0;
   const folders = pathOf(key)
     .split('/')
     .filter((name) => /\D/.test(name));

@@ -64,7 +64,12 @@ export class Novelty {
     const table = this.#phrases;
     table.prefetch(phrases, LINKED);
     const mostPages = Math.max(2, Math.min(MOST_HOMES, ++this.#pages / 3));
-    let [novel, repeated, longest, home, showsLabel, isNumbered] = [0, 0, 0, 0, false, false];
+    let novel = 0;
+    let repeated = 0;
+    let longest = 0;
+    let home = 0;
+    let showsLabel = false;
+    let isNumbered = false;
     let hasNovelMedia = false;
     for (let i = 0; i < phrases.length; i += 2) {
       const facts = phrases[i + 1] as number;
@@ -82,7 +87,9 @@ export class Novelty {
         hasNovelMedia ||= (facts & MEDIA) !== 0;
       } else if (pagesIn(entry) <= mostPages) {
         repeated += letters;
-        if (letters > longest && pagesIn(entry) <= MOST_LISTS) [longest, home] = [letters, entry];
+        if (letters <= longest || pagesIn(entry) > MOST_LISTS) continue;
+        longest = letters;
+        home = entry;
       }
     }
     if (this.#homeTitle === undefined) this.#homeTitle = title;
@@ -96,7 +103,8 @@ export class Novelty {
 
   /** A print view or a pop-up lacks most of the links that other pages share with the homepage. */
   #isBare({ links }: Content): boolean {
-    const [home, layouts] = [this.#homeLinks, this.#layouts];
+    const home = this.#homeLinks;
+    const layouts = this.#layouts;
     if (!home) {
       this.#homeLinks = new Set(links);
       return false;

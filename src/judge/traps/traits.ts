@@ -86,7 +86,9 @@ export class Scores {
   }
 
   traitsOf(name: string, key: string, label: number): Traits {
-    const [kind, script, words] = [hash32(name), hash32(scriptOf(key, this.#folder)), wordsOf(label)];
+    const kind = hash32(name);
+    const script = hash32(scriptOf(key, this.#folder));
+    const words = wordsOf(label);
     const parts = parametersOf(key)
       .slice(0, MOST_PARAMETERS)
       .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
