@@ -35,7 +35,7 @@ const SMALLEST_BYTES = 4_096;
 /** A larger body would be held twice, and a thread's heap would grow beside ours. */
 const LARGEST_BYTES = 4 * 2 ** 20;
 /** A thread takes a tenth of a second to start, so it is called in only once reading has taken this long, and this share of the time. */
-const BUSY = { ms: 15, share: 0.25 };
+const BUSY = { ms: 5, share: 0.25 };
 /** The main thread, which fetches and stores, cannot feed more. */
 const MOST_THREADS = 2;
 /** With so much in a thread's hands, the main thread reads the next itself. Below that it is better off fetching. */

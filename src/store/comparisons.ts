@@ -35,10 +35,8 @@ export class Comparisons {
     const table = `temp.found_${++this.#queries}`;
     db.exec(`DROP TABLE IF EXISTS ${table}`);
     db.prepare(`CREATE TABLE ${table} AS ${query}`).run(...values);
-    const slice = db
-      .prepare<unknown[], unknown[]>(`SELECT *, rowid FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1000`)
-      .raw();
-    yield* sliced(slice, [], (row) => row.at(-1)) as Generator<Row>;
+    const slice = `SELECT *, rowid FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1000`;
+    yield* sliced<Row>(db, slice, [], (row) => row.at(-1));
     db.exec(`DROP TABLE ${table}`);
   }
 

@@ -183,17 +183,25 @@ export function fromJson<Value extends object>(json: string | null): Value {
 }
 
 /**
- * Reads a query a slice at a time, so that memory stays flat and the caller may write in between.
- * The query ends in `> ? ORDER BY … LIMIT …`, on the column that `cursorOf` gives.
+ * Reads a query a slice at a time, so that memory stays flat and the caller may write in between. The query ends in
+ * `> ? ORDER BY … LIMIT …`, on the column that `cursorOf` gives. A slice crosses as JSON, several times as fast as row by row.
  */
-export function* sliced<Row>(
-  statement: Statement<Row>,
+export function* sliced<Row extends unknown[]>(
+  db: Db,
+  query: string,
   values: unknown[],
   cursorOf: (row: Row) => unknown,
   start: unknown = 0,
 ): Generator<Row> {
-  for (let rows = statement.all(...values, start); rows.length > 0; ) {
-    yield* rows;
-    rows = statement.all(...values, cursorOf(rows.at(-1) as Row));
-  }
+  const columns = db
+    .prepare(query)
+    .columns()
+    .map((_, i) => `c${i}`);
+  const select = db
+    .prepare<unknown[], string>(
+      `WITH slice (${columns}) AS (${query}) SELECT json_group_array(json_array(${columns})) FROM slice`,
+    )
+    .pluck();
+  const after = (cursor: unknown): Row[] => JSON.parse(select.get(...values, cursor) as string);
+  for (let rows = after(start); rows.length > 0; rows = after(cursorOf(rows.at(-1) as Row))) yield* rows;
 }

@@ -64,14 +64,14 @@ export class Graph {
   }
 
   *places(): Generator<Place> {
-    const select = this.#db
-      .prepare<unknown[], [number, number, number | null, number | null, number | null]>(
-        'SELECT url, reason IS NULL, referrer, depth, idle_since FROM page WHERE run = ? AND url > ? ORDER BY url LIMIT 2000',
-      )
-      .raw();
-    for (const [id, isListed, referrer, depth, idleSince] of sliced(select, [this.#run], (row) => row[0])) {
+    const rows = sliced<[number, number, number | null, number | null, number | null]>(
+      this.#db,
+      'SELECT url, reason IS NULL, referrer, depth, idle_since FROM page WHERE run = ? AND url > ? ORDER BY url LIMIT 2000',
+      [this.#run],
+      (row) => row[0],
+    );
+    for (const [id, isListed, referrer, depth, idleSince] of rows)
       yield { id, isListed: isListed === 1, referrer, depth, idleSince };
-    }
   }
 
   /** A function that stores a page's place. */

@@ -32,25 +32,17 @@ export class Listing {
 
   /** By key. Shard 0 holds the pages that have none yet. */
   *inShard(shard: number): Generator<Listed> {
-    const select = this.#db
-      .prepare<unknown[], Row>(
-        'SELECT url, key, lastmod, declared FROM listing WHERE shard = ? AND key > ? ORDER BY key LIMIT 2000',
-      )
-      .raw();
-    for (const [id, key, lastmod, declared] of sliced(select, [shard], (row) => row[1], ''))
+    const query = 'SELECT url, key, lastmod, declared FROM listing WHERE shard = ? AND key > ? ORDER BY key LIMIT 2000';
+    for (const [id, key, lastmod, declared] of sliced<Row>(this.#db, query, [shard], (row) => row[1], ''))
       yield { id, key, lastmod, declared: fromJson(declared) };
   }
 
   /** The pages that have hreflang links. The caller may write while it reads. */
   *withAlternates(): Generator<Listed> {
-    const select = this.#db
-      .prepare<unknown[], [...Row, shard: number]>(
-        `SELECT url, key, lastmod, declared, shard FROM listing
-         WHERE (shard, key) > (@shard, @key) AND instr(declared, '"alternates":') ORDER BY shard, key LIMIT 500`,
-      )
-      .raw();
+    const query = `SELECT url, key, lastmod, declared, shard FROM listing
+      WHERE (shard, key) > (@shard, @key) AND instr(declared, '"alternates":') ORDER BY shard, key LIMIT 500`;
     const cursorOf = (row: [...Row, number]): object => ({ shard: row[4], key: row[1] });
-    for (const [id, key, lastmod, declared] of sliced(select, [], cursorOf, { shard: 0, key: '' }))
+    for (const [id, key, lastmod, declared] of sliced(this.#db, query, [], cursorOf, { shard: 0, key: '' }))
       yield { id, key, lastmod, declared: fromJson(declared) };
   }
 

@@ -1,6 +1,6 @@
 /**
  * The storage format. Entry n takes a database from version n to n + 1, and `PRAGMA user_version` holds the version.
- * A released entry is never edited: a change is one more entry. docs/storage.md describes the tables.
+ * A released entry is never edited: a change is one more entry. docs/development.md describes the tables.
  */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE url (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);

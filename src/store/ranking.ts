@@ -20,9 +20,7 @@ export class Ranking {
   /** The caller may write while it reads. */
   *inOrder(): Generator<number> {
     this.#db.exec('CREATE TEMP TABLE IF NOT EXISTS ranked AS SELECT url FROM ranking ORDER BY rank, length(key), key');
-    const select = this.#db.prepare<unknown[], [number, number]>(
-      'SELECT url, rowid FROM ranked WHERE rowid > ? ORDER BY rowid LIMIT 1000',
-    );
-    for (const [id] of sliced(select.raw(), [], (row) => row[1])) yield id;
+    const query = 'SELECT url, rowid FROM ranked WHERE rowid > ? ORDER BY rowid LIMIT 1000';
+    for (const [id] of sliced<[number, number]>(this.#db, query, [], (row) => row[1])) yield id;
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Db, sliced } from './database.js';
+import type { Db } from './database.js';
 
 /**
  * A checksum of all that a run's pages put into the published files. SQLite checks the shape of its tables and not
@@ -18,6 +18,6 @@ export function sealOf(db: Db, run: number): string {
     )
     .raw();
   const hash = createHash('sha1');
-  for (const [, rows] of sliced(select, [run], ([last]) => last)) hash.update(rows);
+  for (let slice = select.get(run, 0); slice; slice = select.get(run, slice[0])) hash.update(slice[1]);
   return hash.digest('base64url');
 }
