@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { CrawlmapError } from '../errors.js';
+import { CrawlmapError, systemReason } from '../errors.js';
 import { keyPath } from './check.js';
 
 const BACKSLASH = 'a backslash in a text must be doubled; a path may use / instead';
@@ -27,7 +27,7 @@ export function readJsonFile(file: string): unknown {
   try {
     text = decodeBuffer(readFileSync(file), { defaultEncoding: 'utf-8', maxBytes: 4 });
   } catch (error) {
-    throw new CrawlmapError('usage', `Cannot read the config ${file}: ${(error as Error).message}.`, { cause: error });
+    throw new CrawlmapError('usage', `Cannot read the config ${file}: ${systemReason(error)}.`, { cause: error });
   }
   const refuse = (line: number, problem: string): never => {
     throw new CrawlmapError('usage', `${file}, line ${line + 1}: ${problem}.`);

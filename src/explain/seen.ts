@@ -1,3 +1,4 @@
+import { RESTING_REASONS } from '../judge/traps/rotation.js';
 import type { Page } from '../model.js';
 import { matcher } from '../output/kinds/pattern.js';
 import { storedSummary } from '../output/kinds/stored.js';
@@ -40,7 +41,9 @@ function notesOn(db: Db, { run, facts }: Crawl, page: Page, isLatest: boolean): 
   const failures = isLatest && reason === null && outcome === 'failed' ? new Trouble(db).failures(id) : 0;
   return [
     failures > 0 && `This is failed run ${failures} in a row. It leaves the sitemap at ${FAILED_RUNS_TO_LEAVE}.`,
-    reason === null && depth === null && 'It is an orphan: no links lead to it from the homepage.',
+    reason === null &&
+      depth === null &&
+      'It is an orphan: no links on the pages that were read lead to it from the homepage.',
     idleSince !== null && `Nothing has led to it since ${day(idleSince)}.`,
     reason === null &&
       canonical !== undefined &&
@@ -48,7 +51,11 @@ function notesOn(db: Db, { run, facts }: Crawl, page: Page, isLatest: boolean): 
     outcome !== 'skipped' &&
       checkedAt !== null &&
       checkedAt < run.startedAt &&
-      'It was not asked for in this crawl, so it keeps its earlier state: the time budget or a cap ran out, a wall such as a ban stopped the crawl, or its kind is only sampled.',
+      `It was not asked for in this crawl, so it keeps its earlier state: ${
+        reason !== null && RESTING_REASONS.includes(reason)
+          ? 'URLs that are left out are asked for in rotation, each at least once in 30 days'
+          : 'the time budget or a cap ran out, or a wall such as a ban stopped the crawl'
+      }.`,
     content?.declared.empty === 'shell' && 'It is an empty shell that scripts fill in. --render runs them.',
   ].filter((note) => note !== false);
 }

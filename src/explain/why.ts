@@ -136,6 +136,8 @@ function explain(
       advice: 'Let the crawl go on.',
     }),
   };
+  if (current?.files.some(({ name }) => current.layout.sitemapUrl + name === found.url))
+    Object.assign(found, { sentence: "It is one of crawlmap's own files.", advice: 'Nothing: a sitemap lists pages.' });
   if (chosen.isUnfinished) found.notes.push(UNFINISHED);
   found.notes.push(...contrast(crawls, (crawl) => find(key, crawl)));
   return { ...found, ...byWrittenList(stored, crawls, found) };

@@ -69,5 +69,5 @@ export function declareDirectives(declared: Declared, values: readonly string[],
 }
 
 /** The engines that are told by now not to keep a page. */
-export const enginesRefusing = ({ closed }: Declared, now: number): Engine[] =>
+export const enginesRefusing = ({ closed }: Pick<Directives, 'closed'>, now: number): Engine[] =>
   closed ? ENGINES.filter((engine) => (closed[engine] ?? Number.POSITIVE_INFINITY) <= now) : [];

@@ -3,7 +3,7 @@ import { kindOf } from '../extract/kind.js';
 import { pageAsUtf8 } from '../extract/text.js';
 import { actionIn } from '../judge/actions/address.js';
 import { type Failure, header, headerValues, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { readDirectives } from '../rules/directives.js';
+import { ENGINES, enginesRefusing, readDirectives } from '../rules/directives.js';
 import { decodeRobots, parseRobots, type Robots } from '../rules/robots.js';
 import { clip, type Located, quote, type Report, type Rule } from './findings.js';
 import { identityOf, targetOf } from './loc.js';
@@ -14,7 +14,13 @@ type Verdict = [rule: Rule, what: string];
 // Room for any page that a search engine reads, without downloading a listed video to its end.
 const WANTED_BYTES = 4 * 2 ** 20;
 
-function judgePage(url: URL, reply: Reply): Verdict | undefined {
+/** As a crawl has it: for all robots, or for both Google and Bing, whether headers or meta elements say so. */
+function isNoindex(values: string[]): boolean {
+  const { noindex, closed } = readDirectives(values);
+  return noindex || enginesRefusing({ closed }, Date.now()).length === ENGINES.length;
+}
+
+function judgePage(url: URL, reply: Reply, tags: string[]): Verdict | undefined {
   const contentType = header(reply, 'content-type');
   if (kindOf(targetOf(url), contentType, reply.body) !== 'page') return undefined;
   const { bytes } = pageAsUtf8(reply.body, contentType);
@@ -23,7 +29,7 @@ function judgePage(url: URL, reply: Reply): Verdict | undefined {
   if (target && identityOf(target) !== identityOf(url)) {
     return ['redirect', `redirects by a refresh to ${quote(target.href)}`];
   }
-  if (readDirectives(robots).noindex) return ['noindex', `is noindex (meta robots: ${quote(robots.join(', '))})`];
+  if (isNoindex([...robots, ...tags])) return ['noindex', `is noindex (meta robots: ${quote(robots.join(', '))})`];
   return undefined;
 }
 
@@ -33,8 +39,8 @@ function judge(url: URL, result: Reply | Failure): Verdict | undefined {
   if (target) return ['redirect', `redirects (${result.status}) to ${quote(target.href)}`];
   if (result.status !== 200) return ['broken', `answered ${result.status}`];
   const tags = headerValues(result, 'x-robots-tag');
-  if (readDirectives(tags).noindex) return ['noindex', `is noindex (X-Robots-Tag: ${quote(tags.join(', '))})`];
-  return judgePage(url, result);
+  if (isNoindex(tags)) return ['noindex', `is noindex (X-Robots-Tag: ${quote(tags.join(', '))})`];
+  return judgePage(url, result, tags);
 }
 
 /** Requests the listed pages of one origin, as a search engine would. */

@@ -1,7 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
-import { CrawlmapError } from '../errors.js';
+import { CrawlmapError, systemReason } from '../errors.js';
 import { actionIn } from '../judge/actions/address.js';
 import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import type { Bytes } from './content.js';
@@ -19,14 +18,16 @@ export interface Source {
   bytes: Bytes;
 }
 
+const ADVICE: Record<string, string> = {
+  ENOENT: '. Give the path of a file, or an address with http:// or https://',
+  EISDIR: '. Name the sitemap in it',
+};
+
 async function* readLocal(path: string): AsyncGenerator<Buffer> {
   try {
     yield* createReadStream(path);
   } catch (cause) {
-    const { errno = 0, code, message } = cause as NodeJS.ErrnoException;
-    const advice = code === 'ENOENT' ? '. Give the path of a file, or an address with http:// or https://' : '';
-    const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
-    const why = code === 'EISDIR' ? 'it is a folder. Name the sitemap in it' : reason + advice;
+    const why = systemReason(cause) + (ADVICE[(cause as NodeJS.ErrnoException).code ?? ''] ?? '');
     throw new CrawlmapError('failed', `Cannot read ${withoutLogin(path)}: ${why}.`, { cause });
   }
 }

@@ -285,3 +285,21 @@ test('an address is found without the parameters that the crawl drops', async ()
   const answer = await why(site.url('/list?order=6&page=2'), { storage: place.storage });
   expect(answer).toMatchObject({ url: site.url('/list?page=2'), listed: true });
 });
+
+test("crawlmap's own index needs no option, and a page that rests says so", async () => {
+  const hidden = Object.fromEntries(
+    times(80, (i) => [`/hidden-${i}`, { body: html(`h${i}`), headers: { 'x-robots-tag': 'noindex' } }]),
+  );
+  const routes = { '/': Object.keys(hidden), ...hidden };
+  const [site, place] = [await serve(routes), project()];
+  await place.crawl(site);
+  routes['/sitemap.xml'] = { body: place.read('sitemap.xml'), headers: { 'content-type': 'application/xml' } };
+  await place.crawl(site);
+  const ask = (path) => why(site.url(path), { storage: place.storage });
+  expect(await ask('/sitemap.xml')).toMatchObject({
+    sentence: "It is one of crawlmap's own files.",
+    advice: 'Nothing: a sitemap lists pages.',
+  });
+  const notes = (await Promise.all(Object.keys(hidden).map(ask))).flatMap((answer) => answer.notes);
+  expect([...new Set(notes)]).toEqual([expect.stringContaining('are asked for in rotation')]);
+});

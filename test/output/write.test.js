@@ -165,7 +165,7 @@ describe('a list', () => {
   test.each([
     ['-', Buffer.from(text, 'latin1'), /line 4 is neither UTF-8 nor UTF-16/],
     ['-', '\n\n', /holds no URL/],
-    ['missing.txt', '', /Cannot read the list missing\.txt/],
+    ['missing.txt', '', /Cannot read the list missing\.txt: no such file or directory\./],
   ])('that cannot be read is wrong usage: %#', async (file, input, why) => {
     const { code, stderr } = await command(['write', file, ...project().flags], { input });
     expect([code, stderr]).toEqual([2, expect.stringMatching(why)]);

@@ -64,6 +64,7 @@ describe('checkUrls', () => {
       '/robots.txt': 'User-agent: *\nDisallow: /private',
       '/good': ['/linked'],
       '/flaky': () => (tries++ === 0 ? { status: 503 } : []),
+      '/for-both': { body: html('b'), headers: { 'x-robots-tag': 'googlebot: noindex, bingbot: noindex' } },
       '/for-others': { body: html('o'), headers: { 'x-robots-tag': 'otherbot: noindex' } },
       '/moved': redirect(other.url('/')),
       '/refresh': html('r', '', '<meta http-equiv="refresh" content="0; url=/good">'),
@@ -74,6 +75,7 @@ describe('checkUrls', () => {
     const expected = [
       ['/good'],
       ['/flaky'],
+      ['/for-both', 'error noindex'],
       ['/for-others'],
       ['/moved', 'error redirect'],
       ['/refresh', 'error redirect'],
@@ -91,7 +93,7 @@ describe('checkUrls', () => {
       expected.map(([path]) => path),
     );
     expect(brief(result).sort()).toEqual(expected.flatMap(([, kind], i) => (kind ? `${i + 1} ${kind}` : [])).sort());
-    expect(result.requested).toBe(9);
+    expect(result.requested).toBe(10);
     expect([site.hits(/private|cart|linked/), site.hits(/good/), site.hits(/robots/)]).toEqual([0, 1, 1]);
     expect(other.log).toEqual([]);
   });

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import type { Command } from 'commander';
 import { writeSchema } from '../../config/schema.js';
-import { CrawlmapError } from '../../errors.js';
+import { CrawlmapError, systemReason } from '../../errors.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { showWritten } from '../summary.js';
 
@@ -22,7 +22,7 @@ async function* linesOf(file: string): AsyncGenerator<string[]> {
       yield rest.length > LONGEST_LINE ? [...lines, rest] : lines;
     }
   } catch (error) {
-    throw new CrawlmapError('usage', `Cannot read the list ${file}: ${(error as Error).message}.`, { cause: error });
+    throw new CrawlmapError('usage', `Cannot read the list ${file}: ${systemReason(error)}.`, { cause: error });
   }
   yield [rest];
 }

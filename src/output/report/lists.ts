@@ -88,10 +88,16 @@ function orphans(view: View): Section[] {
     badge(null),
     fate.referrer ? link(view.site, fate.referrer) : 'an earlier run, or --seed',
   ]);
-  return section('orphans', 'Orphans', view.tally.orphans, 'Listed, but no links lead to them from the homepage.', [
-    table(['URL', 'Fate', 'Last found through'], rows),
-    rest(view, rows.length, view.tally.orphans, 'orphans', '--only', 'orphans'),
-  ]);
+  return section(
+    'orphans',
+    'Orphans',
+    view.tally.orphans,
+    'Listed, but no links on the pages that were read lead to them from the homepage.',
+    [
+      table(['URL', 'Fate', 'Last found through'], rows),
+      rest(view, rows.length, view.tally.orphans, 'orphans', '--only', 'orphans'),
+    ],
+  );
 }
 
 function duplicates(view: View): Section[] {
