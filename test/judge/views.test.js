@@ -187,3 +187,22 @@ test('a notice that several scripts answer with is blank', async () => {
   };
   (await steady(pages, 40)).lists('/', topics);
 });
+
+test("a thread's second page is listed under its pager's address, and not under that of an answer on it", async () => {
+  const threads = times(8, (i) => `/thema.php?t=${i + 1}`);
+  const pages = threads.flatMap((path) => {
+    const [title, answers] = [`Re: ${name(path)}`, times(3, (n) => `${path}&b=${700 + n}`)];
+    const posts = (sheet) => times(3, (n) => post(words(`${path} ${sheet} ${n}`))).join('');
+    const second = laidOut(name(path), `<h2>${title}</h2>${posts(2)}`);
+    const links = answers.map((answer) => link(answer, title)).join(' ');
+    return [
+      [path, laidOut(name(path), `${posts(1)}<p>${links}</p><p>${link(`${path}&s=2`, 'weiter')}</p>`)],
+      ...[`${path}&s=2`, ...answers].map((address) => [address, second]),
+    ];
+  });
+  (await steady({ '/': index(threads), ...Object.fromEntries(pages) }, 80)).lists(
+    '/',
+    threads,
+    threads.map((path) => `${path}&s=2`),
+  );
+});

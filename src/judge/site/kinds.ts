@@ -22,6 +22,8 @@ const NUMBERED_WORD = /(?<![a-zA-Z])[a-zA-Z]*\d[a-zA-Z\d]*/g;
 const ESCAPE_OR_NUMBERED_WORD = /%[\dA-F]{2}|[a-zA-Z]*\d[a-zA-Z\d]*/g;
 /** An address to return to, as a login link carries: `?back=thread.php%3Fid%3D7`. */
 const INNER_QUERY = /%3F.*%3D/;
+/** Where a parameter's name would stand: `?3,128,page=2`, `?colour[7]=1`. */
+const NUMBERS_IN_NAME = /(?<=^.|[,[]|%5B)\d+(?:,\d+)*(?=[,\]]|%5D)/;
 const EXTENSION = /^\.[a-z][a-z\d]{1,4}$/i;
 const ESCAPED_NUMBER = /^[\p{Nd}\p{P}]*\p{Nd}[\p{Nd}\p{P}]*$/u;
 
@@ -59,8 +61,13 @@ function partsOf(key: string): Part[] {
   parts.push(partOf('/', path.slice(start, end), path.slice(end)));
   if (path === key) return parts;
   for (const pair of key.slice(path.length).match(/[?&;][^&;]*/g) ?? []) {
-    const lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
+    let lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
     const written = pair.slice(lead.length);
+    const numbers = NUMBERS_IN_NAME.exec(lead);
+    if (numbers) {
+      parts.push({ lead: lead.slice(0, numbers.index), value: '*', written: numbers[0], tail: '' });
+      lead = lead.slice(numbers.index + numbers[0].length);
+    }
     parts.push(INNER_QUERY.test(written) ? { lead, value: '*', written, tail: '' } : partOf(lead, written, ''));
   }
   return parts;

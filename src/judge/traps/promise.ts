@@ -33,6 +33,10 @@ const RECORD_SAMPLE = 8;
 /** Where more links of a kind than a long list holds were passed over, the last is tried: records may begin late. */
 const LONG_RUN = 50;
 
+/** So many assets, and nothing else, show that a folder or a script hands out files under an extension. */
+const FEWEST_ASSETS = 10;
+
+const isSampled = (passed: number): boolean => passed >= FIRST_SAMPLE && (passed & (passed - 1)) === 0;
 const limitOf = ({ yields }: Score, [first, each, most]: Patience): number => Math.min(first + each * yields, most);
 const isSpent = (score: Score, patience: Patience): boolean => score.misses >= limitOf(score, patience);
 const isProven = (score: Score, patience: Patience): boolean =>
@@ -99,7 +103,7 @@ export class Prospects {
   ): Refusal | undefined {
     const { marks, admission } = this.#context;
     const { id, key, referrer } = entry;
-    const { name, kind } = traits;
+    const { name, kind, files } = traits;
     if (referrer === null || admission.isAllowed(key)) return undefined;
     if (this.capped.has(name)) return ['trap', name];
     if (
@@ -110,6 +114,8 @@ export class Prospects {
     )
       return ['trap', `${scriptOf(key, this.#context.site.folder)}*`];
     if (marks.has(id, WANTED)) return undefined;
+    if (files?.yields === 0 && files.misses >= FEWEST_ASSETS && (previous || !isSampled(++files.passed)))
+      return ['asset', `the addresses like it (${name}) with its extension gave only files`];
     const wasCut = previous?.outcome === 'skipped' && (previous.reason === 'trap' || previous.reason === 'view');
     if (wasCut && !kind.hasYieldedTonight) return [previous.reason as 'trap' | 'view', previous.detail];
     const isEndorsed = marks.has(id, ENDORSED);
@@ -148,9 +154,7 @@ export class Prospects {
     if (!proof) return undefined;
     const passed = ++proof.passed;
     const mayBeRecord = !kind.repeats && !isAbout(from(), key);
-    const isSample = mayBeRecord
-      ? passed % RECORD_SAMPLE === 0
-      : passed >= FIRST_SAMPLE && (passed & (passed - 1)) === 0;
+    const isSample = mayBeRecord ? passed % RECORD_SAMPLE === 0 : isSampled(passed);
     return isSample
       ? undefined
       : ['view', `links like it (${name}) were tried on several pages, and brought nothing new`];

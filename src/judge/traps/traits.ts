@@ -42,6 +42,8 @@ export interface Traits {
   parts: Score[];
   script: Score;
   site: Score;
+  /** The kind with this file name extension, if the address has one. Its misses are assets, and its yields all other answers. */
+  files: Score | undefined;
 }
 
 /** A control on this many pages is part of the layout. */
@@ -51,6 +53,8 @@ const MOST_STORED = 5_000;
 const MOST_PARAMETERS = 12;
 /** The trait of all paths that repeat a folder. One relative link in a template makes them under every folder of a site. */
 const GROWN = 1;
+/** Of the last value in the query that has one, or of a path without a query. */
+const EXTENSION = /\.(?!html?$)([a-z][a-z\d]{0,4})(?:$|[&;][^.]*$)/i;
 
 /** Keeps the score of each trait of a site's links. */
 export class Scores {
@@ -94,6 +98,7 @@ export class Scores {
       .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
     if (words !== 0) parts.push(this.of(mix(script, words)));
     if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
+    const extension = EXTENSION.exec(key)?.[1];
     return {
       name,
       kind: this.of(kind),
@@ -101,6 +106,7 @@ export class Scores {
       parts,
       script: this.of(mix(script, 0)),
       site: this.of(0),
+      files: extension === undefined ? undefined : this.of(mix(kind, hash32(extension))),
     };
   }
 }

@@ -79,6 +79,7 @@ export class Yields {
       if (isEmpty && target !== null) traits.kind.repeats = true;
       return false;
     }
+    if (traits.files) traits.files[content.kind === 'asset' ? 'misses' : 'yields']++;
     const found =
       content.kind === 'page' ? await this.#ofPage(entry, traits, visit, content, from) : this.#ofOther(content);
     if (found === 'peer') return false;

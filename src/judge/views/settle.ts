@@ -20,6 +20,9 @@ const LAST_STEP = 1_023;
 function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: Own): number {
   const { id, key, content } = own.page;
   const [base, pairs] = [survey.bases[id] as number, parametersOf(key)];
+  const isControlled = survey.labels.hasOnlyControls(id);
+  // "Re: Honey" leads to each answer of a thread, and names none of them.
+  const isNameless = own.names.length === 0 || (isControlled && survey.is(id, REWRITTEN));
   const tests = [
     key !== context.facts.home,
     content.kind === 'page',
@@ -29,9 +32,9 @@ function rankOf(context: Context, survey: Survey, canonicals: Set<number>, own: 
     survey.is(id, REWRITTEN) ||
       (survey.is(id, VARIANT) &&
         (survey.bases[base] !== 0 || pairs.length > parametersOf(context.urls.keyOf(base)).length + 1)),
-    own.names.length === 0,
-    own.names.length === 0 && survey.labels.hasOnlyControls(id),
-    own.names.length === 0 && survey.is(id, VARIANT),
+    isNameless,
+    isNameless && isControlled,
+    isNameless && survey.is(id, VARIANT),
   ];
   const rank = tests.reduce((sum, test) => sum * 2 + Number(test), 0);
   // A pager adds a small number to its list's address, where a post's link adds a large one and a sort order a word.
