@@ -9,6 +9,7 @@ import { Fingerprinter } from './fingerprint.js';
 import { jsonLdModified } from './head.js';
 import { boxRole, Outline } from './outline.js';
 import { PageLinks } from './page-links.js';
+import { isPixel } from './pixel.js';
 import { looksLikeAddress, navigatesByValue, scriptLinks } from './script.js';
 import { nameCode, nameCodes, type TagHandler, TagRoles, TagScanner } from './tags.js';
 
@@ -50,9 +51,8 @@ const TAG = nameCodes(
   ...(['noscript', 'object', 'option', 'script', 'select', 'template', 'title'] as const),
 );
 const ATTR = nameCodes('data', 'href', 'method', 'shadowrootmode', 'src', 'type', 'value');
-const MEDIA_ATTRIBUTES = ['src', 'data-src', 'data-original', 'data-lazy-src', 'srcset', 'poster', 'data', 'value'].map(
-  (name) => nameCode(name),
-);
+const LAZY_ATTRIBUTES = ['data-src', 'data-original', 'data-lazy-src'].map((name) => nameCode(name));
+const MEDIA_ATTRIBUTES = [ATTR.src, ...LAZY_ATTRIBUTES, nameCode('srcset'), nameCode('poster'), ATTR.data, ATTR.value];
 const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange', 'onload'].map((name) =>
   nameCode(name),
 );
@@ -121,7 +121,9 @@ class PageReader implements TagHandler {
     else if (role & BREAKS) this.#print.endBlock();
     if (this.#inHead && !(role & FITS_HEAD) && !this.#inNoscript) this.#inHead = false;
     if (role & HIDES) this.#within = tag;
-    if (role & EMBEDS) for (const name of MEDIA_ATTRIBUTES) this.#links.media(this.#scanner.attribute(name));
+    if (role & EMBEDS)
+      for (const name of isPixel(this.#scanner) ? LAZY_ATTRIBUTES : MEDIA_ATTRIBUTES)
+        this.#links.media(this.#scanner.attribute(name));
     const flags = tag === TAG.a || tag === TAG.area ? this.#anchors.open(tag === TAG.a) : 0;
     if (role & IS_SPECIAL) this.#other(tag);
     if (this.#scanner.hasHandler) this.#handlers(tag, flags);

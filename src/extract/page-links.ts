@@ -9,11 +9,13 @@ const mayHoldNoise = (href: string): boolean => href.includes('?') || href.inclu
 /** What object stores and CDNs add to an address that is good for a while, and what keeps a beacon out of caches. */
 const SIGNATURE =
   /^(?:x-(?:amz|goog|oss)-[\w-]+|sig(?:nature)?|exp(?:ires?|iry)?|token|hmac|policy|key-pair-id|awsaccesskeyid|googleaccessid|__token__|hdnts|s[et]|sk[et]|ts|timestamp|_|rand(?:om)?|rnd|nocache|cachebuster)=|^(?:t(?:ime)?=)?\d{10}(?:\d{3})?$/i;
+/** Forums add the visitor's session to the addresses of avatars and attachments too. */
+const SESSION = /^(?:s|\w*sid|\w*sess\w*)=[a-z\d]{26,}$/i;
 
 const withoutSignature = (href: string): string =>
   withPairs(
     pathOf(href),
-    pairsOf(href).filter((pair) => !SIGNATURE.test(pair)),
+    pairsOf(href).filter((pair) => !SIGNATURE.test(pair) && !SESSION.test(pair)),
   );
 
 const withoutTokens = (href: string): string =>

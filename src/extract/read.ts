@@ -19,7 +19,7 @@ import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
 
 /** Raise it when a change to the extractors would give another reading of the same bytes. */
-export const EXTRACTOR_VERSION = 3;
+export const EXTRACTOR_VERSION = 4;
 
 /** Everything but the bytes that a reading depends on. */
 export interface ReadSettings extends RichSettings {

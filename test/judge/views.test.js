@@ -206,3 +206,29 @@ test("a thread's second page is listed under its pager's address, and not under 
     threads.map((path) => `${path}&s=2`),
   );
 });
+
+test('a photo that links its larger self is listed, although its address varies that of its album', async () => {
+  const albums = times(4, (n) => `/index.php?album=${n + 1}`);
+  const photosOf = (album) => times(5, (i) => `${album}&bild=IMG_${albums.indexOf(album)}${i}`);
+  const picture = (path, size) => `<img src="/i.php?${size}=${path.slice(-6)}">`;
+  const pages = albums.flatMap((album) => [
+    [
+      album,
+      laidOut(
+        name(album),
+        photosOf(album)
+          .map((path) => link(path, picture(path, 'klein')))
+          .join(''),
+      ),
+    ],
+    ...photosOf(album).map((path, i, all) => [
+      path,
+      laidOut(
+        'Galerie',
+        link(`/gross/${path.slice(-6)}.jpg`, picture(path, 'mittel')) + link(all[(i + 1) % 5], 'weiter'),
+      ),
+    ]),
+  ]);
+  const site = { '/': index(albums), '/robots.txt': 'User-agent: *\nDisallow: /gross/', ...Object.fromEntries(pages) };
+  (await steady(site, 60)).lists('/', albums, albums.flatMap(photosOf));
+});

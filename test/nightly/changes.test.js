@@ -87,6 +87,11 @@ const NOISES = {
     2,
     ({ night }) => `<img src="//cdn.example.test/a?Expires=${night}&Signature=${nameOf(night)}">`,
   ),
+  'an avatar with a session id': only(
+    2,
+    ({ night }) => `<img src="/file.php?avatar=7&amp;sid=${`${night}f`.repeat(16)}">`,
+  ),
+  'a pixel that runs a task': only(2, ({ night }) => `<img src="/task.php?do=${nameOf(night)}" width="1" height="1">`),
   'a picture from one of a few hosts': only(1, ({ night }) => `<img src="//img${night}.example.test/ann.png">`),
   'today, and then a date that could be the clock': only(1, ({ night }) => {
     const day = (days) => new Date(Date.now() - days * DAY).toISOString().slice(0, 10);

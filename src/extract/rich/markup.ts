@@ -1,5 +1,6 @@
 import { MAX_JSON_LD_LENGTH } from '../../limits.js';
 import { type JsonLdNode, jsonLdNodes } from '../head.js';
+import { isPixel } from '../pixel.js';
 import { nameCode, nameCodes, type TagHandler, TagScanner } from '../tags.js';
 import { largestIn } from './srcset.js';
 
@@ -31,7 +32,7 @@ const LABELS = codes('title', 'aria-label');
 const LANGUAGES = codes('lang', 'xml:lang');
 const META_NAMES = codes('property', 'name', 'itemprop', 'http-equiv');
 const META_VALUES = codes('content', 'datetime');
-const ATTR = nameCodes('autoplay', 'controls', 'height', 'loop', 'type', 'width');
+const ATTR = nameCodes('autoplay', 'controls', 'loop', 'type');
 
 const MOST_NODES = 10_000;
 
@@ -88,8 +89,7 @@ class MarkupReader implements TagHandler {
   }
 
   #image(): void {
-    // Counters and spacers.
-    if ([ATTR.width, ATTR.height].some((name) => /^[01](?:px)?$/.test(this.scanner.attribute(name) ?? ''))) return;
+    if (isPixel(this.scanner)) return;
     for (const address of [this.#address(SOURCES), largestIn(this.#address(SOURCE_SETS) ?? '')])
       if (address) this.found.images.push(address);
   }

@@ -15,7 +15,7 @@ import {
 } from '../../rules/phrases.js';
 import type { Context } from '../context.js';
 import { Seen } from '../site/seen.js';
-import type { Read, Survey } from './survey.js';
+import { PAGE, type Read, type Survey } from './survey.js';
 
 export interface Phrase {
   hash: number;
@@ -74,13 +74,19 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     isNumbered: false,
     words: 0,
   };
+  // A picture in a link speaks of the page that it leads to. If that is only its larger self, it is this page's own.
+  let toNoPage: Set<number> | undefined;
+  const leadsToNoPage = (picture: number): boolean => {
+    toNoPage ??= new Set(labels.filter((_, i) => !survey.is(survey.targetOf(links[i] as number), PAGE)).map(wordsOf));
+    return toNoPage.has(asLabel(picture));
+  };
   seen.clear(50);
   for (const i of survey.template.own(kind, content)) {
     const hash = phrases[i] as number;
     const facts = phrases[i + 1] as number;
     const letters = lettersOf(facts);
     if (facts & LINKED) own.labels.push(hash);
-    if (facts & LINKED || letters === 0) continue;
+    if ((facts & LINKED && !(facts & MEDIA && leadsToNoPage(hash))) || letters === 0) continue;
     const isCaption = isCaptionIn(content, facts);
     const isLong = ((content.blocks[blockOf(facts) + 1] as number) & LONG) !== 0;
     const isBody =

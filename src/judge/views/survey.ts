@@ -24,6 +24,8 @@ export const REWRITTEN = 8;
 export const VARIANT = 16;
 /** It shows the results of a search. */
 export const SEARCH = 32;
+/** It was read, or was cut as one of a kind that was. */
+export const PAGE = 64;
 
 /** Two lines of text: what a view never adds to its page. */
 export const PASSAGE_LETTERS = 80;
@@ -100,6 +102,7 @@ export class Survey {
     for (const [id, target] of comparisons.standIns()) this.#targets[id] = target;
     for (const [id, key, cut] of comparisons.unread()) {
       if (cut === 'trap') this.#kinds.add(mix(model.kindOf(key), TRAPS));
+      if (cut) this.set(id, PAGE);
       if (cut) this.#kinds.add(mix(model.kindOf(key), CUTS));
       else if (!key.endsWith('.js')) this.set(id, ITEM);
     }
@@ -133,6 +136,7 @@ export class Survey {
     const { id, key, content, yielded, referrer } = page;
     const kind = model.kindOf(key);
     this.signatures[id] = this.template.add(kind, page);
+    this.set(id, PAGE, content.kind === 'page');
     this.#kinds.add(mix(kind, PAGES));
     if (yielded) this.#kinds.add(mix(kind, YIELDS));
     const from = referrer === null || yielded ? undefined : urls.keyOf(referrer);
