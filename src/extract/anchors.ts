@@ -53,7 +53,7 @@ export class Anchors {
       this.#print.labelLetters = 0;
       this.#numberCount = this.#print.numberCount;
       this.#first = first;
-    }
+    } else this.#print.endPhrase();
     return flags;
   }
 

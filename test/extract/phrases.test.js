@@ -130,3 +130,10 @@ test('only the few links of a form with a password belong to signing in', () => 
   expect(flagsOf(form('<a href=lost>x</a>'), SIGN_IN)).toEqual({ lost: SIGN_IN, after: 0 });
   expect(flagsOf(form('<a href=menu>x</a>'.repeat(5)), SIGN_IN)).toEqual({ menu: 0, after: 0 });
 });
+
+test('the lines of a listing that their anchors part are the phrases of the same lines in a table', () => {
+  const hashes = (markup) => halves(read(markup).phrases, 0);
+  expect(hashes('<pre>first line\n<a href="#l1"></a>second line\n<a href="#l2"></a></pre>')).toEqual(
+    hashes('<table><tr><td>first line<tr><td>second line</table>'),
+  );
+});

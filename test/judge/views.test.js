@@ -209,7 +209,7 @@ test("a thread's second page is listed under its pager's address, and not under 
 
 test('a photo that links its larger self is listed, although its address varies that of its album', async () => {
   const albums = times(4, (n) => `/index.php?album=${n + 1}`);
-  const photosOf = (album) => times(5, (i) => `${album}&bild=IMG_${albums.indexOf(album)}${i}`);
+  const photosOf = (album) => times(5, (i) => `${album}&bild=${'abcd'[albums.indexOf(album)]}${'abcde'[i].repeat(5)}`);
   const picture = (path, size) => `<img src="/i.php?${size}=${path.slice(-6)}">`;
   const pages = albums.flatMap((album) => [
     [
@@ -225,10 +225,31 @@ test('a photo that links its larger self is listed, although its address varies 
       path,
       laidOut(
         'Galerie',
-        link(`/gross/${path.slice(-6)}.jpg`, picture(path, 'mittel')) + link(all[(i + 1) % 5], 'weiter'),
+        link(`/gross/${path.slice(-6)}.jpg`, picture(path, 'mittel')) +
+          link(all[(i + 1) % 5], 'weiter') +
+          (i === 2 ? '' : post(words(path))),
       ),
     ]),
   ]);
   const site = { '/': index(albums), '/robots.txt': 'User-agent: *\nDisallow: /gross/', ...Object.fromEntries(pages) };
   (await steady(site, 60)).lists('/', albums, albums.flatMap(photosOf));
+});
+
+test('a parameter that every script carries along is proven once for the whole site, and pagers are still followed', async () => {
+  const scripts = times(30, (i) => `/${name(i).replaceAll(' ', '_')}.php?${name(i).replaceAll(' ', '')}=1`);
+  const currencies = times(12, (i) => `&waehrung=${i + 1}`);
+  const pages = scripts.flatMap((script) =>
+    [script, `${script}&seite=2`].flatMap((path, sheet) => {
+      const links = sheet
+        ? ''
+        : [...currencies.map((more) => link(path + more, '')), link(`${path}&seite=2`, '2')].join('');
+      const page = laidOut(name(script), `${post(words(path))}<p>${links}</p>`);
+      return [path, ...currencies.map((more) => path + more)].map((address) => [address, page]);
+    }),
+  );
+  (await steady({ '/': index(scripts), ...Object.fromEntries(pages) }, 260)).lists(
+    '/',
+    scripts,
+    scripts.map((path) => `${path}&seite=2`),
+  );
 });

@@ -1,10 +1,11 @@
 import type { Learnt, Page, Trail } from '../../model.js';
 import { hash32, mix } from '../../rules/hash.js';
+import { pathOf, withPairs } from '../../rules/url.js';
 import type { Entry } from '../../store/frontier.js';
 import type { Refusal } from '../admission.js';
 import type { Context } from '../context.js';
 import { ENDORSED, NAMED, WANTED, YIELDED } from '../marks.js';
-import { growthOf, isAbout, keepsParameters, narrowPattern, scriptOf } from '../site/addresses.js';
+import { growthOf, isAbout, keepsParameters, narrowPattern, parametersOf, scriptOf } from '../site/addresses.js';
 import { FEWEST_CARRIERS, type Score, Scores, type Traits } from './traits.js';
 
 /** Misses in a row that a trait is given: at first, for each page that it has yielded, and at most. */
@@ -20,7 +21,7 @@ const NAMES: Patience = [30, 2, 300];
 /** A control that has led to nothing new from three pages does the same on the others. Five leaves room for chance. */
 const CONTROL: Patience = [5, 2, 60];
 /** A label may mislead in one kind and not in the next: the logs of old commits are views, and those of branches are not. Filters have kinds without end. */
-const OWN_TRIES = { kind: 2, script: 50 };
+const OWN_TRIES = { kind: 2, script: 50, parameter: 1 };
 /** A calendar is followed this many sheets past its last event, both ways together: more than three years of months. */
 const CHAIN_MISSES = 80;
 const MOST_CHAINS = 200;
@@ -140,7 +141,8 @@ export class Prospects {
   }
 
   /** A link from a page with content is followed, unless the same control has been tried on other pages. */
-  #asView(key: string, { name, kind, control, parts, script }: Traits, from: () => string): Refusal | undefined {
+  #asView(key: string, traits: Traits, from: () => string): Refusal | undefined {
+    const { name, kind, control, parts, script } = traits;
     const isUntried = (): boolean =>
       kind.misses < OWN_TRIES.kind && (script.tries ?? 0) < OWN_TRIES.script && !keepsParameters(from(), key);
     const wider = (): Score | undefined => {
@@ -150,7 +152,7 @@ export class Prospects {
       script.tries = (script.tries ?? 0) + 1;
       return undefined;
     };
-    const proof = isProven(control, CONTROL) ? control : wider();
+    const proof = isProven(control, CONTROL) ? control : (wider() ?? this.#idleParameter(key, traits));
     if (!proof) return undefined;
     const passed = ++proof.passed;
     const mayBeRecord = !kind.repeats && !isAbout(from(), key);
@@ -160,13 +162,21 @@ export class Prospects {
       : ['view', `links like it (${name}) were tried on several pages, and brought nothing new`];
   }
 
-  #asTrap(
-    entry: Trail & Pick<Entry, 'key'>,
-    { name, kind, parts, script, site }: Traits,
-    from: () => string,
-  ): Refusal | undefined {
+  /** A parameter that every link carries along, such as a currency, makes a new kind of each script. */
+  #idleParameter(key: string, { kind, parameters }: Traits): Score | undefined {
+    if (kind.yields > 0 || kind.misses < OWN_TRIES.parameter) return undefined;
+    const isAdded = (i: number): boolean =>
+      this.#context.urls.find(withPairs(pathOf(key), parametersOf(key).toSpliced(i, 1))) !== undefined;
+    return parameters.find((score, i) => isProven(score, SCRIPT) && isAdded(i));
+  }
+
+  #asTrap(entry: Trail & Pick<Entry, 'key'>, traits: Traits, from: () => string): Refusal | undefined {
+    const { name, kind, parts, script, site } = traits;
     const isWiderSpent = (): boolean =>
-      isSpent(script, SCRIPT) || isSpent(site, SITE) || parts.some((part) => isSpent(part, PART));
+      isSpent(script, SCRIPT) ||
+      isSpent(site, SITE) ||
+      parts.some((part) => isSpent(part, PART)) ||
+      this.#idleParameter(entry.key, traits) !== undefined;
     if (!isSpent(kind, KIND) && (isYielding(kind) || !isWiderSpent())) return undefined;
     return kind.misses < CHAIN_MISSES && this.#isBestChain(entry, kind, from()) ? undefined : ['trap', name];
   }
@@ -193,7 +203,7 @@ export class Prospects {
 
   /** Runs `work` without using up any sample: for asking again about a link that was passed over. */
   unsampled<Result>(traits: Traits, work: () => Result): Result {
-    const scores = [traits.kind, traits.control, ...traits.parts];
+    const scores = [traits.kind, traits.control, ...traits.parts, ...traits.parameters];
     const counts = scores.map(({ passed }) => passed);
     for (const score of scores) score.passed = 0;
     const { tries } = traits.script;

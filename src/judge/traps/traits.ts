@@ -40,6 +40,8 @@ export interface Traits {
   control: Score;
   /** Within its script: its label, if that has words, and its parameters. Combinations of them may never repeat, but they do. */
   parts: Score[];
+  /** Its parameters in their order, whatever the script. */
+  parameters: Score[];
   script: Score;
   site: Score;
   /** The kind with this file name extension, if the address has one. Its misses are assets, and its yields all other answers. */
@@ -93,9 +95,10 @@ export class Scores {
     const kind = hash32(name);
     const script = hash32(scriptOf(key, this.#folder));
     const words = wordsOf(label);
-    const parts = parametersOf(key)
+    const names = parametersOf(key)
       .slice(0, MOST_PARAMETERS)
-      .map((pair) => this.of(mix(script, hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')))));
+      .map((pair) => hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')));
+    const parts = names.map((one) => this.of(mix(script, one)));
     if (words !== 0) parts.push(this.of(mix(script, words)));
     if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
     const extension = EXTENSION.exec(key)?.[1];
@@ -104,6 +107,7 @@ export class Scores {
       kind: this.of(kind),
       control: this.of(mix(kind, words + 1)),
       parts,
+      parameters: names.map((one) => this.of(mix(GROWN, one))),
       script: this.of(mix(script, 0)),
       site: this.of(0),
       files: extension === undefined ? undefined : this.of(mix(kind, hash32(extension))),
@@ -111,12 +115,13 @@ export class Scores {
   }
 }
 
-export const scoresIn = ({ kind, control, parts, script, site }: Traits): Score[] => [
+export const scoresIn = ({ kind, control, parts, parameters, script, site }: Traits): Score[] => [
   kind,
   control,
   script,
   site,
   ...parts,
+  ...parameters,
 ];
 
 export function noteYield(score: Score): void {
