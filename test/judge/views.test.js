@@ -209,7 +209,7 @@ test("a thread's second page is listed under its pager's address, and not under 
 
 test('a photo that links its larger self is listed, although its address varies that of its album', async () => {
   const albums = times(4, (n) => `/index.php?album=${n + 1}`);
-  const photosOf = (album) => times(5, (i) => `${album}&bild=${'abcd'[albums.indexOf(album)]}${'abcde'[i].repeat(5)}`);
+  const photosOf = (album) => times(5, (i) => `${album}&bild=IMG_${albums.indexOf(album)}${i}`);
   const picture = (path, size) => `<img src="/i.php?${size}=${path.slice(-6)}">`;
   const pages = albums.flatMap((album) => [
     [
@@ -224,14 +224,14 @@ test('a photo that links its larger self is listed, although its address varies 
     ...photosOf(album).map((path, i, all) => [
       path,
       laidOut(
-        'Galerie',
-        link(`/gross/${path.slice(-6)}.jpg`, picture(path, 'mittel')) +
+        i === 2 ? 'Galerie' : name(path),
+        link(`/gross.php?bild=${path.slice(-6)}`, picture(path, 'mittel')) +
           link(all[(i + 1) % 5], 'weiter') +
           (i === 2 ? '' : post(words(path))),
       ),
     ]),
   ]);
-  const site = { '/': index(albums), '/robots.txt': 'User-agent: *\nDisallow: /gross/', ...Object.fromEntries(pages) };
+  const site = { '/': index(albums), '/robots.txt': 'User-agent: *\nDisallow: /gross', ...Object.fromEntries(pages) };
   (await steady(site, 60)).lists('/', albums, albums.flatMap(photosOf));
 });
 
