@@ -253,3 +253,33 @@ test('a parameter that every script carries along is proven once for the whole s
     scripts.map((path) => `${path}&seite=2`),
   );
 });
+
+test('a login box on the homepage alone does not save a login page, and costs no page with a text of its own', async () => {
+  const box = '<form method=post>Kennwort <input type=password></form>';
+  const closed = ['/mitglieder', '/kasse', '/vorstand'];
+  const stories = times(30, (i) => `/text/${i + 1}`);
+  const pages = {
+    '/': index([...stories, '/verein', ...closed]) + box,
+    ...each(stories, (path) => laidOut(name(path), post(words(path)))),
+    '/verein': laidOut('Wir', post(words('verein'))) + box,
+    ...each(closed, () =>
+      laidOut('Anmelden', `<p>Nur wer angemeldet ist und seinen Beitrag bezahlt hat darf diese Seite sehen</p>${box}`),
+    ),
+  };
+  (await steady(pages, 60)).lists('/', '/verein', stories);
+});
+
+test('threads that an index names are no stripped copies of their messages, whose layout most pages have', async () => {
+  const threads = times(6, (i) => `/faden/${i + 1}`);
+  const messagesOf = (thread) => times(4, (n) => `/brief/${thread.slice(7)}0${n}`);
+  const pages = threads.flatMap((thread) => [
+    [
+      thread,
+      `<h1>${name(thread)}</h1>${messagesOf(thread)
+        .map((path) => post(words(path)) + link(path, 'Brief'))
+        .join('')}`,
+    ],
+    ...messagesOf(thread).map((path) => [path, laidOut(name(thread), `<h1>${name(thread)}</h1>${post(words(path))}`)]),
+  ]);
+  (await steady({ '/': index(threads), ...Object.fromEntries(pages) }, 60)).includes(threads);
+});

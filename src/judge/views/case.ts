@@ -45,11 +45,17 @@ export const pageAt = ({ context }: Scene, id: number): Read => context.pages.ge
 
 export const kindName = ({ context }: Scene, { key }: Read): string => context.model.kinds.nameOf(key);
 
+/** No link calls it by its heading, and most of its text is sentences that several pages have. */
+function isNotice({ names, text, weight }: Own): boolean {
+  const shared = text.filter(({ pages, letters }) => pages >= FEWEST_VOTES && letters >= TEXT_LETTERS);
+  return names.length === 0 && shared.reduce((sum, { letters }) => sum + letters, 0) > weight * SAME_SHARE;
+}
+
 /** Until `areItemsKnown`, a list has no entries. */
 export function caseOf(scene: Scene, own: Own, areItemsKnown: boolean): Case {
   const { survey, shown } = scene;
   const { id, yielded, content } = own.page;
-  const asksForPassword = survey.asksForPassword(content, own.kind);
+  const asksForPassword = survey.asksForPassword(content, own.kind, isNotice(own));
   const isBare = survey.is(id, BARE);
   // A part of the site may have a layout of its own, and records that share their words.
   const mayBeCopy = isBare && !survey.isYielding(own.kind) && !(yielded && own.weight >= PASSAGE_LETTERS * 2);

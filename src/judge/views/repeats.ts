@@ -17,14 +17,20 @@ import { BARE, PASSAGE_LETTERS, REWRITTEN, type Read, SENTENCE_LETTERS } from '.
 
 const STRIPPED = "the same text without the site's layout";
 
+/** A thread that an index names has a plainer layout than its many messages, which lie behind it. It is no copy of theirs. */
+function mayBeStripped(scene: Scene, { id, depth }: Read, original: number): boolean {
+  const isInFront = depth !== null && depth < (pageAt(scene, original).depth ?? 0) && scene.survey.labels.isNamed(id);
+  return !isInFront && !scene.survey.is(original, BARE);
+}
+
 /** A list without the site's layout, which has the name of a listed page and links to it. */
-export function asStrippedList(
-  { survey, shown }: Scene,
-  { isBare, freshSentences, names, page }: Case,
-): Finding | undefined {
+export function asStrippedList(scene: Scene, { isBare, freshSentences, names, page }: Case): Finding | undefined {
+  const { survey, shown } = scene;
   if (!isBare || freshSentences >= SENTENCE_LETTERS * 2) return undefined;
   const linked = new Set(Array.from(page.content.links, (id) => survey.targetOf(id)));
-  const namesake = names.map((name) => shown.pageHeaded(name)).find((id) => linked.has(id) && !survey.is(id, BARE));
+  const namesake = names
+    .map((name) => shown.pageHeaded(name))
+    .find((id) => linked.has(id) && mayBeStripped(scene, page, id));
   return namesake ? ['view', STRIPPED, namesake] : undefined;
 }
 
@@ -72,7 +78,7 @@ export function asRepeat(scene: Scene, page: Case): Finding | undefined {
   if (page.freshSentences >= enough) return undefined;
   const other = pageAt(scene, home);
   const share = page.weight / shown.weightOf(home);
-  const isStripped = page.isBare && !survey.is(home, BARE);
+  const isStripped = page.isBare && mayBeStripped(scene, page.page, home);
   const isOtherKind = scene.context.model.kindOf(other.key) !== kind;
 
   if (share < SAME_SHARE) {

@@ -36,6 +36,8 @@ export const SENTENCE_LETTERS = 20;
 /** DESIGN's vote: a difference of address counts when it recurs on this many pages. */
 export const FEWEST_VOTES = 3;
 const TEMPLATE_SAMPLE = 300;
+/** Half of what makes a text template. */
+const RARE_SHARE = 0.2;
 
 const [PAGES, YIELDS, CUTS, TRAPS, ABOUTS, RICH, PASSWORDS] = [1, 2, 3, 4, 5, 6, 7];
 
@@ -61,6 +63,8 @@ export class Survey {
   readonly labels: Labels;
   readonly #context: Context;
   readonly #homePasswords: number;
+  /** If the homepage has a login box, few other pages share it. */
+  readonly #isLoginRare: boolean;
   readonly #flags: Uint8Array;
   /** For a URL that is another's with more in it: that one. */
   readonly bases: Int32Array;
@@ -94,6 +98,7 @@ export class Survey {
     const sample = comparisons.sample(TEMPLATE_SAMPLE).flatMap((id) => pages.get(id)?.content ?? []);
     const home = pages.get(urls.idOf(context.facts.home))?.content;
     this.#homePasswords = home?.declared.passwords ?? 0;
+    this.#isLoginRare = sample.filter(({ declared }) => declared.passwords).length < sample.length * RARE_SHARE;
     this.template = new Template(
       sample.filter(({ kind }) => kind === 'page'),
       home,
@@ -238,10 +243,10 @@ export class Survey {
   }
 
   /** Whether a page has a password field that is no part of the site's layout, nor of its kind's, as in some boards' comment form. */
-  asksForPassword({ declared: { passwords = 0 } }: Content, kind: number): boolean {
+  asksForPassword({ declared: { passwords = 0 } }: Content, kind: number, isNotice = false): boolean {
     const isUsual = (): boolean =>
       this.isYielding(kind) && this.#tally(kind, PASSWORDS) * 2 >= this.#tally(kind, PAGES);
-    return passwords > this.#homePasswords && !isUsual();
+    return passwords > (isNotice && this.#isLoginRare ? 0 : this.#homePasswords) && !isUsual();
   }
 
   /** Whether a place is where the pages of a kind have their text, as the body of a post is. */
