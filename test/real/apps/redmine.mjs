@@ -79,6 +79,8 @@ function instance({ folder, port }) {
     `REDMINE_INSTANCE=../../../..${folder}`,
     `BUNDLE_GEMFILE=${folder}/Gemfile`,
     'RAILS_ENV=production',
+    // Under libfaketime, Ruby's threads spin in place of waiting unless its monotonic clock is shifted too.
+    'DONT_FAKE_MONOTONIC=0',
   ];
   const bundle = (...args) => ['-C', ROOT, ...settings, 'bundle', ...args];
   run('env', bundle('install', '--local', '--quiet'));
