@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { why } from '../../dist/index.js';
 import { index, laidOut, name, post } from '../support/layout.js';
-import { link, steady } from '../support/legacy.js';
+import { crawled, link, steady } from '../support/legacy.js';
 import { each } from '../support/nights.js';
 import { project } from '../support/run.js';
 import { serve, times, words } from '../support/server.js';
@@ -282,4 +282,28 @@ test('threads that an index names are no stripped copies of their messages, whos
     ...messagesOf(thread).map((path) => [path, laidOut(name(thread), `<h1>${name(thread)}</h1>${post(words(path))}`)]),
   ]);
   (await steady({ '/': index(threads), ...Object.fromEntries(pages) }, 60)).includes(threads);
+});
+
+test('a product is found although the links like its own have only repeated other products for long', async () => {
+  const at = (shelf, id) => `/ware.php?regal=${shelf}&nr=${id}`;
+  const shelves = times(9, (n) => `/regal/${n + 1}`);
+  const idsOn = (shelf) => [...times(12, (i) => i + 1), ...(shelf === 9 ? [84] : [])];
+  const pages = shelves.flatMap((path, n) => [
+    [
+      path,
+      laidOut(
+        name(path),
+        post(words(path)) +
+          idsOn(n + 1)
+            .map((id) => link(at(n + 1, id), 'Details'))
+            .join('') +
+          link(shelves[n + 1] ?? '/', 'weiter'),
+      ),
+    ],
+    ...idsOn(n + 1).map((id) => [at(n + 1, id), laidOut(name(id), post(words(`ware ${id}`)))]),
+  ]);
+  const night = await crawled({ '/': index(shelves.slice(0, 1)), ...Object.fromEntries(pages) }, 110, {
+    concurrency: 1,
+  });
+  night.includes(at(9, 84));
 });

@@ -45,6 +45,13 @@ const NOISES = {
   'random items': ({ hits }) => list(picks(PAGES, 4, hits)),
   'random items, more or fewer': ({ hits }) => list(picks(PAGES, 1 + (hits % 6), hits)),
   'random items with their prices': ({ hits }) => picks(PAGES, 3, hits).map(item).join(''),
+  'nine of eleven items, the same all day but in another order': only(1, ({ night, path, asked }) => {
+    const some = PAGES.slice(night % 2 ? 2 : 0).slice(0, 9);
+    return list(asked[path] ? some.toReversed() : some);
+  }),
+  "a random item whose price is now and then like the last one's": only(1, ({ night, path, asked }) =>
+    night === 0 ? 'Sale: $85.00' : night === 1 && asked[path] ? 'Call us' : 'Sale: $90.00',
+  ),
   'related items, cached for a day': ({ path, night }) => list(picks(PAGES, 4, path + night)),
   'related items, cached for a day, more or fewer': ({ path, night, i }) =>
     list(picks(PAGES, 2 + ((i + night * 2) % 5), path + night)),
@@ -304,4 +311,17 @@ test('a pick that comes twice by chance, in the place of a list, moves no date',
   await crawl();
   expect(await moved()).toEqual([]);
   expect(state.asked[PAGES[0]]).toBeGreaterThan(2);
+});
+
+test('a page whose last line is a random banner is not taken for one that was cut short', async () => {
+  const run = await site('classes', ({ night, i }) => (i === 6 && night === 2 ? '' : 'In stock'));
+  const banner = (name) => `<div class=banner><a href="//${name}.example.test/">${nameOf(name)}</a></div>`;
+  run.state.reply = (whole, path) =>
+    whole + banner(run.state.night === 1 && path === PAGES[6] ? 'home' : `b${run.state.hits}`);
+  const home = run.site.pages['/'];
+  run.site.pages['/'] = () => home() + banner('home');
+  await run.crawl();
+  expect(await run.moved()).toEqual([]);
+  run.state.own[PAGES[6]] = { price: '7.25 EUR' };
+  expect(await run.moved()).toEqual([PAGES[6]]);
 });

@@ -1,5 +1,5 @@
 import type { Content } from '../../model.js';
-import { type Block, blockAt, HAS_LINKS, LONG, listBlocks, shapesOf, WORDLESS } from '../../rules/blocks.js';
+import { type Block, HAS_LINKS, LONG, listBlocks, shapesOf, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import { groupBy } from '../site/difference.js';
@@ -82,11 +82,14 @@ export class Census {
     return shape !== WORDLESS && this.#home.has(shape);
   }
 
-  /** Whether a page is shorter than it was, and lacks the last line that it shared with the homepage. */
-  hasLostEnd({ before, after }: Changed): boolean {
+  /** Whether a page is shorter than it was, and lacks the last line that it shared with the homepage. A banner below that is none. */
+  hasLostEnd({ kind, before, after }: Changed): boolean {
     if (after.blocks.length >= before.blocks.length) return false;
-    const last = blockAt(before, before.blocks.length - 2);
-    return this.isOnHomepage(last) && !shapesOf(after.blocks).has(last.shape);
+    const { volatile } = this.#context.model;
+    const last = listBlocks(before).findLast(
+      (block) => !volatile.rotatesSomewhere(block.place) && !volatile.excludes(kind, block),
+    );
+    return last !== undefined && this.isOnHomepage(last) && !shapesOf(after.blocks).has(last.shape);
   }
 
   pagesWith(name: number): number {

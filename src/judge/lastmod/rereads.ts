@@ -1,10 +1,10 @@
 import type { Content, Fingerprint, Page } from '../../model.js';
-import type { Block } from '../../rules/blocks.js';
+import { type Block, HAS_LINKS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { differenceOf, groupBy, lostEnd } from '../site/difference.js';
-import { slotOf } from '../site/volatile.js';
+import { differenceOf, groupBy, lostEnd, shuffledPlaces } from '../site/difference.js';
+import { hasPrice, slotOf } from '../site/volatile.js';
 import type { Census, Changed } from './census.js';
 import { type Change, changesOf, type Meanings } from './changes.js';
 
@@ -37,6 +37,18 @@ function countByTrial({ kind, changes }: Changed): Map<number, number> {
   return counts;
 }
 
+/** What further replies have shown to be by chance on one page. */
+interface Passed {
+  /** The indexes of the blocks that one has lacked. Two picks may have a price of one shape, which looks like a new price. */
+  blocks: Set<number>;
+  places: Set<number>;
+}
+
+const isStill =
+  (passed: Passed | undefined) =>
+  ({ sort, block }: Change): boolean =>
+    !passed?.places.has(block.place) && (sort === 'removed' || !passed?.blocks.has(block.index));
+
 export function endLost(whole: Fingerprint, part: Fingerprint): Block[] {
   const { added, removed } = differenceOf(whole, part);
   return lostEnd(whole, part, removed, added);
@@ -52,6 +64,7 @@ export class Rereads {
   readonly #answered = new Set<number>();
   /** For each of those whose changes stand where it has changed again: the most blocks that did so in each slot. */
   readonly #turnovers = new Map<number, Map<number, number>>();
+  readonly #passed = new Map<number, Passed>();
   #left: number;
   #unanswered = 0;
 
@@ -95,12 +108,16 @@ export class Rereads {
   async #outlasting(probe: Probe, revision: Revision, second: Fingerprint): Promise<Change[]> {
     const { page, before, after, meanings } = revision;
     const turnover = new Map<number, number>();
+    const passed: Passed = { blocks: new Set(), places: new Set() };
+    this.#passed.set(page.id, passed);
     for (let reading: Fingerprint | undefined = second, times = 1; ; times++) {
       const { added = [], removed = [], altered = [] } = reading ? differenceOf(after, reading) : {};
       for (const blocks of [added, removed, altered.map(([block]) => block)])
         for (const [slot, { length }] of groupBy(blocks, slotOf))
           turnover.set(slot, Math.max(turnover.get(slot) ?? 0, length));
-      const changes = changesOf(this.#context, page.key, before, after, meanings);
+      for (const { index } of removed) passed.blocks.add(index);
+      if (reading) for (const place of this.#placesOfPicks(revision, reading)) passed.places.add(place);
+      const changes = changesOf(this.#context, page.key, before, after, meanings).filter(isStill(passed));
       const restless = changes.filter(({ block }) => turnover.has(slotOf(block)));
       if (restless.length > 0) this.#turnovers.set(page.id, turnover);
       if (!reading || times > PROOFS || this.#left < 1 || restless.every(({ sort }) => sort === 'removed'))
@@ -109,8 +126,21 @@ export class Rereads {
     }
   }
 
+  /** Nine picks among eleven come again and again, but in another order. They have taken the turn of others, and are no new pages. */
+  #placesOfPicks({ after, changes }: Revision, reading: Fingerprint): number[] {
+    const lastKnown = this.#context.before?.lastId() ?? 0;
+    if (after.links.some((id) => id > lastKnown)) return [];
+    const hasSwapped = (place: number): boolean =>
+      changes.some(
+        ({ sort, block, isOneWay }) =>
+          sort === 'added' && !isOneWay && block.place === place && block.flags & HAS_LINKS,
+      );
+    return shuffledPlaces(after, reading).filter(hasSwapped);
+  }
+
   /** Last night's picks may not come again in a few requests. No more can have gone than the box is seen to hold. */
-  #withoutOldPicks({ page, changes }: Revision): Change[] {
+  #withoutOldPicks({ page, kind, changes }: Revision): Change[] {
+    const { volatile } = this.#context.model;
     const turnover = this.#turnovers.get(page.id);
     if (!turnover) return changes;
     const gone = groupBy(
@@ -118,7 +148,16 @@ export class Rereads {
       slotOf,
     );
     const isPick = (slot: number): boolean => (gone.get(slot)?.length ?? 0) <= (turnover.get(slot) ?? 0);
-    return changes.filter(({ sort, block }) => sort !== 'removed' || !isPick(slotOf(block)));
+    // A few prices come with many picks, and so again and again.
+    const isPicksPrice = ({ sort, block, isFact }: Change): boolean =>
+      sort === 'added' &&
+      !isFact &&
+      hasPrice(block) &&
+      turnover.has(slotOf(block)) &&
+      volatile.rotates(kind, block.place);
+    return changes.filter((change) =>
+      change.sort === 'removed' ? !isPick(slotOf(change.block)) : !isPicksPrice(change),
+    );
   }
 
   #isLasting(kind: number, change: Change): boolean {
@@ -129,7 +168,7 @@ export class Rereads {
   /** An advert may share its slot with each page's own text. Then only a page with more changes there has an edit. */
   unexplained(revision: Revision): Change[] {
     const { page, kind, changes } = revision;
-    if (this.#answered.has(page.id)) return this.#withoutOldPicks(revision);
+    if (this.#answered.has(page.id)) return this.#withoutOldPicks(revision).filter(isStill(this.#passed.get(page.id)));
     const counts = countByTrial(revision);
     return changes.filter((change) => {
       const name = trialName(kind, change);

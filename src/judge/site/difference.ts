@@ -40,6 +40,17 @@ export function differenceOf(before: Fingerprint, after: Fingerprint): Differenc
   return { added: paired.added.reverse(), removed: paired.removed, altered: paired.altered.reverse() };
 }
 
+/** The places in which the links that both readings have stand in another order. */
+export function shuffledPlaces(one: Fingerprint, other: Fingerprint): number[] {
+  const linksOf = (page: Fingerprint): Block[] => listBlocks(page).filter(({ flags }) => flags & HAS_LINKS);
+  const earlier = groupBy(linksOf(one), ({ hash, place }) => mix(hash, place));
+  return [...groupBy(linksOf(other), ({ place }) => place)].flatMap(([place, blocks]) => {
+    const twins = blocks.map(({ hash }) => earlier.get(mix(hash, place)) ?? []).filter(({ length }) => length === 1);
+    const indexes = twins.map(([twin]) => (twin as Block).index);
+    return indexes.some((index, i) => index > (indexes[i - 1] ?? index)) ? place : [];
+  });
+}
+
 /** How many of these blocks, which are in the page's order, are its very last. */
 function countAtEnd(blocks: Block[], page: Fingerprint): number {
   let count = 0;

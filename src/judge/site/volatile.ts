@@ -12,7 +12,7 @@ import {
   WORDLESS,
 } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
-import { type Difference, differenceOf, lostEnd } from './difference.js';
+import { type Difference, differenceOf, groupBy, lostEnd } from './difference.js';
 
 /** What has not changed for two months of nights is forgotten, so that a part of the layout may become content again. */
 const RUNS_REMEMBERED = 60;
@@ -64,6 +64,10 @@ export const relinkName = ({ place, shape }: Block): number => mix(mix(place, sh
 /** The name of a place that shows something else each time, on one kind of page. */
 export const rotationName = (kind: number, place: number): number => mix(mix(place, kind), ROTATES);
 
+/** The name of a slot where a page's own text stands among picks: a paragraph on any kind of page, and a short line on one. */
+const sharedName = (kind: number, block: Block): number =>
+  mix(mix(slotOf(block), SHARED), block.flags & LONG ? 0 : kind);
+
 /** The parts of a site's pages that change by themselves: counters, lines that come and go, and rotating boxes. */
 export class Volatile {
   /** Each name, with the runs since it last changed. */
@@ -111,7 +115,7 @@ export class Volatile {
 
   /** Whether a block is in a place that rotates, and not of a sort that has been seen to stand still there. */
   isPicked(kind: number, block: Block): boolean {
-    return this.rotates(kind, block.place) && !this.has(mix(slotOf(block), SHARED));
+    return this.rotates(kind, block.place) && !this.has(sharedName(kind, block));
   }
 
   /** Whether a place rotates on some kinds of page, while nothing is known of it on this one. */
@@ -174,7 +178,13 @@ export class Volatile {
     for (const place of swapping) this.add(swapName(place));
     for (const block of swapping.size > 0 ? listBlocks(page) : []) {
       if (!swapping.has(block.place) || changed.has(block.index) || block.flags & HAS_LINKS) continue;
-      if (block.flags & LONG || !this.rotates(kind, block.place)) this.add(mix(slotOf(block), SHARED));
+      if (block.flags & LONG || !this.rotates(kind, block.place)) this.add(sharedName(kind, block));
+    }
+    // A short line that has stood still by chance is given up when a page has none in its slot that does.
+    for (const blocks of groupBy(swapping.size > 0 ? listBlocks(page) : [], slotOf).values()) {
+      const block = blocks[0] as Block;
+      if (!(block.flags & LONG) && blocks.every(({ index }) => changed.has(index)) && this.rotates(kind, block.place))
+        this.#names.delete(sharedName(kind, block));
     }
   }
 

@@ -37,6 +37,9 @@ const LONG_RUN = 50;
 /** So many assets, and nothing else, show that a folder or a script hands out files under an extension. */
 const FEWEST_ASSETS = 10;
 
+/** A kind's first pages are new by their layout and by chance. So many are its records. */
+const FEWEST_RECORDS = 5;
+
 const isSampled = (passed: number): boolean => passed >= FIRST_SAMPLE && (passed & (passed - 1)) === 0;
 const limitOf = ({ yields }: Score, [first, each, most]: Patience): number => Math.min(first + each * yields, most);
 const isSpent = (score: Score, patience: Patience): boolean => score.misses >= limitOf(score, patience);
@@ -66,6 +69,10 @@ export class Prospects {
 
   traitsOf({ key, label }: Pick<Entry, 'key' | 'label'>): Traits {
     return this.#scores.traitsOf(this.#context.model.kinds.nameOf(key), key, label);
+  }
+
+  noteRequest(key: string): void {
+    this.#scores.noteRequest(key);
   }
 
   /** The score of the new names that lead to a kind from pages without content. */
@@ -121,6 +128,8 @@ export class Prospects {
     if (wasCut && !kind.hasYieldedTonight) return [previous.reason as 'trap' | 'view', previous.detail];
     const isEndorsed = marks.has(id, ENDORSED);
     if (marks.has(id, NAMED) && (isEndorsed || !isSpent(this.namesOf(traits), NAMES))) return undefined;
+    // A shop links each product under many addresses. That those repeat says nothing of a product that none has shown.
+    if (traits.newIds && traits.newIds.yields >= FEWEST_RECORDS && !isSpent(traits.newIds, KIND)) return undefined;
     if (traits.site.misses === 0 && kind.misses === 0 && traits.control.misses === 0) return undefined;
     return isEndorsed && !kind.isEndless ? this.#asView(key, traits, from) : this.#asTrap(entry, traits, from);
   }

@@ -3,6 +3,7 @@ import { hash32, mix } from '../../rules/hash.js';
 import { wordsOf } from '../../rules/phrases.js';
 import { nameOf } from '../../rules/url.js';
 import { parametersOf, repeatsIn, scriptOf } from '../site/addresses.js';
+import { Table } from '../site/table.js';
 
 /** What the links with one trait have brought so far. */
 export interface Score {
@@ -42,6 +43,8 @@ export interface Traits {
   parts: Score[];
   /** Its parameters in their order, whatever the script. */
   parameters: Score[];
+  /** Its kind's links with an id that no address has been requested with, if it is one. */
+  newIds: Score | undefined;
   script: Score;
   site: Score;
   /** The kind with this file name extension, if the address has one. Its misses are assets, and its yields all other answers. */
@@ -55,6 +58,7 @@ const MOST_STORED = 5_000;
 const MOST_PARAMETERS = 12;
 /** The trait of all paths that repeat a folder. One relative link in a template makes them under every folder of a site. */
 const GROWN = 1;
+const ID = /=\d+$/;
 /** Of the last value in the query that has one, or of a path without a query. */
 const EXTENSION = /\.(?!html?$)([a-z][a-z\d]{0,4})(?:$|[&;][^.]*$)/i;
 
@@ -62,6 +66,7 @@ const EXTENSION = /\.(?!html?$)([a-z][a-z\d]{0,4})(?:$|[&;][^.]*$)/i;
 export class Scores {
   readonly #scores = new Map<number, Score>();
   readonly #folder: string;
+  readonly #ids = new Table(1 << 18);
 
   constructor(folder: string, stored: Learnt['traits'] = []) {
     this.#folder = folder;
@@ -91,13 +96,17 @@ export class Scores {
       for (const [trait, { yields, misses }] of this.#scores) if (yields + misses < least) this.#scores.delete(trait);
   }
 
+  noteRequest(key: string): void {
+    for (const pair of parametersOf(key)) if (ID.test(pair)) this.#ids.set(hash32(pair), 1);
+  }
+
   traitsOf(name: string, key: string, label: number): Traits {
     const kind = hash32(name);
     const script = hash32(scriptOf(key, this.#folder));
     const words = wordsOf(label);
-    const names = parametersOf(key)
-      .slice(0, MOST_PARAMETERS)
-      .map((pair) => hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')));
+    const pairs = parametersOf(key).slice(0, MOST_PARAMETERS);
+    const hasNewId = pairs.some((pair) => ID.test(pair) && this.#ids.get(hash32(pair)) === 0);
+    const names = pairs.map((pair) => hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')));
     const parts = names.map((one) => this.of(mix(script, one)));
     if (words !== 0) parts.push(this.of(mix(script, words)));
     if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
@@ -108,6 +117,7 @@ export class Scores {
       control: this.of(mix(kind, words + 1)),
       parts,
       parameters: names.map((one) => this.of(mix(GROWN, one))),
+      newIds: hasNewId ? this.of(mix(kind, 0)) : undefined,
       script: this.of(mix(script, 0)),
       site: this.of(0),
       files: extension === undefined ? undefined : this.of(mix(kind, hash32(extension))),
@@ -115,13 +125,14 @@ export class Scores {
   }
 }
 
-export const scoresIn = ({ kind, control, parts, parameters, script, site }: Traits): Score[] => [
+export const scoresIn = ({ kind, control, parts, parameters, newIds, script, site }: Traits): Score[] => [
   kind,
   control,
   script,
   site,
   ...parts,
   ...parameters,
+  ...(newIds ? [newIds] : []),
 ];
 
 export function noteYield(score: Score): void {

@@ -71,6 +71,7 @@ export class Yields {
   async observe(entry: Entry, traits: Traits, visit: Visit, from: () => string): Promise<boolean> {
     const { marks } = this.#context;
     const { content, outcome, target } = visit;
+    this.#prospects.noteRequest(entry.key);
     if (traits.kind.yields + traits.kind.misses === 0) traits.script.kinds = (traits.script.kinds ?? 0) + 1;
     if (outcome !== 'ok' || !content) {
       // A redirect's target takes its place. A dead link says nothing about the others of its kind.
