@@ -6,10 +6,11 @@ import type { Db } from './database.js';
 /** A smaller log is moved in less time than a thread takes to start. */
 const LARGE_LOG_BYTES = 16 * 2 ** 20;
 
+// SQLite syncs the database only after a pass during which nothing was committed, as is likely for a short second one.
 const SCRIPT = `
   const { library, file } = require('node:worker_threads').workerData;
   const db = new (require(library))(file, { fileMustExist: true });
-  try { db.pragma('wal_checkpoint(PASSIVE)'); } finally { db.close(); }`;
+  try { for (let pass = 0; pass < 2; pass++) db.pragma('wal_checkpoint(PASSIVE)'); } finally { db.close(); }`;
 
 /** Moves what a walk has left in the write-ahead log into the database on another thread, while this one goes on. */
 export async function checkpointAside({ name: file }: Db): Promise<void> {
