@@ -1,5 +1,6 @@
 import type { Content } from '../../model.js';
 
+/** Two addresses may be one page. Three that differed and now show one text are no chance. */
 const FEWEST_PAGES = 3;
 /** The latest texts that are remembered. A notice takes the place of many pages in a row. */
 const MOST_SHAPES = 200;

@@ -4,6 +4,7 @@ import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import { emptiedTogether } from './emptied.js';
 
+/** Two addresses may be one page. Three that differed and now show one text are no chance. */
 const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';
 
