@@ -58,7 +58,9 @@ export default async function gitit({ folder, port }) {
     save(fileOf(name), `${head}${words(pick([8, 20, 50]))}.\n\n${range(pick([0, 1, 3, 8]), block).join('\n\n')}\n`);
     if (i < 6) append(name, list(names.filter((_, n) => n >= 6 && n % 6 === i).map(link)));
     if (i % 13 === 5) append(name, `${words(6)} ${link(`${words(2)} wanted`)}.`);
-    if (i % 3 === 2) commit((time += 3 * DAY));
+    if (i % 3 !== 2) return;
+    time += 3 * DAY;
+    commit(time);
   });
   for (const name of discussed) {
     save(fileOf(`@${name}`), range(pick([1, 2, 5]), () => `${words(pick([8, 30]))}. -- ${words(1)}\n`).join('\n'));
@@ -68,7 +70,8 @@ export default async function gitit({ folder, port }) {
   append(names[9], `${words(5)} ${link('Former name')}.`);
   for (let round = 0; round < 3; round++) {
     for (const name of names.filter((_, i) => i % (4 + round * 4) === 0)) append(name, block());
-    commit((time += 9 * DAY));
+    time += 9 * DAY;
+    commit(time);
   }
   const first = git('log', '--format=%H', '--', `${names[12]}.page`).split('\n').at(-1);
   append(names[12], `${words(4)} [an earlier version](/${encodeURI(names[12])}?revision=${first}).`);

@@ -82,10 +82,7 @@ export default async function shaarli(site) {
   const { php, serve } = privatePhp(site);
   function write() {
     const hashes = php(['-r', STORE, join(data, 'datastore.php')], { cwd: root, input: JSON.stringify(bookmarks) });
-    hashes
-      .trim()
-      .split('\n')
-      .forEach((hash, i) => (bookmarks[i].name = `shaare ${hash}`));
+    for (const [i, hash] of hashes.trim().split('\n').entries()) bookmarks[i].name = `shaare ${hash}`;
     run('chown', ['-R', 'www-data:', data]);
   }
   write();
