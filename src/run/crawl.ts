@@ -16,9 +16,9 @@ import { askIfLive, linesMissingFrom } from './live.js';
 import { refuseBadSelectors, strayOutWarnings } from './preflight.js';
 import { lastWarnings, repeatsAmong } from './repeats.js';
 import { tellChanges, withTelling } from './telling.js';
-import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
+import { type Lease, type Workspace, withWorkspace } from './workspace.js';
 
-export interface Hooks extends Tenure {
+export interface Hooks extends Lease {
   /** Stops the run, which then publishes nothing and rejects with the signal's reason. The next run goes on from there. */
   signal?: AbortSignal | undefined;
   /** Called when the phase changes, and at most ten times a second while crawling. */

@@ -6,7 +6,7 @@ import { refuseTornLogin } from '../rules/login.js';
 import { siteName } from '../rules/scope.js';
 import { Notices } from '../store/notices.js';
 import type { Summary } from '../summary.js';
-import { type Tenure, type Workspace, withWorkspace } from './workspace.js';
+import { type Lease, type Workspace, withWorkspace } from './workspace.js';
 
 /** Who hears of a crawl, and in which order. A dry run tells nobody. */
 
@@ -32,7 +32,7 @@ export async function tellChanges(workspace: Workspace, options: Options, summar
 export async function withTelling(
   start: URL,
   options: Options,
-  hooks: Tenure & { signal?: AbortSignal | undefined },
+  hooks: Lease & { signal?: AbortSignal | undefined },
   crawl: () => Promise<Summary>,
 ): Promise<Summary> {
   refuseTornLogin(options.webhook, '--webhook');

@@ -24,7 +24,7 @@ export interface Workspace extends Press {
 }
 
 /** For a run whose right to its site can end, as a worker's does. */
-export interface Tenure {
+export interface Lease {
   /** Called before anything is published or put in a bucket. It throws if the site is no longer this run's. */
   confirm?: (() => Promise<void>) | undefined;
 }
@@ -59,7 +59,7 @@ function lockSiteFolder(folder: SiteFolder, out: string): Lock {
 }
 
 /** What a run holds before it opens the database. `copy` is there if storage is in a bucket. */
-interface Holdings extends Tenure, Pick<Workspace, 'folder' | 'destination'> {
+interface Holdings extends Lease, Pick<Workspace, 'folder' | 'destination'> {
   copy: SiteCopy | undefined;
 }
 
@@ -84,7 +84,7 @@ async function withDatabase<Result>(
         await confirm?.();
         if (!copy) return;
         await copy.save(db);
-        // A large upload may outlast the run's tenure.
+        // A large upload may outlast the run's lease.
         await confirm?.();
       },
       async hasStaged(files) {
@@ -124,7 +124,7 @@ export async function withWorkspace<Result>(
   name: string,
   places: Places & { proxy?: string | undefined },
   work: (workspace: Workspace) => Promise<Result>,
-  { confirm }: Tenure = {},
+  { confirm }: Lease = {},
 ): Promise<Result> {
   const storage = placeAddress(places.storage);
   const out = placeAddress(places.out ?? `${storage}/${name}/public`);

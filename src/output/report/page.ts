@@ -16,7 +16,7 @@ import { urlTable } from './url-table.js';
 import type { View } from './view.js';
 import { minute, readable } from './wording.js';
 
-export interface Standing {
+export interface SiteState {
   /** How the last run ended. */
   ending: Ending;
   published: InPlace | undefined;
@@ -29,7 +29,7 @@ export interface Standing {
 /** What comes before this tells the state, and can be replaced alone. A site's text cannot hold it, since `<` is escaped. */
 export const END_OF_TOP = '<!--crawl-->';
 
-export function reportTop({ ending, published, history, shows }: Standing): string {
+export function reportTop({ ending, published, history, shows }: SiteState): string {
   const name = readable(ending.site.replace(/^https?:\/\/|\/$/g, ''));
   const { label, tone, heading, lines } = stateOf(ending, published);
   const effort =
@@ -49,7 +49,7 @@ export function reportTop({ ending, published, history, shows }: Standing): stri
   }${heading && html`<div class="verdict ${tone}"><h2>${heading}</h2>\n${paragraphs}</div>`}`.source;
 }
 
-function findings({ ending, history }: Standing, view: View): Part {
+function findings({ ending, history }: SiteState, view: View): Part {
   const summary = isSummary(ending) ? ending : undefined;
   const news = view.tally.changes;
   const lists = [...(news ? changesSection(view, news, view.isPublished) : []), ...listsOf(view)];
@@ -69,13 +69,13 @@ ${folderTree(view)}${urlTable(view)}`;
 }
 
 /** The report, a piece at a time. */
-export async function* reportPage(standing: Standing, view: View | undefined): AsyncGenerator<string> {
-  const { ending, history } = standing;
+export async function* reportPage(siteState: SiteState, view: View | undefined): AsyncGenerator<string> {
+  const { ending, history } = siteState;
   const robotsLines = (isSummary(ending) ? ending.robotsMissing : []).map(
     (line) => html` <code class="command">${line}</code>`,
   );
-  yield reportTop(standing) + END_OF_TOP;
-  yield html`${view ? findings(standing, view) : historyChart(history)}</main>
+  yield reportTop(siteState) + END_OF_TOP;
+  yield html`${view ? findings(siteState, view) : historyChart(history)}</main>
 <footer>${robotsLines.length > 0 && html`<p>For robots.txt:${robotsLines}</p>`}<p>Written by crawlmap ${VERSION}. The next run replaces this file.</p></footer>\n`
     .source;
   if (view) yield* dataBlocks(view);

@@ -8,7 +8,7 @@ import { tally } from '../../store/tally.js';
 import type { Summary } from '../../summary.js';
 import { replaceFile } from './frame.js';
 import { gather } from './gather.js';
-import { END_OF_TOP, reportPage, reportTop, type Standing } from './page.js';
+import { END_OF_TOP, reportPage, reportTop, type SiteState } from './page.js';
 import { SCRIPT } from './script/index.js';
 import type { Ending, Halt } from './state.js';
 import type { View } from './view.js';
@@ -21,7 +21,7 @@ export interface ReportPlace {
   file: string;
 }
 
-function standingOf({ db }: ReportPlace, ending: Ending, shows?: string): Standing {
+function siteStateOf({ db }: ReportPlace, ending: Ending, shows?: string): SiteState {
   const runs = new Runs(db);
   const current = new Publications(db).get('current');
   const published = current && { listed: current.listed, at: runs.get(current.run)?.activeAt };
@@ -42,7 +42,7 @@ export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Su
 
 /** Writes report.html for a crawl that reached its end. */
 export async function writeReport(place: ReportPlace, summary: Summary, view: View | undefined): Promise<void> {
-  await replaceFile(place.file, reportPage(standingOf(place, summary), view));
+  await replaceFile(place.file, reportPage(siteStateOf(place, summary), view));
 }
 
 /** The same for any other ending. It describes the published crawl or, if there is none, as much as `run` walked. */
@@ -51,7 +51,7 @@ export async function writeHaltReport(place: ReportPlace, halt: Halt, run?: numb
   const isUnfinished = !published && run !== undefined && hasPages(place.db, run);
   const view = viewOf(place, { run: published ?? (isUnfinished ? run : 0), isUnfinished });
   const shows = isUnfinished ? 'this crawl as far as it got' : 'the last published crawl';
-  await replaceFile(place.file, reportPage(standingOf(place, halt, view && shows), view));
+  await replaceFile(place.file, reportPage(siteStateOf(place, halt, view && shows), view));
 }
 
 /** Gives the report a new state, and leaves what it says of its crawl. False if there is none that this release wrote. */
@@ -59,6 +59,6 @@ export async function restateReport(place: ReportPlace, ending: Ending, shows?: 
   const page = existsSync(place.file) ? readFileSync(place.file, 'utf8') : '';
   const at = page.indexOf(END_OF_TOP);
   if (at < 0 || !page.includes(SCRIPT)) return false;
-  await replaceFile(place.file, [reportTop(standingOf(place, ending, shows)), page.slice(at)]);
+  await replaceFile(place.file, [reportTop(siteStateOf(place, ending, shows)), page.slice(at)]);
   return true;
 }
