@@ -71,3 +71,6 @@ export function declareDirectives(declared: Declared, values: readonly string[],
 /** The engines that are told by now not to keep a page. */
 export const enginesRefusing = ({ closed }: Pick<Directives, 'closed'>, now: number): Engine[] =>
   closed ? ENGINES.filter((engine) => (closed[engine] ?? Number.POSITIVE_INFINITY) <= now) : [];
+
+export const isClosedToAll = (declared: Pick<Directives, 'closed'>, now: number): boolean =>
+  enginesRefusing(declared, now).length === ENGINES.length;

@@ -1,5 +1,5 @@
 import type { Content, Page, Reason, Visit } from '../model.js';
-import { ENGINES, enginesRefusing } from './directives.js';
+import { isClosedToAll } from './directives.js';
 
 /** How the result of a fetch becomes the state of a page. */
 
@@ -59,7 +59,7 @@ export function ownReason({ kind, declared }: Content, isPrivate: boolean): [Rea
   if (isPrivate) return ['private', null];
   if (declared.refresh !== undefined) return ['redirect', 'a refresh after zero seconds'];
   if (declared.noindex !== undefined) return ['noindex', declared.noindex];
-  if (!declared.closed || enginesRefusing(declared, Date.now()).length < ENGINES.length) return undefined;
+  if (!declared.closed || !isClosedToAll(declared, Date.now())) return undefined;
   const from = Math.max(...Object.values(declared.closed));
   return [
     'noindex',

@@ -3,7 +3,7 @@ import { kindOf } from '../extract/kind.js';
 import { pageAsUtf8 } from '../extract/text.js';
 import { actionIn } from '../judge/actions/address.js';
 import { type Failure, header, headerValues, isFailure, type Reply, redirectTarget } from '../net/reply.js';
-import { ENGINES, enginesRefusing, readDirectives } from '../rules/directives.js';
+import { isClosedToAll, readDirectives } from '../rules/directives.js';
 import { decodeRobots, parseRobots, type Robots } from '../rules/robots.js';
 import { clip, type Located, quote, type Report, type Rule } from './findings.js';
 import { identityOf, targetOf } from './loc.js';
@@ -17,7 +17,7 @@ const WANTED_BYTES = 4 * 2 ** 20;
 /** As a crawl has it: for all robots, or for both Google and Bing, whether headers or meta elements say so. */
 function isNoindex(values: string[]): boolean {
   const { noindex, closed } = readDirectives(values);
-  return noindex || enginesRefusing({ closed }, Date.now()).length === ENGINES.length;
+  return noindex || isClosedToAll({ closed }, Date.now());
 }
 
 function judgePage(url: URL, reply: Reply, tags: string[]): Verdict | undefined {

@@ -174,14 +174,16 @@ export class Volatile {
   #learnShared(kind: number, page: Fingerprint, { added, removed, altered }: Difference): void {
     const vacated = new Set(removed.map(({ place }) => place));
     const swapping = new Set(added.flatMap(({ place }) => (vacated.has(place) ? place : [])));
+    if (swapping.size === 0) return;
+    const all = listBlocks(page);
     const changed = new Set([...added, ...altered.map(([, after]) => after)].map(({ index }) => index));
     for (const place of swapping) this.add(swapName(place));
-    for (const block of swapping.size > 0 ? listBlocks(page) : []) {
+    for (const block of all) {
       if (!swapping.has(block.place) || changed.has(block.index) || block.flags & HAS_LINKS) continue;
       if (block.flags & LONG || !this.rotates(kind, block.place)) this.add(sharedName(kind, block));
     }
     // A short line that has stood still by chance is given up when a page has none in its slot that does.
-    for (const blocks of groupBy(swapping.size > 0 ? listBlocks(page) : [], slotOf).values()) {
+    for (const blocks of groupBy(all, slotOf).values()) {
       const block = blocks[0] as Block;
       if (!(block.flags & LONG) && blocks.every(({ index }) => changed.has(index)) && this.rotates(kind, block.place))
         this.#names.delete(sharedName(kind, block));
