@@ -45,10 +45,29 @@ const NOISES = {
   'random items': ({ hits }) => list(picks(PAGES, 4, hits)),
   'random items, more or fewer': ({ hits }) => list(picks(PAGES, 1 + (hits % 6), hits)),
   'random items with their prices': ({ hits }) => picks(PAGES, 3, hits).map(item).join(''),
-  'nine of eleven items, the same all day but in another order': only(1, ({ night, path, asked }) => {
-    const some = PAGES.slice(night % 2 ? 2 : 0).slice(0, 9);
-    return list(asked[path] ? some.toReversed() : some);
+  'nine of ten items, which come again twice in another order': only(1, ({ night, path, asked }) => {
+    const times = asked[path] ?? 0;
+    return list(picks(PAGES.slice(0, 10).toSpliced(night * 2 + Number(times > 2), 1), 9, times));
   }),
+  "nine items, of which a new one takes a known pick's turn and comes again each time": only(1, (page) => {
+    const [first, again = first] = [
+      [[0, 1, 8]],
+      [
+        [1, 8, 12],
+        [1, 9, 12],
+      ],
+      [
+        [1, 10, 12],
+        [13, 10, 12],
+      ],
+    ][page.night];
+    const others = (page.asked[page.path] ? again : first).map((i) => PAGES[i]);
+    return list(picks([...PAGES.slice(2, 8), ...others], 9, page.hits));
+  }),
+  'nine of eleven items with their prices': only(1, ({ hits }) =>
+    picks(PAGES.slice(0, 11), 9, hits).map(item).join(''),
+  ),
+  'a list of items in a random order': only(1, ({ hits }) => list(picks(PAGES, 16, hits))),
   "a random item whose price is now and then like the last one's": only(1, ({ night, path, asked }) =>
     night === 0 ? 'Sale: $85.00' : night === 1 && asked[path] ? 'Call us' : 'Sale: $90.00',
   ),
@@ -138,6 +157,11 @@ const EDITS = {
     1,
     (_, isNew) =>
       `We began 20 years ago. ${words('story')}. It is ${isNew ? 'red' : 'blue'}. We like it. Come and see.`,
+  ],
+  'more items in a list of a random order': [1, ({ hits }, isNew) => list(picks(PAGES.slice(0, 8 + isNew), 9, hits))],
+  'other items in a list of a random order': [
+    1,
+    ({ hits }, isNew) => list(picks(PAGES.slice(isNew, 8 + isNew), 8, hits)),
   ],
   'a time of delivery': [1, (_, isNew) => `Ships in ${3 + isNew} days`],
   'a number of guests': [1, (_, isNew) => `Sleeps ${4 + isNew} guests`],

@@ -1,9 +1,9 @@
 import type { Content, Fingerprint, Page } from '../../model.js';
-import { type Block, HAS_LINKS } from '../../rules/blocks.js';
+import type { Block } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { differenceOf, groupBy, lostEnd, shuffledPlaces } from '../site/difference.js';
+import { differenceOf, groupBy, lostEnd, shuffledBlocks } from '../site/difference.js';
 import { hasPrice, slotOf } from '../site/volatile.js';
 import type { Census, Changed } from './census.js';
 import { type Change, changesOf, type Meanings } from './changes.js';
@@ -37,17 +37,11 @@ function countByTrial({ kind, changes }: Changed): Map<number, number> {
   return counts;
 }
 
-/** What further replies have shown to be by chance on one page. */
-interface Passed {
-  /** The indexes of the blocks that one has lacked. Two picks may have a price of one shape, which looks like a new price. */
-  blocks: Set<number>;
-  places: Set<number>;
-}
-
+/** `passed` are the indexes of the blocks that a further reply has lacked. Two picks may have a price of one shape, which looks like a new price. */
 const isStill =
-  (passed: Passed | undefined) =>
+  (passed: Set<number> | undefined) =>
   ({ sort, block }: Change): boolean =>
-    !passed?.places.has(block.place) && (sort === 'removed' || !passed?.blocks.has(block.index));
+    sort === 'removed' || !passed?.has(block.index);
 
 export function endLost(whole: Fingerprint, part: Fingerprint): Block[] {
   const { added, removed } = differenceOf(whole, part);
@@ -64,7 +58,7 @@ export class Rereads {
   readonly #answered = new Set<number>();
   /** For each of those whose changes stand where it has changed again: the most blocks that did so in each slot. */
   readonly #turnovers = new Map<number, Map<number, number>>();
-  readonly #passed = new Map<number, Passed>();
+  readonly #passed = new Map<number, Set<number>>();
   #left: number;
   #unanswered = 0;
 
@@ -108,34 +102,24 @@ export class Rereads {
   async #outlasting(probe: Probe, revision: Revision, second: Fingerprint): Promise<Change[]> {
     const { page, before, after, meanings } = revision;
     const turnover = new Map<number, number>();
-    const passed: Passed = { blocks: new Set(), places: new Set() };
+    const passed = new Set<number>();
     this.#passed.set(page.id, passed);
     for (let reading: Fingerprint | undefined = second, times = 1; ; times++) {
       const { added = [], removed = [], altered = [] } = reading ? differenceOf(after, reading) : {};
       for (const blocks of [added, removed, altered.map(([block]) => block)])
         for (const [slot, { length }] of groupBy(blocks, slotOf))
           turnover.set(slot, Math.max(turnover.get(slot) ?? 0, length));
-      for (const { index } of removed) passed.blocks.add(index);
-      if (reading) for (const place of this.#placesOfPicks(revision, reading)) passed.places.add(place);
+      for (const { index } of removed) passed.add(index);
       const changes = changesOf(this.#context, page.key, before, after, meanings).filter(isStill(passed));
       const restless = changes.filter(({ block }) => turnover.has(slotOf(block)));
       if (restless.length > 0) this.#turnovers.set(page.id, turnover);
-      if (!reading || times > PROOFS || this.#left < 1 || restless.every(({ sort }) => sort === 'removed'))
-        return changes;
+      // Another order may be a whole list's, or that of picks which have all come again.
+      const shuffled = new Set((reading ? shuffledBlocks(after, reading) : []).map(({ place }) => place));
+      const isOpen =
+        restless.some(({ sort }) => sort !== 'removed') || changes.some(({ block }) => shuffled.has(block.place));
+      if (!reading || times > PROOFS || this.#left < 1 || !isOpen) return changes;
       reading = await this.#reread(probe, revision);
     }
-  }
-
-  /** Nine picks among eleven come again and again, but in another order. They have taken the turn of others, and are no new pages. */
-  #placesOfPicks({ after, changes }: Revision, reading: Fingerprint): number[] {
-    const lastKnown = this.#context.before?.lastId() ?? 0;
-    if (after.links.some((id) => id > lastKnown)) return [];
-    const hasSwapped = (place: number): boolean =>
-      changes.some(
-        ({ sort, block, isOneWay }) =>
-          sort === 'added' && !isOneWay && block.place === place && block.flags & HAS_LINKS,
-      );
-    return shuffledPlaces(after, reading).filter(hasSwapped);
   }
 
   /** Last night's picks may not come again in a few requests. No more can have gone than the box is seen to hold. */

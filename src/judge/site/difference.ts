@@ -40,14 +40,22 @@ export function differenceOf(before: Fingerprint, after: Fingerprint): Differenc
   return { added: paired.added.reverse(), removed: paired.removed, altered: paired.altered.reverse() };
 }
 
-/** The places in which the links that both readings have stand in another order. */
-export function shuffledPlaces(one: Fingerprint, other: Fingerprint): number[] {
-  const linksOf = (page: Fingerprint): Block[] => listBlocks(page).filter(({ flags }) => flags & HAS_LINKS);
-  const earlier = groupBy(linksOf(one), ({ hash, place }) => mix(hash, place));
-  return [...groupBy(linksOf(other), ({ place }) => place)].flatMap(([place, blocks]) => {
-    const twins = blocks.map(({ hash }) => earlier.get(mix(hash, place)) ?? []).filter(({ length }) => length === 1);
-    const indexes = twins.map(([twin]) => (twin as Block).index);
-    return indexes.some((index, i) => index > (indexes[i - 1] ?? index)) ? place : [];
+/** An entry of a box has a picture, a name and a price. */
+const ENTRY_BLOCKS = 3;
+
+/** The entries of `other` that follow another than they do in `one`, in the places whose order is another. */
+export function shuffledBlocks(one: Fingerprint, other: Fingerprint): Block[] {
+  const earlier = groupBy(listBlocks(one), ({ hash, place }) => mix(hash, place));
+  return [...groupBy(listBlocks(other), ({ place }) => place).values()].flatMap((lastFirst) => {
+    const blocks = lastFirst.reverse();
+    const twins = blocks.flatMap(({ hash, place }, at) => {
+      const [twin, second] = earlier.get(mix(hash, place)) ?? [];
+      return twin && !second ? { at, was: twin.index } : [];
+    });
+    const order = twins.map(({ was }) => was).sort((low, high) => low - high);
+    const next = new Map(order.map((was, i) => [order[i - 1], was]));
+    const starts = twins.filter(({ was }, i) => next.get(twins[i - 1]?.was) !== was);
+    return [...new Set(starts.flatMap(({ at }) => blocks.slice(at, at + ENTRY_BLOCKS)))];
   });
 }
 

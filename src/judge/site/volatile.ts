@@ -12,7 +12,7 @@ import {
   WORDLESS,
 } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
-import { type Difference, differenceOf, groupBy, lostEnd } from './difference.js';
+import { type Difference, differenceOf, groupBy, lostEnd, shuffledBlocks } from './difference.js';
 
 /** What has not changed for two months of nights is forgotten, so that a part of the layout may become content again. */
 const RUNS_REMEMBERED = 60;
@@ -159,7 +159,7 @@ export class Volatile {
     const { added, removed } = difference;
     // A reply that was cut short would make the rest of its page a part that comes and goes.
     if (lostEnd(one, other, removed, added).length + lostEnd(other, one, added, removed).length > 0) return;
-    const rotating = this.#learnPlaces(kind, other, difference);
+    const rotating = this.#learnPlaces(kind, other, difference, shuffledBlocks(one, other));
     this.#learnShared(kind, other, difference);
     for (const [before, after] of difference.altered) {
       if (rotating.has(after.place) && this.isPicked(kind, after)) continue;
@@ -190,15 +190,21 @@ export class Volatile {
     }
   }
 
-  #learnPlaces(kind: number, page: Fingerprint, { added, removed, altered }: Difference): Set<number> {
+  /** Nine picks among eleven are mostly the same each time, and show as picks by their order. */
+  #learnPlaces(
+    kind: number,
+    page: Fingerprint,
+    { added, removed, altered }: Difference,
+    shuffled: Block[],
+  ): Set<number> {
     const counts = new Map<number, { all: number; changed: number }>();
-    for (const { place } of listBlocks(page)) {
+    const changes = new Set([...added, ...shuffled, ...altered.map(([, after]) => after)].map(({ index }) => index));
+    for (const { place, index } of listBlocks(page)) {
       const count = counts.get(place) ?? { all: 0, changed: 0 };
       counts.set(place, count);
       count.all++;
+      if (changes.has(index)) count.changed++;
     }
-    for (const { place } of [...added, ...altered.map(([, after]) => after)])
-      (counts.get(place) as { changed: number }).changed++;
     // A reply that was cut short only lacks blocks, while a box that rotates has others instead.
     const vacated = new Set(removed.map(({ place }) => place));
     const reworded = new Set(added.flatMap(({ place }) => (vacated.has(place) ? place : [])));
