@@ -130,10 +130,12 @@ export class Comparisons {
 
   /** Gives a page whose twin has been left out in its turn the twin's twin, so that a verdict names a listed page or none. */
   followTwins(): void {
-    this.#db.exec(`
+    const follow = this.#db.prepare(`
       UPDATE page AS p SET reason = iif(twin.target IS NULL, twin.reason, 'view'), detail = twin.detail, target = twin.target
       FROM page twin WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'duplicate')
         AND twin.run = p.run AND twin.url = p.target AND twin.reason IN ('view', 'blank') AND twin.target IS NOT p.url`);
+    // Each round halves a chain. The bound is for a ring.
+    for (let rounds = 0; rounds < 20 && follow.run().changes > 0; rounds++);
   }
 
   /** About `most` of the pages that were read, spread over the site. */
@@ -155,10 +157,10 @@ export class Comparisons {
         OR ((p.outcome = 'gone' OR p.reason IN ('asset', 'off-site', 'out of scope')) AND NOT instr(u.key, '?')))`);
   }
 
-  /** The pages that were read, and are left out as views or as blank. */
-  hollow(): Generator<[id: number, key: string]> {
+  /** The pages that were read, and are left out as views or as blank, each with its twin. */
+  hollow(): Generator<[id: number, twin: number | null]> {
     return this.#rows(
-      `SELECT p.url, u.key FROM page p JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'blank')`,
+      `SELECT url, target FROM page WHERE run = ${this.#run} AND outcome = 'ok' AND reason IN ('view', 'blank')`,
     );
   }
 

@@ -73,6 +73,12 @@ export class Template {
     return filled.size < Math.max(FEWEST_PLACES, this.#places.size * LAYOUT_SHARE);
   }
 
+  /** Whether a page lacks a place of the site's layout that another has, as it does in another skin. */
+  lacksPlaceOf(content: Content, other: Content): boolean {
+    const filled = new Set(content.places);
+    return other.places.some((place, i) => i % 2 === 0 && this.#places.has(place) && !filled.has(place));
+  }
+
   #layoutLetters({ phrases }: Content): number {
     let letters = 0;
     for (let i = 0; i < phrases.length; i += 2)

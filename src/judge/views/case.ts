@@ -1,7 +1,7 @@
 import type { Reason } from '../../model.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { type Own, ownContent } from './own.js';
+import { lettersIn, type Own, ownContent } from './own.js';
 import { itemsOf, type Overlap, type Shown } from './shown.js';
 import { differInFigures } from './steady.js';
 import { BARE, FEWEST_VOTES, PASSAGE_LETTERS, REWRITTEN, type Read, type Survey } from './survey.js';
@@ -43,12 +43,14 @@ export interface Scene {
 
 export const pageAt = ({ context }: Scene, id: number): Read => context.pages.get(id) as Read;
 
+export const ownAt = (scene: Scene, id: number): Own => ownContent(scene.context, scene.survey, pageAt(scene, id));
+
 export const kindName = ({ context }: Scene, { key }: Read): string => context.model.kinds.nameOf(key);
 
 /** No link calls it by its heading, and most of its text is sentences that several pages have. */
 function isNotice({ names, text, weight }: Own): boolean {
   const shared = text.filter(({ pages, letters }) => pages >= FEWEST_VOTES && letters >= TEXT_LETTERS);
-  return names.length === 0 && shared.reduce((sum, { letters }) => sum + letters, 0) > weight * SAME_SHARE;
+  return names.length === 0 && lettersIn(shared) > weight * SAME_SHARE;
 }
 
 /** Until `areItemsKnown`, a list has no entries. */
@@ -81,7 +83,7 @@ export function caseOf(scene: Scene, own: Own, areItemsKnown: boolean): Case {
 /** A link calls it by its heading. A copy may be called so too, by its page's name or its control's: "Printable version". */
 function hasOwnName(scene: Scene, page: Case): boolean {
   const isTaken = (name: number): boolean =>
-    scene.shown.hasName(name) || (page.isBare && scene.shown.pageHeaded(name) !== 0);
+    scene.shown.pageNamed(name) !== 0 || (page.isBare && scene.shown.pageHeaded(name) !== 0);
   if (page.names.every(isTaken)) return false;
   const isCopy = page.known >= Math.max(PASSAGE_LETTERS, page.weight * SAME_SHARE);
   return !(isCopy && (page.isBare || scene.survey.is(page.page.id, REWRITTEN)) && hasTitleOf(scene, page, page.home));
@@ -89,7 +91,7 @@ function hasOwnName(scene: Scene, page: Case): boolean {
 
 /** Whether a page's title holds the name of another page. */
 export function hasTitleOf(scene: Scene, { title, headings }: Own, id: number): boolean {
-  const other = ownContent(scene.context, scene.survey, pageAt(scene, id));
+  const other = ownAt(scene, id);
   const hasPart = (hash: number): boolean => title.includes(hash) || headings.includes(hash);
   return other.page.key !== scene.context.facts.home && other.title.length > 0 && other.title.every(hasPart);
 }

@@ -1,8 +1,18 @@
 import { pathOf } from '../../rules/url.js';
-import { type Case, type Finding, kindName, SAME_SHARE, type Scene, TEXT_LETTERS, WORD_LETTERS } from './case.js';
+import {
+  type Case,
+  type Finding,
+  kindName,
+  pageAt,
+  SAME_SHARE,
+  type Scene,
+  TEXT_LETTERS,
+  WORD_LETTERS,
+} from './case.js';
 import { asBlank, asForm, asStoredSearch, isFrame } from './frames.js';
 import { asList } from './lists.js';
 import { asNamesake } from './namesakes.js';
+import { lettersIn } from './own.js';
 import { asRepeat, asSatellite, asStrippedList } from './repeats.js';
 import { PASSAGE_LETTERS, SEARCH } from './survey.js';
 import { asOtherSkin, asPointer, asViewOfView } from './variants.js';
@@ -25,11 +35,7 @@ function asOriginal(scene: Scene, page: Case): Finding | undefined {
   return isEntry && !isSuspect ? undefined : asList(scene, page);
 }
 
-/**
- * Holds one page against those that are listed so far: undefined if it is to be listed. Until the entries of lists are
- * known, a finding holds only for now. docs/judgements.md has the rules with examples.
- */
-export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
+function firstFinding(scene: Scene, page: Case): Finding | undefined {
   const whateverItsName =
     asForm(scene, page) ??
     asStoredSearch(scene, page) ??
@@ -57,4 +63,21 @@ export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
   // A shop's front page is no view of its own filters.
   const twin = page.items.length > 1 ? finding?.[2] : undefined;
   return twin && pathOf(scene.context.urls.keyOf(twin)) === page.page.key ? undefined : finding;
+}
+
+/** A thread has the name of its first message, and may be little longer. That message is no twin of it. */
+function hasMoreThan(scene: Scene, { names, text, isSuspect, isBare }: Case, twin: number): boolean {
+  if (names.length === 0 || isSuspect || isBare) return false;
+  const theirs = new Set(pageAt(scene, twin).content.phrases);
+  return lettersIn(text.filter(({ hash, isCaption }) => !isCaption && !theirs.has(hash))) >= PASSAGE_LETTERS;
+}
+
+/**
+ * Holds one page against those that are listed so far: undefined if it is to be listed. Until the entries of lists are
+ * known, a finding holds only for now. docs/judgements.md has the rules with examples.
+ */
+export function evidenceAgainst(scene: Scene, page: Case): Finding | undefined {
+  const finding = firstFinding(scene, page);
+  const isRepeat = finding?.[2] && finding[2] === page.home;
+  return isRepeat && hasMoreThan(scene, page, page.home) ? undefined : finding;
 }

@@ -1,13 +1,18 @@
+import { folderOf, pathOf } from '../../rules/url.js';
 import { hasDate, parametersOf } from '../site/addresses.js';
 import { type Case, type Finding, hasOwnFigures, kindName, pageAt, type Scene } from './case.js';
-import { ownContent } from './own.js';
+import { type Own, ownContent } from './own.js';
 import { BARE, REWRITTEN, SEARCH, VARIANT } from './survey.js';
 
 /** A further page of a list is held against the other pages of its script, and any other list against all. */
-export function scopeOf(scene: Scene, { page: { id, key, yielded }, kind }: Case): string | undefined {
+export function scopeOf(scene: Scene, { page: { id, key, yielded, referrer }, kind }: Case): string | undefined {
   const { survey } = scene;
   const base = survey.bases[id] as number;
-  const isPager = /\d\/?$|\d\.\w+$/.test(key) && (base === 0 ? yielded : scene.shown.listsAny(base));
+  // `/blog/` and `/blog/page/2/` lead to `/blog/page/3/`. A number at the end of an address from elsewhere is a record's.
+  const isNear = (): boolean =>
+    key.includes('?') ||
+    key.startsWith(folderOf(pathOf(scene.context.urls.keyOf(referrer ?? id))).replace(/\d+\/$/, ''));
+  const isPager = /\d\/?$|\d\.\w+$/.test(key) && (base === 0 ? yielded && isNear() : scene.shown.listsAny(base));
   // The weeks of a calendar list what its months do.
   if (survey.isEndless(kind) && hasDate(key)) return undefined;
   return isPager && !survey.is(id, SEARCH | BARE) ? key : undefined;
@@ -49,4 +54,9 @@ export function asList(scene: Scene, page: Case): Finding | undefined {
   if ((base && hasOwnFigures(scene, page, base)) || (!isSuspect && !survey.isRich(kind))) return undefined;
   const name = kindName(scene, page.page);
   return survey.isEndless(kind) ? ['trap', name, null] : ['blank', `${name} has nothing of its own here`, null];
+}
+
+/** Whether some of a page's links lead elsewhere than to its neighbours and the folders above it. */
+export function hasEntries({ context: { urls, model } }: Scene, { page, kind }: Own, links: number[]): boolean {
+  return links.some((item) => !page.key.startsWith(urls.keyOf(item)) && model.kindOf(urls.keyOf(item)) !== kind);
 }

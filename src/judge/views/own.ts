@@ -53,6 +53,8 @@ export interface Own {
   words: number;
 }
 
+export const lettersIn = (text: Phrase[]): number => text.reduce((sum, { letters }) => sum + letters, 0);
+
 const seen = new Seen();
 
 export function ownContent({ model, urls }: Context, survey: Survey, page: Read): Own {

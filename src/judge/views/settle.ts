@@ -9,9 +9,11 @@ import { Copies } from './copies.js';
 import { staysListed, staysOut } from './earlier.js';
 import { evidenceAgainst } from './evidence.js';
 import { Families } from './families.js';
+import { Idlers } from './idle.js';
 import { type Own, ownContent } from './own.js';
 import { Shown } from './shown.js';
 import { Sizes } from './sizes.js';
+import { settleSpares } from './spares.js';
 import { BARE, CLEAR, REWRITTEN, type Read, SEARCH, Survey, VARIANT } from './survey.js';
 
 const LAST_STEP = 1_023;
@@ -51,6 +53,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
   const canonicals = new Set(comparisons.canonicals());
   const scene = { context, survey, shown };
   const families = new Families(scene, comparisons.hollow());
+  const idlers = new Idlers(scene, families);
   for (const page of pages.each('unjudged') as Generator<Read>) {
     if (page.reason !== null || !haveComparableFingerprints(page.content.stamp, context.stamp)) continue;
     const own = ownContent(context, survey, page);
@@ -78,11 +81,12 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       isDue[id] = 0;
       if (finding && leaveOut(context, page, ...finding)) {
         if (finding[0] === 'duplicate') survey.replace(id, finding[2] as number);
-        else families.leftOut(own, finding[2]);
+        else families.leftOut(id, finding[2]);
         continue;
       }
       copy.enter();
       families.listed(own, !trial || trial.isNamed);
+      idlers.listed(own);
       // What a list may be made of: not another list, nor a sheet that only repeats.
       const isHollow =
         own.names.length === 0 &&
@@ -93,7 +97,8 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
     }
   }
   sizes.settle();
-  families.settle();
+  idlers.settle();
+  settleSpares(scene, families);
   comparisons.followTwins();
   survey.close();
   shown.close();

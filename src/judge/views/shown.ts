@@ -30,6 +30,9 @@ const titleClaim = (title: string | null): number => mix(hash32(title ?? ''), 4)
 export class Shown {
   /** For each phrase, its narrowest home. A link's label is no home, and has -1. */
   readonly #homes = new Table();
+  /** For a phrase that several have, the next narrowest. */
+  readonly #seconds = new Table(1 << 19);
+  readonly #heirs = new Map<number, number>();
   readonly #weights: Int32Array;
   readonly #contents: Uint8Array;
   /** For each heading, and for each item under each path, the first page that has it. */
@@ -52,7 +55,12 @@ export class Shown {
     this.#weights[id] = weight + 1;
     for (const { hash } of text) {
       const home = this.#homes.get(hash);
-      if (home <= 0 || weight < this.weightOf(home)) this.#homes.set(hash, id);
+      const isNarrowest = home <= 0 || weight < this.weightOf(home);
+      if (isNarrowest) this.#homes.set(hash, id);
+      if (home <= 0 || home === id) continue;
+      const second = this.#seconds.get(hash);
+      if (isNarrowest || second === 0 || weight < this.weightOf(second))
+        this.#seconds.set(hash, isNarrowest ? home : id);
     }
     for (const hash of labels) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
     const path = hash32(pathOf(key));
@@ -71,6 +79,7 @@ export class Shown {
 
   close(): void {
     this.#homes.clear();
+    this.#seconds.clear();
     this.#claims.clear();
   }
 
@@ -122,6 +131,19 @@ export class Shown {
     return this.#homes.get(phrase);
   }
 
+  /** Up to two listed pages that are likely to have a phrase: its narrowest homes, or those that they were left out for. */
+  homesOf(phrase: number): number[] {
+    return [this.#homes.get(phrase), this.#seconds.get(phrase)]
+      .map((home) => (home <= 0 || this.has(home) ? home : (this.#heirs.get(home) ?? 0)))
+      .filter((home) => home > 0 && this.has(home));
+  }
+
+  /** For a page that is left out after all, in favour of `heir` or of none. */
+  remove(id: number, heir: number): void {
+    this.#weights[id] = 0;
+    this.#heirs.set(id, heir);
+  }
+
   weightOf(id: number): number {
     return this.#weights[id] as number;
   }
@@ -150,8 +172,9 @@ export class Shown {
     return this.#claims.get(titleClaim(title));
   }
 
-  hasName(phrase: number): boolean {
-    return this.#claims.get(mix(phrase, 1)) !== 0;
+  /** The first listed page that a link calls so, or zero. */
+  pageNamed(phrase: number): number {
+    return this.#claims.get(mix(phrase, 1));
   }
 
   /** The listed page that first links to an item: any, or one with the path of `key`. Zero if there is none. */

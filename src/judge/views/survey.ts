@@ -114,6 +114,7 @@ export class Survey {
     for (const page of pages.each('read')) this.#count(page as Read);
     for (const page of pages.each('read')) this.#describe(page as Read);
     this.labels.close();
+    if (this.is(urls.idOf(context.facts.home), BARE)) this.#findFront();
   }
 
   /** Frees the large tables at once, since publishing needs the room before the next full collection comes. */
@@ -224,6 +225,20 @@ export class Survey {
         (this.subjects[to] === 0 || (base === 0 && unique > 0))
       )
         this.subjects[to] = id;
+    }
+  }
+
+  /** A copy without the layout lies behind a page that has it. What the homepage leads to before any such page is none. */
+  #findFront(): void {
+    const { pages, urls, facts } = this.#context;
+    const front = [urls.idOf(facts.home)];
+    this.set(front[0] as number, BARE, false);
+    for (const id of front) {
+      for (const to of Array.from(pages.get(id)?.content?.links ?? [], (link) => this.targetOf(link))) {
+        if (!this.is(to, BARE)) continue;
+        this.set(to, BARE, false);
+        front.push(to);
+      }
     }
   }
 

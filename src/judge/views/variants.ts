@@ -32,8 +32,12 @@ export function asOtherSkin(scene: Scene, page: Case): Finding | undefined {
     return undefined;
   const base = pageAt(scene, scene.survey.bases[id] as number);
   const places = hashesIn(base.content.places);
-  if (places.length < FEWEST_PLACES || shareIn(places, content.places) >= SAME_SHARE) return undefined;
+  if (places.length < FEWEST_PLACES) return undefined;
+  const isOtherMarkup = shareIn(places, content.places) < SAME_SHARE;
+  if (!isOtherMarkup && !scene.survey.template.lacksPlaceOf(content, base.content)) return undefined;
   const { text, labels } = ownContent(scene.context, scene.survey, base);
-  const isSkin = shareIn([...text.map(({ hash }) => hash), ...labels], content.phrases) >= SAME_SHARE;
+  // A skin that changes only the head or the foot keeps every word.
+  const isSkin =
+    shareIn([...text.map(({ hash }) => hash), ...labels], content.phrases) >= (isOtherMarkup ? SAME_SHARE : 1);
   return isSkin ? ['view', 'the same page in another layout', base.id] : undefined;
 }
