@@ -249,6 +249,16 @@ describe.each(Object.keys(LAYOUTS))('with %s', (layout) => {
   });
 });
 
+test("a random item's caption is no edit, although a second request shows it in another box", async () => {
+  const extra = ({ path, night, asked, hits }) => {
+    if (PAGES.includes(path)) return list(picks(PAGES, 4, hits));
+    return night === 0 ? '' : asked[path] ? '<ol><li>Call for price</ol>' : '<ul><li>Call for price</ul>';
+  };
+  const { crawl, moved } = await site('classes', extra, { pages: [...PAGES, '/list?maker=9'] });
+  await crawl();
+  expect(await moved()).toEqual([]);
+});
+
 test('a page that stays cut short is dated in its third run', async () => {
   const { crawl, moved, state } = await site('tables', ({ path }) => words(`${path}+`));
   await crawl();

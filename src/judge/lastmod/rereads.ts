@@ -1,5 +1,5 @@
 import type { Content, Fingerprint, Page } from '../../model.js';
-import type { Block } from '../../rules/blocks.js';
+import { type Block, listBlocks } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
@@ -109,7 +109,8 @@ export class Rereads {
       for (const blocks of [added, removed, altered.map(([block]) => block)])
         for (const [slot, { length }] of groupBy(blocks, slotOf))
           turnover.set(slot, Math.max(turnover.get(slot) ?? 0, length));
-      for (const { index } of removed) passed.add(index);
+      for (const { index } of [...removed, ...(reading ? this.#movedPicks(after, reading, altered) : [])])
+        passed.add(index);
       const changes = changesOf(this.#context, page.key, before, after, meanings).filter(isStill(passed));
       const restless = changes.filter(({ block }) => turnover.has(slotOf(block)));
       if (restless.length > 0) this.#turnovers.set(page.id, turnover);
@@ -120,6 +121,17 @@ export class Rereads {
       if (!reading || times > PROOFS || this.#left < 1 || !isOpen) return changes;
       reading = await this.#reread(probe, revision);
     }
+  }
+
+  /** The blocks that have left a box of picks for another place, as "Call for price" does with its product. */
+  #movedPicks(after: Fingerprint, reading: Fingerprint, altered: [Block, Block][]): Block[] {
+    const stayed = new Set(
+      [...listBlocks(reading), ...altered.map(([block]) => block)].map(({ hash, place }) => mix(hash, place)),
+    );
+    const { volatile } = this.#context.model;
+    return listBlocks(after).filter(
+      ({ hash, place }) => volatile.rotatesSomewhere(place) && !stayed.has(mix(hash, place)),
+    );
   }
 
   /** Last night's picks may not come again in a few requests. No more can have gone than the box is seen to hold. */
