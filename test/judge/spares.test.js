@@ -35,6 +35,19 @@ describe('a kind that is mostly copies of other pages', () => {
   });
 });
 
+test('a record stays that is listed under an address of a kind of views, although a longer page shows it', async () => {
+  const records = times(8, (i) => `/fall/zeige/${i + 10}`);
+  const views = times(8, (i) => `/i/${i + 50}`);
+  const record = (i) => laidOut(name(i), post(words(i)) + link(views[i], 'Mehr'));
+  const pages = {
+    '/': index([...records, '/bericht'], (path) => (path === '/bericht' ? 'Bericht' : 'Ansehen')),
+    '/bericht': laidOut('Bericht', post(words(0)) + post(words('bericht'))),
+    ...each(records, (_, i) => record(i)),
+    ...each(views, (_, i) => (i === 0 ? record(0) : `<title>Druck</title>${post(words(i))}`)),
+  };
+  (await steady(pages, 40)).lists('/', '/bericht', views[0], records.slice(1));
+});
+
 describe('the same long text', () => {
   const files = times(4, (i) => `/datei?name=${slug(i)}`);
   const atTip = files.map((path) => `${path}&stand=neu`);

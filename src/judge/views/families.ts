@@ -22,6 +22,8 @@ export class Families {
   readonly #tallies = new Table(1 << 19);
   /** The listed pages that no link names, in the order in which they were listed. */
   readonly doubts: number[] = [];
+  /** For each page that others were left out for, their kinds. */
+  readonly #standsFor = new Map<number, Set<number>>();
 
   /** `earlier` are the pages whose verdicts stand from earlier nights. */
   constructor(scene: Scene, earlier: Iterable<[id: number, twin: number | null]>) {
@@ -56,9 +58,21 @@ export class Families {
     else if (this.doubts.length < MOST_DOUBTS) this.doubts.push(id);
   }
 
-  leftOut(id: number, twin: number | null): void {
-    for (const what of [PAGES, IDLE]) this.count(this.of(id), what);
+  /** A duplicate says nothing of its family. */
+  leftOut(id: number, twin: number | null, isDuplicate = false): void {
+    const families = this.of(id);
+    if (twin !== null && !this.#standsFor.get(twin)?.add(families[0]) && this.#standsFor.size < MOST_DOUBTS)
+      this.#standsFor.set(twin, new Set([families[0]]));
+    if (isDuplicate) return;
+    for (const what of [PAGES, IDLE]) this.count(families, what);
     this.#countOut(id, twin);
+  }
+
+  /** Whether a page was listed in place of one of another kind, most of whose pages have content. Then it stays, or both would be lost. */
+  #isStandIn(id: number): boolean {
+    const isOfContent = (kind: number): boolean =>
+      this.tally(kind, PAGES) - this.tally(kind, IDLE) >= Math.max(2, this.tally(kind, IDLE));
+    return [...(this.#standsFor.get(id) ?? [])].some((kind) => kind !== this.of(id)[0] && isOfContent(kind));
   }
 
   #countOut(id: number, twin: number | null): void {
@@ -74,6 +88,7 @@ export class Families {
 
   /** Leaves out a page that was listed. `home` has its text, or is zero if it has none. */
   drop(id: number, home: number): void {
+    if (this.#isStandIn(id)) return;
     const scene = this.#scene;
     const page = pageAt(scene, id);
     const like = `like it (${kindName(scene, page)})`;

@@ -81,7 +81,7 @@ export function settleViews(context: Context, comparisons: Comparisons): void {
       isDue[id] = 0;
       if (finding && leaveOut(context, page, ...finding)) {
         if (finding[0] === 'duplicate') survey.replace(id, finding[2] as number);
-        else families.leftOut(id, finding[2]);
+        families.leftOut(id, finding[2], finding[0] === 'duplicate');
         continue;
       }
       copy.enter();
