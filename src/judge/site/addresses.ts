@@ -33,6 +33,12 @@ export const parametersOf = (key: string): string[] =>
 /** Whether an address has a year and a month: `2023/11`, `20231104`. */
 export const hasDate = (key: string): boolean => /(?<!\d)(?:19|20)\d\d\D?[01]\d/.test(key);
 
+const HASH = /(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]*(?![a-z\d])/g;
+
+/** An address with each hash cut to eight digits, since a site may write one in several lengths. Undefined if it has none. */
+export const withShortHashes = (key: string): string | undefined =>
+  key.search(HASH) < 0 ? undefined : key.replace(HASH, '$1');
+
 const INDEX_FILE = /\/(?:index|default|home|welcome)\.\w{2,5}$/i;
 
 export const isIndexFile = (key: string): boolean => INDEX_FILE.test(pathOf(key));

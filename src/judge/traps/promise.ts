@@ -128,6 +128,8 @@ export class Prospects {
     if (wasCut && !kind.hasYieldedTonight) return [previous.reason as 'trap' | 'view', previous.detail];
     const isEndorsed = marks.has(id, ENDORSED);
     if (marks.has(id, NAMED) && (isEndorsed || !isSpent(this.namesOf(traits), NAMES))) return undefined;
+    if (traits.respelt && isProven(traits.respelt, KIND))
+      return ['view', 'it was requested with another length of its hash, which brought nothing new on other pages'];
     // A shop links each product under many addresses. That those repeat says nothing of a product that none has shown.
     if (traits.newIds && traits.newIds.yields >= FEWEST_RECORDS && !isSpent(traits.newIds, KIND)) return undefined;
     if (traits.site.misses === 0 && kind.misses === 0 && traits.control.misses === 0) return undefined;

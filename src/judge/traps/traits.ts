@@ -2,7 +2,7 @@ import type { Learnt } from '../../model.js';
 import { hash32, mix } from '../../rules/hash.js';
 import { wordsOf } from '../../rules/phrases.js';
 import { nameOf } from '../../rules/url.js';
-import { parametersOf, repeatsIn, scriptOf } from '../site/addresses.js';
+import { parametersOf, repeatsIn, scriptOf, withShortHashes } from '../site/addresses.js';
 import { Table } from '../site/table.js';
 
 /** What the links with one trait have brought so far. */
@@ -45,6 +45,8 @@ export interface Traits {
   parameters: Score[];
   /** Its kind's links with an id that no address has been requested with, if it is one. */
   newIds: Score | undefined;
+  /** The links to an address that has been requested with a longer or shorter form of its hash, if it is one. */
+  respelt: Score | undefined;
   script: Score;
   site: Score;
   /** The kind with this file name extension, if the address has one. Its misses are assets, and its yields all other answers. */
@@ -58,6 +60,8 @@ const MOST_STORED = 5_000;
 const MOST_PARAMETERS = 12;
 /** The trait of all paths that repeat a folder. One relative link in a template makes them under every folder of a site. */
 const GROWN = 1;
+/** The trait of all addresses that are another's with more or less of a hash. */
+const RESPELT = 2;
 const ID = /=\d+$/;
 /** Of the last value in the query that has one, or of a path without a query. */
 const EXTENSION = /\.(?!html?$)([a-z][a-z\d]{0,4})(?:$|[&;][^.]*$)/i;
@@ -98,6 +102,8 @@ export class Scores {
 
   noteRequest(key: string): void {
     for (const pair of parametersOf(key)) if (ID.test(pair)) this.#ids.set(hash32(pair), 1);
+    const short = withShortHashes(key);
+    if (short && this.#ids.get(hash32(short)) === 0) this.#ids.set(hash32(short), key.length);
   }
 
   traitsOf(name: string, key: string, label: number): Traits {
@@ -111,6 +117,9 @@ export class Scores {
     if (words !== 0) parts.push(this.of(mix(script, words)));
     if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
     const extension = EXTENSION.exec(key)?.[1];
+    const short = withShortHashes(key);
+    // Ids of one length may well begin alike.
+    const isRespelt = short && ![0, key.length].includes(this.#ids.get(hash32(short)));
     return {
       name,
       kind: this.of(kind),
@@ -118,6 +127,7 @@ export class Scores {
       parts,
       parameters: names.map((one) => this.of(mix(GROWN, one))),
       newIds: hasNewId ? this.of(mix(kind, 0)) : undefined,
+      respelt: isRespelt ? this.of(RESPELT) : undefined,
       script: this.of(mix(script, 0)),
       site: this.of(0),
       files: extension === undefined ? undefined : this.of(mix(kind, hash32(extension))),
@@ -125,7 +135,7 @@ export class Scores {
   }
 }
 
-export const scoresIn = ({ kind, control, parts, parameters, newIds, script, site }: Traits): Score[] => [
+export const scoresIn = ({ kind, control, parts, parameters, newIds, respelt, script, site }: Traits): Score[] => [
   kind,
   control,
   script,
@@ -133,6 +143,7 @@ export const scoresIn = ({ kind, control, parts, parameters, newIds, script, sit
   ...parts,
   ...parameters,
   ...(newIds ? [newIds] : []),
+  ...(respelt ? [respelt] : []),
 ];
 
 export function noteYield(score: Score): void {
