@@ -251,7 +251,7 @@ describe.each(Object.keys(LAYOUTS))('with %s', (layout) => {
 
 test("a random item's caption is no edit, although a second request shows it in another box", async () => {
   const extra = ({ path, night, asked, hits }) => {
-    if (PAGES.includes(path)) return list(picks(PAGES, 4, hits));
+    if (PAGES.includes(path)) return path === PAGES[0] ? list(picks(PAGES, 4, hits)) : '';
     return night === 0 ? '' : asked[path] ? '<ol><li>Call for price</ol>' : '<ul><li>Call for price</ul>';
   };
   const { crawl, moved } = await site('classes', extra, { pages: [...PAGES, '/list?maker=9'] });

@@ -37,8 +37,10 @@ export interface Score {
 export interface Traits {
   name: string;
   kind: Score;
-  /** The kind under this label. */
+  /** The kind under this label, and with these letters before its numbers. */
   control: Score;
+  /** Its label within its script, if that has words. */
+  label: Score | undefined;
   /** Within its script: its label, if that has words, and its parameters. Combinations of them may never repeat, but they do. */
   parts: Score[];
   /** Its parameters in their order, whatever the script. */
@@ -62,6 +64,8 @@ const MOST_PARAMETERS = 12;
 const GROWN = 1;
 /** The trait of all addresses that are another's with more or less of a hash. */
 const RESPELT = 2;
+/** A kind masks `msg303` as it does `15`, though one picks a post and the other a further page. */
+const PREFIXES = /(?<![a-z\d%])[a-z]{1,12}(?=\d+(?![a-z\d]))/g;
 const ID = /=\d+$/;
 /** Of the last value in the query that has one, or of a path without a query. */
 const EXTENSION = /\.(?!html?$)([a-z][a-z\d]{0,4})(?:$|[&;][^.]*$)/i;
@@ -106,24 +110,26 @@ export class Scores {
     if (short && this.#ids.get(hash32(short)) === 0) this.#ids.set(hash32(short), key.length);
   }
 
-  traitsOf(name: string, key: string, label: number): Traits {
+  traitsOf(name: string, key: string, written: number): Traits {
     const kind = hash32(name);
     const script = hash32(scriptOf(key, this.#folder));
-    const words = wordsOf(label);
+    const words = wordsOf(written);
     const pairs = parametersOf(key).slice(0, MOST_PARAMETERS);
     const hasNewId = pairs.some((pair) => ID.test(pair) && this.#ids.get(hash32(pair)) === 0);
     const names = pairs.map((pair) => hash32(pair.includes('=') ? nameOf(pair) : pair.replace(/\d+/g, '')));
     const parts = names.map((one) => this.of(mix(script, one)));
-    if (words !== 0) parts.push(this.of(mix(script, words)));
+    const label = words === 0 ? undefined : this.of(mix(script, words));
+    if (label) parts.push(label);
     if (!key.includes('?') && repeatsIn(key) > 0) parts.push(this.of(GROWN));
     const extension = EXTENSION.exec(key)?.[1];
-    const short = withShortHashes(key);
+    const [prefixes, short] = [key.match(PREFIXES), withShortHashes(key)];
     // Ids of one length may well begin alike.
     const isRespelt = short && ![0, key.length].includes(this.#ids.get(hash32(short)));
     return {
       name,
       kind: this.of(kind),
-      control: this.of(mix(kind, words + 1)),
+      control: this.of(mix(kind, words + 1 + (prefixes ? hash32(prefixes.join()) : 0))),
+      label,
       parts,
       parameters: names.map((one) => this.of(mix(GROWN, one))),
       newIds: hasNewId ? this.of(mix(kind, 0)) : undefined,

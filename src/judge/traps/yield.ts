@@ -195,9 +195,10 @@ export class Yields {
 
   /** A permalink is no narrower than the day that has only its post. That does not speak against a kind that has had homes. */
   #sparesPeer(key: string, traits: Traits, from: string): boolean {
-    const { kind } = traits;
-    if (isAbout(from, key) || key.includes('?') || (kind.peers ?? 0) >= kind.yields * PEERS_FOR_EACH_YIELD)
-      return false;
+    const { kind, label } = traits;
+    // The first few of a folder are each a kind of their own, so their yields show only under their label.
+    const yields = Math.max(kind.yields, label?.yields ?? 0);
+    if (isAbout(from, key) || key.includes('?') || (kind.peers ?? 0) >= yields * PEERS_FOR_EACH_YIELD) return false;
     kind.peers = (kind.peers ?? 0) + 1;
     return true;
   }
