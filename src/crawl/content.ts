@@ -2,7 +2,7 @@ import type { Context } from '../judge/context.js';
 import type { Content, Reading } from '../model.js';
 import { sameNumbers } from '../rules/blocks.js';
 import { roomForNumbers } from '../rules/numbers.js';
-import { ACTION, GUESSED, NOFOLLOW, WORDED } from '../rules/phrases.js';
+import { ACTION, COUNTS, GUESSED, LABEL_FLAGS, NOFOLLOW, nameIn, WORDED, wordsOf } from '../rules/phrases.js';
 import { isOnHost } from '../rules/scope.js';
 
 const isUnchanged = (content: Content, before: Content): boolean =>
@@ -16,6 +16,19 @@ const isUnchanged = (content: Content, before: Content): boolean =>
   sameNumbers(content.blocks, before.blocks) &&
   sameNumbers(content.places, before.places) &&
   JSON.stringify(content.declared) === JSON.stringify(before.declared);
+
+/** A link's second label, with the index and the words of its first. */
+type Second = [index: number, first: number, label: number];
+
+/** Each row of a board links its thread by an icon, and then by its title. What stands first on several links names none. */
+function preferNames(labels: Int32Array, seconds: Second[]): void {
+  const counts = new Map<number, number>();
+  const once = [...new Map(seconds.toReversed().map((second) => [second[0], second])).values()];
+  for (const [, first] of once) counts.set(first, (counts.get(first) ?? 0) + 1);
+  for (const [index, first, label] of once)
+    if ((counts.get(first) as number) > 1)
+      labels[index] = wordsOf(label) | ((labels[index] as number) & LABEL_FLAGS & ~COUNTS);
+}
 
 /** Turns readings into the form in which they are stored, with ids for their links. */
 export class Contents {
@@ -72,13 +85,14 @@ export class Contents {
     return before && isUnchanged(content, before) ? before : content;
   }
 
-  /** Each URL once, those that are followed first. Of its labels it keeps the first that has words. */
+  /** Each URL once, those that are followed first. Of its labels it keeps the first that has words, unless that is a control. */
   #distinct(ids: number[], labelAt: (index: number) => number): Pick<Content, 'links' | 'labels' | 'followed'> {
     const all = roomForNumbers(ids.length * 2);
     const half = ids.length;
     let count = 0;
     let followed = 0;
     let hasHeld = false;
+    const seconds: Second[] = [];
     for (let held = 0; held === 0 || (held === NOFOLLOW && hasHeld); held += NOFOLLOW) {
       for (let i = 0; i < half; i++) {
         const id = ids[i] as number;
@@ -90,6 +104,8 @@ export class Contents {
         if (slot < count && all[slot] === id) {
           const first = all[half + slot] as number;
           const words = first & WORDED ? first : label;
+          if (nameIn(label) !== 0 && wordsOf(words) !== wordsOf(label))
+            seconds.push([half + slot, wordsOf(first), label]);
           all[half + slot] =
             (words & ~(GUESSED | NOFOLLOW)) |
             (first & NOFOLLOW) |
@@ -103,6 +119,7 @@ export class Contents {
       }
       if (held === 0) followed = count;
     }
+    if (seconds.length > 1) preferNames(all, seconds);
     return { links: all.subarray(0, count), labels: all.subarray(half, half + count), followed };
   }
 

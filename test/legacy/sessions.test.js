@@ -67,6 +67,19 @@ describe.each([true, false])('an unknown name, sticky: %s', (sticky) => {
     (await crawled(site({ sticky, extra }), 200)).lists(PATHS);
   });
 
+  test("where one script's first page differs by chance", async () => {
+    const { '*': answer } = site({ sticky });
+    let guests = 0;
+    const pages = {
+      '*': (url, request) => {
+        const page = answer(url, request);
+        const isPlain = request.url.match(/^\/zeige.php\?nr=\d$/);
+        return url.pathname === '/zeige.php' ? `${page}<p>${isPlain && guests++ < 2 ? 8 : 7} Gäste</p>` : page;
+      },
+    };
+    (await crawled(pages, 200)).lists(PATHS);
+  });
+
   test('on a server that redirects until it has one', async () => {
     (await steady(site({ sticky, insists: true }), 250)).lists(PATHS);
   });

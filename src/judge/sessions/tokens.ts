@@ -43,6 +43,8 @@ export function tokensIn(key: string): Suspect[] {
 
 /** From so many different pages on, one experiment is enough for each further script. */
 const PAGES_FOR_TRUST = 3;
+/** A page may differ by chance, as by its count of visitors. Where the name is a session's elsewhere, a script gets so many trials. */
+const TRIES_IF_TRUSTED = 4;
 const SCRIPTS_FOR_SITE = 50;
 const REFUTATIONS_FOR_SITE = 5;
 /** A site has a few names for its session. Each further name would cost a request and 500 bytes. */
@@ -52,7 +54,8 @@ interface Evidence {
   /** For each script, the shape of the first page that did without the token. */
   confirmed: Map<string, number>;
   shapes: Set<number>;
-  refuted: Set<string>;
+  /** For each script, how many of its pages have differed without it. */
+  refuted: Map<string, number>;
 }
 
 /**
@@ -95,7 +98,7 @@ export class Sessions {
     if (!/[=/][\w.,%+~-]*\d|=.{20}/.test(key) || !/=.{6}|[\w-]{12}/.test(key)) return [];
     return tokensIn(key).filter(({ name, value, without }) => {
       const known = this.#evidence.get(name);
-      if (known?.refuted.has(pathOf(without))) return false;
+      if ((known?.refuted.get(pathOf(without)) ?? 0) >= (this.isTrusted(name) ? TRIES_IF_TRUSTED : 1)) return false;
       if (!mayBeSession(value) || this.#isAllowed(key)) return false;
       if (!known) return this.#evidence.size < MOST_NAMES;
       return known.refuted.size < REFUTATIONS_FOR_SITE + known.confirmed.size;
@@ -107,7 +110,8 @@ export class Sessions {
   }
 
   refute({ name, without }: Suspect): void {
-    this.#evidenceFor(name).refuted.add(pathOf(without));
+    const { refuted } = this.#evidenceFor(name);
+    refuted.set(pathOf(without), (refuted.get(pathOf(without)) ?? 0) + 1);
   }
 
   /**
@@ -120,13 +124,12 @@ export class Sessions {
     const first = confirmed.get(script) ?? shapeHash;
     confirmed.set(script, first);
     if (shapes.size < PAGES_FOR_TRUST) shapes.add(shapeHash);
-    const isProven = isHandedOut || first !== shapeHash || this.isTrusted(name);
-    if (!isProven || refuted.has(script)) return;
+    if (first === shapeHash && (refuted.has(script) || !(isHandedOut || this.isTrusted(name)))) return;
     this.#findings.add(confirmed.size >= SCRIPTS_FOR_SITE && refuted.size === 0 ? name : `${name} ${script}`);
   }
 
   #evidenceFor(name: string): Evidence {
-    const known = this.#evidence.get(name) ?? { confirmed: new Map(), shapes: new Set(), refuted: new Set() };
+    const known = this.#evidence.get(name) ?? { confirmed: new Map(), shapes: new Set(), refuted: new Map() };
     this.#evidence.set(name, known);
     return known;
   }

@@ -37,6 +37,8 @@ export class SessionTrials {
   readonly #trials = new PQueue({ concurrency: 1 });
   /** For each script: how many of its trials got no answer. */
   readonly #unknowns = new Map<string, number>();
+  /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
+  #lastSame = '';
 
   constructor(context: Context, probe: Probe) {
     this.#context = context;
@@ -64,7 +66,7 @@ export class SessionTrials {
     const [key, reply] = found;
     const target = urls.idOf(key);
     const isItsReply = suspects.some(({ without }) => without === key);
-    if (isItsReply && given.size < MOST_GIVEN && !marks.has(target, QUEUED)) given.set(key, reply);
+    if (reply && isItsReply && given.size < MOST_GIVEN && !marks.has(target, QUEUED)) given.set(key, reply);
     return absent('skipped', 'session id', undefined, { target, checkedAt: visit.checkedAt });
   }
 
@@ -73,13 +75,14 @@ export class SessionTrials {
     entry: Entry,
     content: Content,
     suspects: Suspect[],
-  ): Promise<[string, Reply] | 'unknown' | undefined> {
+  ): Promise<[string, Reply | undefined] | 'unknown' | undefined> {
     const { admission, sessions } = this.#context;
     const { key } = entry;
     let isUnknown = false;
     for (const suspect of suspects) {
       const { name, without, madeUp } = suspect;
       if (!admission.mayProbe(without) || !admission.mayProbe(madeUp)) continue;
+      if (this.#lastSame === `${content.textHash} ${without}`) return [sessions.strip(without), undefined];
       const own = this.#linksOf(content);
       if (!this.#mayTravel(entry, suspect, own)) {
         sessions.refute(suspect);
@@ -102,6 +105,7 @@ export class SessionTrials {
         if (isSession === 'unknown') continue;
         if (isSession) {
           sessions.confirm(suspect, content.shapeHash, isHandedOut && values.size > 0);
+          this.#lastSame = `${content.textHash} ${without}`;
           return [sessions.strip(without), finding.reply];
         }
       }

@@ -105,6 +105,12 @@ export function plainerForms(key: string): string[] {
   return forms.sort((one, other) => other.length - one.length).map((kept) => withPairs(path, [kept.join(joint)]));
 }
 
+/** Those that lack just one parameter, or one number of a list. */
+export const nearestForms = (key: string): string[] =>
+  /\?.*[&;,]/.test(key)
+    ? plainerForms(key).slice(0, Math.max(parametersOf(key).length, key.split(',').length - 1))
+    : [];
+
 /** What a variant adds to its page's address, with the numbers masked: `pid=*`, or folders in front. */
 export function rewriteOf(base: string, variant: string): string {
   if (pathOf(base) !== pathOf(variant)) return maskNumbers(variant.replace(base, ''));

@@ -58,8 +58,13 @@ export class Novelty {
     return this.#phrases.get(phrase) !== 0;
   }
 
-  /** Takes in a page. `rotates` tells the places that show something else each time. */
-  observe(content: Content, label: number, rotates?: (place: number) => boolean): News {
+  /** Takes in a page. `rotates` tells the places that show something else each time, and `isOwn` the pictures in links that are the page's. */
+  observe(
+    content: Content,
+    label: number,
+    rotates?: (place: number) => boolean,
+    isOwn?: (picture: number) => boolean,
+  ): News {
     const { phrases, blocks, places, title } = content;
     const table = this.#phrases;
     table.prefetch(phrases, LINKED);
@@ -73,8 +78,10 @@ export class Novelty {
     let hasNovelMedia = false;
     for (let i = 0; i < phrases.length; i += 2) {
       const facts = phrases[i + 1] as number;
-      if (facts & LINKED) continue;
+      if ((facts & (LINKED | MEDIA)) === LINKED) continue;
       const hash = phrases[i] as number;
+      // A thumbnail does not make the picture known.
+      if (facts & LINKED && (table.add(hash ^ LINKED) > 1 || !isOwn?.(hash))) continue;
       const block = blockOf(facts);
       if (facts & NUMBERED) isNumbered = true;
       if ((blocks[block + 1] as number) & FURNITURE || rotates?.(places[block] as number)) continue;

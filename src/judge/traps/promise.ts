@@ -5,7 +5,16 @@ import type { Entry } from '../../store/frontier.js';
 import type { Refusal } from '../admission.js';
 import type { Context } from '../context.js';
 import { ENDORSED, NAMED, WANTED, YIELDED } from '../marks.js';
-import { growthOf, isAbout, keepsParameters, narrowPattern, parametersOf, scriptOf } from '../site/addresses.js';
+import {
+  growthOf,
+  isAbout,
+  keepsParameters,
+  narrowPattern,
+  nearestForms,
+  parametersOf,
+  scriptOf,
+} from '../site/addresses.js';
+import { Table } from '../site/table.js';
 import { FEWEST_CARRIERS, type Score, Scores, type Traits } from './traits.js';
 
 /** Misses in a row that a trait is given: at first, for each page that it has yielded, and at most. */
@@ -55,6 +64,7 @@ export class Prospects {
   readonly #chains = new Map<Score, boolean>();
   readonly #chained = new Set<string>();
   readonly #runs = new Map<Score, { length: number; last: number }>();
+  readonly #plainer = new Table(1 << 18);
   /** The kinds that have reached the cap of last resort. */
   readonly capped = new Set<string>();
 
@@ -73,6 +83,11 @@ export class Prospects {
 
   noteRequest(key: string): void {
     this.#scores.noteRequest(key);
+  }
+
+  /** A page has brought text. If it is a second address, the first is worth a request, though it will bring nothing. */
+  noteText(key: string): void {
+    for (const form of nearestForms(key)) this.#plainer.set(hash32(form), 1);
   }
 
   /** The score of the new names that lead to a kind from pages without content. */
@@ -121,7 +136,7 @@ export class Prospects {
       growthOf(from, key) > MOST_REPEATS
     )
       return ['trap', `${scriptOf(key, this.#context.site.folder)}*`];
-    if (marks.has(id, WANTED)) return undefined;
+    if (marks.has(id, WANTED) || this.#plainer.get(hash32(key)) !== 0) return undefined;
     if (files?.yields === 0 && files.misses >= FEWEST_ASSETS && (previous || !isSampled(++files.passed)))
       return ['asset', `the addresses like it (${name}) with its extension gave only files`];
     const wasCut = previous?.outcome === 'skipped' && (previous.reason === 'trap' || previous.reason === 'view');

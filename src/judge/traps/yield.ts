@@ -1,7 +1,7 @@
 import type { Content, Page, Visit } from '../../model.js';
 import { FURNITURE, listBlocks } from '../../rules/blocks.js';
 import { HashIndex } from '../../rules/hash.js';
-import { LINKED, lettersOf, nameIn } from '../../rules/phrases.js';
+import { asLabel, GUESSED, LINKED, lettersOf, nameIn, wordsOf } from '../../rules/phrases.js';
 import type { Entry } from '../../store/frontier.js';
 import type { Context } from '../context.js';
 import { NAMED, QUEUED, YIELDED } from '../marks.js';
@@ -30,6 +30,8 @@ const DECOYS_AT = 2_000;
 const PEERS_FOR_EACH_YIELD = 6;
 /** The caps of last resort for one kind: on pages that show only their link's name, and on all. */
 const MOST = { names: 1_000, pages: 2_000_000 };
+
+const PICTURE = /\.(?:jpe?g|png|gif|webp|avif)$/i;
 
 /** `text` and `name` are content. A `number` is a record in a row that ends. A `peer` is neither a yield nor a miss. */
 type Yield = 'text' | 'name' | 'number' | 'peer' | undefined;
@@ -90,6 +92,7 @@ export class Yields {
     }
     for (const score of scoresIn(traits)) noteYield(score);
     if (marks.has(entry.id, NAMED)) noteYield(this.#prospects.namesOf(traits));
+    if (found === 'text') this.#prospects.noteText(entry.key);
     this.hasYielded = true;
     // The first page of a kind is new by its layout alone.
     if (traits.kind.yields > 1 || found !== 'text' || marks.has(entry.id, NAMED)) this.#credit(entry.referrer, 2);
@@ -158,6 +161,7 @@ export class Yields {
       content,
       nameIn(entry.label),
       kind === undefined ? undefined : (place) => volatile.rotates(kind, place),
+      this.#ownPictures(content),
     );
     const isNewText = this.#isNewText(content);
     if (news.novel < Math.max(news.repeated, NEW_TEXT_LETTERS * 2)) model.hasRepeats = true;
@@ -191,6 +195,19 @@ export class Yields {
     if (!isNewText) return undefined;
     if (await this.#isRecord(key, traits, content, news, from())) return 'number';
     return news.isPeer && this.#sparesPeer(key, traits, from()) ? 'peer' : undefined;
+  }
+
+  /** Gives a test of whether a picture opens only its larger self or a pop-up, and so is no thumbnail of another page. */
+  #ownPictures({ links, labels }: Content): (picture: number) => boolean {
+    let indexes: Map<number, number> | undefined;
+    return (picture) => {
+      indexes ??= new Map(Array.from(labels, (label, i) => [wordsOf(label), i]));
+      const i = indexes.get(asLabel(picture));
+      return (
+        i !== undefined &&
+        (((labels[i] as number) & GUESSED) !== 0 || PICTURE.test(this.#context.urls.keyOf(links[i] as number)))
+      );
+    };
   }
 
   /** A permalink is no narrower than the day that has only its post. That does not speak against a kind that has had homes. */

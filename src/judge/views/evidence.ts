@@ -22,8 +22,10 @@ function asOriginal(scene: Scene, page: Case): Finding | undefined {
   const { isSuspect, fresh, freshWords, freshSentences } = page;
   const hasText = freshWords >= WORD_LETTERS || fresh >= (isSuspect ? PASSAGE_LETTERS : TEXT_LETTERS);
   // Among the variants of a list, a new line is the caption of its order or its filter.
+  const { survey } = scene;
+  const mayBeVariant = page.page.key.includes('?') || survey.bases[page.page.id] !== 0 || survey.isEndless(page.kind);
   const isCaptioned =
-    isSuspect && page.mayBeList && freshSentences < PASSAGE_LETTERS && !scene.survey.isYielding(page.kind);
+    isSuspect && mayBeVariant && page.mayBeList && freshSentences < PASSAGE_LETTERS && !survey.isYielding(page.kind);
   if (
     hasText &&
     !isCaptioned &&

@@ -4,6 +4,7 @@ import {
   asLabel,
   blockOf,
   ECHO,
+  GUESSED,
   HEADING,
   isCaption as isCaptionIn,
   LINKED,
@@ -76,10 +77,14 @@ export function ownContent({ model, urls }: Context, survey: Survey, page: Read)
     isNumbered: false,
     words: 0,
   };
-  // A picture in a link speaks of the page that it leads to. If that is only its larger self, it is this page's own.
+  // A picture in a link speaks of the page that it leads to. If that is only its larger self or a pop-up, it is this page's own.
   let toNoPage: Set<number> | undefined;
   const leadsToNoPage = (picture: number): boolean => {
-    toNoPage ??= new Set(labels.filter((_, i) => !survey.is(survey.targetOf(links[i] as number), PAGE)).map(wordsOf));
+    toNoPage ??= new Set(
+      labels
+        .filter((label, i) => label & GUESSED || !survey.is(survey.targetOf(links[i] as number), PAGE))
+        .map(wordsOf),
+    );
     return toNoPage.has(asLabel(picture));
   };
   seen.clear(50);

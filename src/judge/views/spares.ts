@@ -17,13 +17,18 @@ const CAPTION_SHARE = 0.25;
 const SOUND_SHARE = 0.25;
 
 /** What other listed pages with at most `width` times a page's text lack of it, and the one that shows most, or zero. */
-function coverOf(scene: Scene, { page, text, weight }: Own, width: number): { rest: Phrase[]; home: number } {
+function coverOf(
+  scene: Scene,
+  { page, text, weight }: Own,
+  width: number,
+  mayCover = (_: number) => true,
+): { rest: Phrase[]; home: number } {
   const { shown } = scene;
   const lines = text.filter(({ isCaption }) => !isCaption);
   const shares = new Map<number, number>();
   for (const { hash, letters } of lines)
     for (const home of shown.homesOf(hash))
-      if (home !== page.id && shown.weightOf(home) <= (weight + 1) * width)
+      if (home !== page.id && mayCover(home) && shown.weightOf(home) <= (weight + 1) * width)
         shares.set(home, (shares.get(home) ?? 0) + letters);
   const homes = [...shares].sort(([, one], [, other]) => other - one).slice(0, MOST_COVERS);
   const theirs = new Set(homes.flatMap(([home]) => hashesIn(pageAt(scene, home).content.phrases)));
@@ -70,9 +75,11 @@ export function settleSpares(scene: Scene, families: Families): void {
   const isSound = (kind: number): boolean =>
     families.tally(kind, SOUND) >= Math.max(2, families.tally(kind, PAGES) * SOUND_SHARE);
   const spares = new Set(suspects.filter((id) => !isSound(families.of(id)[0])).reverse());
+  // Of two pages in doubt that show one text, the better address stays.
+  const turns = new Map(listed.map((id, i) => [id, i + 1]));
   for (const id of spares) {
     const page = caseOf(scene, ownAt(scene, id), true);
-    const { rest, home } = coverOf(scene, page, WIDEST);
+    const { rest, home } = coverOf(scene, page, WIDEST, (other) => (turns.get(other) ?? 0) < (turns.get(id) as number));
     const hasName = page.names.some((name) => shown.pageNamed(name) === id);
     if (!hasName && !hasOwnText(scene, page, rest, home) && !isOnlyList(scene, page, spares)) families.drop(id, home);
   }
