@@ -74,11 +74,12 @@ export class Http {
   readonly #options: HttpOptions;
   readonly #baseHeaders: Record<string, string>;
   readonly #origins = new Map<string, Ways>();
-  readonly #open = new Set<Exchange>();
+  /** No Set: each table that one outgrows holds on to its members and to the next, which kept every reply until a full collection. */
+  readonly #open: Exchange[] = [];
   readonly #intake = new Intake();
   readonly #fenced: Http[] = [];
   readonly #stopAll = (): void => {
-    for (const exchange of this.#open) exchange.finish({ fault: 'reset', message: 'stopped' });
+    for (const exchange of [...this.#open]) exchange.finish({ fault: 'reset', message: 'stopped' });
   };
 
   constructor(options: HttpOptions) {
@@ -145,10 +146,10 @@ export class Http {
   #exchange(transport: Transport, outgoing: Outgoing, wanted: RequestOptions['wanted']): Promise<Reply | Failure> {
     return new Promise((resolve) => {
       const exchange = new Exchange(this.#options.timeout, wanted, this.#intake, (result) => {
-        this.#open.delete(exchange);
+        this.#open.splice(this.#open.indexOf(exchange), 1);
         resolve(result);
       });
-      this.#open.add(exchange);
+      this.#open.push(exchange);
       transport.send(outgoing, exchange);
     });
   }

@@ -37,7 +37,7 @@ const HASH = /(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]*(?![a-z\d])/g;
 
 /** An address with each hash cut to eight digits, since a site may write one in several lengths. Undefined if it has none. */
 export const withShortHashes = (key: string): string | undefined =>
-  key.search(HASH) < 0 ? undefined : key.replace(HASH, '$1');
+  /[a-f\d]{8}/.test(key) && key.search(HASH) >= 0 ? key.replace(HASH, '$1') : undefined;
 
 const INDEX_FILE = /\/(?:index|default|home|welcome)\.\w{2,5}$/i;
 

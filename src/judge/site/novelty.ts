@@ -128,10 +128,9 @@ export class Novelty {
     const table = this.#phrases;
     for (let i = 0; i < phrases.length; i += 2) {
       if ((phrases[i + 1] as number) & LINKED) continue;
-      const entry = table.get(phrases[i] as number);
-      if (pagesIn(entry) > MOST_HOMES) continue;
-      const least = entry === 0 ? weight : Math.min(weight, weightIn(entry));
-      table.set(phrases[i] as number, ((pagesIn(entry) + 1) << 24) | least);
+      const entry = table.claim(phrases[i] as number, (1 << 24) | weight);
+      if (entry !== 0 && pagesIn(entry) <= MOST_HOMES)
+        table.set(phrases[i] as number, ((pagesIn(entry) + 1) << 24) | Math.min(weight, weightIn(entry)));
     }
   }
 }

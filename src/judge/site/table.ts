@@ -54,7 +54,19 @@ export class Table {
   }
 
   set(key: number, value: number): void {
-    let cell = this.#cellOf(key);
+    this.#setAt(this.#cellOf(key), key, value);
+  }
+
+  /** Sets a key only if it is absent, in one look-up. Gives the value that it had. */
+  claim(key: number, value: number): number {
+    const cell = this.#cellOf(key);
+    const had = cell < 0 ? 0 : (this.#cells[cell + 1] as number);
+    if (had === 0) this.#setAt(cell, key, value);
+    return had;
+  }
+
+  #setAt(found: number, key: number, value: number): void {
+    let cell = found;
     if (cell < 0 || this.#cells[cell + 1] === 0) {
       if (this.#size * 4 > this.#cells.length && this.#cells.length < this.#mostSlots * 2) {
         this.#grow();

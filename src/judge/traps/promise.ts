@@ -170,12 +170,12 @@ export class Prospects {
   #asView(key: string, traits: Traits, from: () => string): Refusal | undefined {
     const { name, kind, control, parts, script } = traits;
     const isUntried = (): boolean =>
-      kind.misses < OWN_TRIES.kind && (script.tries ?? 0) < OWN_TRIES.script && !keepsParameters(from(), key);
+      kind.misses < OWN_TRIES.kind && script.tries < OWN_TRIES.script && !keepsParameters(from(), key);
     const wider = (): Score | undefined => {
       if (isProven(kind, KIND)) return kind;
       const part = isYielding(kind) ? undefined : parts.find((one) => isProven(one, PART));
       if (!part || !isUntried()) return part;
-      script.tries = (script.tries ?? 0) + 1;
+      script.tries++;
       return undefined;
     };
     const proof = isProven(control, CONTROL) ? control : (wider() ?? this.#idleParameter(key, traits));
@@ -215,7 +215,7 @@ export class Prospects {
       const links = pages.get(referrer ?? 0)?.content?.links.subarray(0, 1_000) ?? [];
       const others = new Set(Array.from(links, (id) => this.#scores.of(model.kindOf(urls.keyOf(id)))));
       const isBetter = (other: Score): boolean =>
-        other !== kind && other.isChain === true && (this.#chains.get(other) || other.yields > kind.yields);
+        other !== kind && other.isChain && (this.#chains.get(other) || other.yields > kind.yields);
       const script = scriptOf(key, this.#context.site.folder);
       const isBest =
         ![...others].some(isBetter) &&

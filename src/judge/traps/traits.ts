@@ -18,19 +18,19 @@ export interface Score {
   pending: number;
   passed: number;
   /** The site answers for any number at all. */
-  isEndless?: true;
+  isEndless: boolean;
   /** For a script: how many kinds of URL it has shown. */
-  kinds?: number;
+  kinds: number;
   /** And how many of its links were requested only because their kind had not been tried. */
-  tries?: number | undefined;
+  tries: number;
   /** Its pages lead to each other, as a calendar's sheets do. */
-  isChain?: true;
+  isChain: boolean;
   /** For a kind: its pages that were as narrow a home for their text as another, and so no misses. */
-  peers?: number;
+  peers: number;
   /** Its pages show what other pages have. */
-  repeats?: true;
-  hasYieldedTonight?: true;
-  wasReread?: true;
+  repeats: boolean;
+  hasYieldedTonight: boolean;
+  wasReread: boolean;
 }
 
 /** The scores that speak for or against one link. */
@@ -93,7 +93,23 @@ export class Scores {
     let score = this.#scores.get(trait);
     if (score) return score;
     if (this.#scores.size >= MOST_SCORES) this.#forget();
-    score = { yields: 0, misses: 0, carriers: 0, first: 0, second: 0, pending: 0, passed: 0 };
+    score = {
+      yields: 0,
+      misses: 0,
+      carriers: 0,
+      first: 0,
+      second: 0,
+      pending: 0,
+      passed: 0,
+      kinds: 0,
+      tries: 0,
+      peers: 0,
+      isEndless: false,
+      isChain: false,
+      repeats: false,
+      hasYieldedTonight: false,
+      wasReread: false,
+    };
     this.#scores.set(trait, score);
     return score;
   }
@@ -107,7 +123,7 @@ export class Scores {
   noteRequest(key: string): void {
     for (const pair of parametersOf(key)) if (ID.test(pair)) this.#ids.set(hash32(pair), 1);
     const short = withShortHashes(key);
-    if (short && this.#ids.get(hash32(short)) === 0) this.#ids.set(hash32(short), key.length);
+    if (short) this.#ids.claim(hash32(short), key.length);
   }
 
   traitsOf(name: string, key: string, written: number): Traits {

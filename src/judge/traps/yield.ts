@@ -74,7 +74,7 @@ export class Yields {
     const { marks } = this.#context;
     const { content, outcome, target } = visit;
     this.#prospects.noteRequest(entry.key);
-    if (traits.kind.yields + traits.kind.misses === 0) traits.script.kinds = (traits.script.kinds ?? 0) + 1;
+    if (traits.kind.yields + traits.kind.misses === 0) traits.script.kinds++;
     if (outcome !== 'ok' || !content) {
       // A redirect's target takes its place. A dead link says nothing about the others of its kind.
       const isEmpty = target === null ? visit.status === 401 || visit.status === 403 : marks.has(target, QUEUED);
@@ -170,7 +170,7 @@ export class Yields {
     // An address that relative links make ever longer yields only by leading somewhere.
     if ((depth ?? 0) > 1 && growthOf(from, key) >= MOST_REPEATS) return undefined;
     // A filter's page repeats its combination in a heading, and those never end.
-    const mayBeFilter = (traits.script.kinds ?? 0) > FEW_KINDS && isCombination(from(), key) && !marks.has(id, NAMED);
+    const mayBeFilter = traits.script.kinds > FEW_KINDS && isCombination(from(), key) && !marks.has(id, NAMED);
     if (mayBeFilter && news.novel < NEW_TEXT_LETTERS * 3 && !news.hasNovelMedia) return undefined;
 
     // One post of a thread keeps the thread's title and its id.
@@ -215,8 +215,8 @@ export class Yields {
     const { kind, label } = traits;
     // The first few of a folder are each a kind of their own, so their yields show only under their label.
     const yields = Math.max(kind.yields, label?.yields ?? 0);
-    if (isAbout(from, key) || key.includes('?') || (kind.peers ?? 0) >= yields * PEERS_FOR_EACH_YIELD) return false;
-    kind.peers = (kind.peers ?? 0) + 1;
+    if (isAbout(from, key) || key.includes('?') || kind.peers >= yields * PEERS_FOR_EACH_YIELD) return false;
+    kind.peers++;
     return true;
   }
 

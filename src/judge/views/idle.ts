@@ -76,8 +76,7 @@ export class Idlers {
   }
 
   listed(own: Own): void {
-    for (const line of own.weight < PASSAGE_LETTERS ? linesOf(own) : [])
-      if (this.#lines.get(line) === 0) this.#lines.set(line, own.page.id);
+    for (const line of own.weight < PASSAGE_LETTERS ? linesOf(own) : []) this.#lines.claim(line, own.page.id);
   }
 
   readonly #isIdle = (family: number): boolean =>

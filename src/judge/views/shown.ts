@@ -62,12 +62,10 @@ export class Shown {
       if (isNarrowest || second === 0 || weight < this.weightOf(second))
         this.#seconds.set(hash, isNarrowest ? home : id);
     }
-    for (const hash of labels) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
+    for (const hash of labels) this.#homes.claim(hash, -1);
     const path = hash32(pathOf(key));
     // A list may have its entries' titles as headings. That does not make them its names.
-    const claim = (name: number): void => {
-      if (this.#claims.get(name) === 0) this.#claims.set(name, id);
-    };
+    const claim = (name: number): number => this.#claims.claim(name, id);
     claim(mix(record, 2));
     claim(titleClaim(content.title));
     for (const hash of headings) claim(hash);
@@ -85,7 +83,7 @@ export class Shown {
 
   /** A notice is nobody's content, and makes no page new. */
   dismiss({ text }: Own): void {
-    for (const { hash } of text) if (this.#homes.get(hash) === 0) this.#homes.set(hash, -1);
+    for (const { hash } of text) this.#homes.claim(hash, -1);
   }
 
   /** What stands on `common` pages or more is a notice or a second layout, and does not count as fresh. */
