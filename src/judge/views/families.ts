@@ -7,6 +7,8 @@ import { hasEntries } from './lists.js';
 import type { Own } from './own.js';
 
 const MOST_DOUBTS = 200_000;
+/** A record has a few sorts of view. */
+const MOST_KINDS = 8;
 const PACKED_DATE = /(?<!\d)(?:19|20)\d\d[01]\d(?:[0-3]\d)?(?!\d)/;
 
 /** All pages that are no duplicates, those that are left out, and those of them whose twin is of another family. */
@@ -22,8 +24,8 @@ export class Families {
   readonly #tallies = new Table(1 << 19);
   /** The listed pages that no link names, in the order in which they were listed. */
   readonly doubts: number[] = [];
-  /** For each page that others were left out for, their kinds. */
-  readonly #standsFor = new Map<number, Set<number>>();
+  /** For each page that others were left out for, the first few of their kinds. */
+  readonly #standsFor = new Table(1 << 19);
 
   /** `earlier` are the pages whose verdicts stand from earlier nights. */
   constructor(scene: Scene, earlier: Iterable<[id: number, twin: number | null]>) {
@@ -61,8 +63,8 @@ export class Families {
   /** A duplicate says nothing of its family. */
   leftOut(id: number, twin: number | null, isDuplicate = false): void {
     const families = this.of(id);
-    if (twin !== null && !this.#standsFor.get(twin)?.add(families[0]) && this.#standsFor.size < MOST_DOUBTS)
-      this.#standsFor.set(twin, new Set([families[0]]));
+    for (let i = 0; twin !== null && i < MOST_KINDS; i++)
+      if ([0, families[0]].includes(this.#standsFor.claim(mix(twin << 3, i), families[0]))) break;
     if (isDuplicate) return;
     for (const what of [PAGES, IDLE]) this.count(families, what);
     this.#countOut(id, twin);
@@ -72,7 +74,8 @@ export class Families {
   #isStandIn(id: number): boolean {
     const isOfContent = (kind: number): boolean =>
       this.tally(kind, PAGES) - this.tally(kind, IDLE) >= Math.max(2, this.tally(kind, IDLE));
-    return [...(this.#standsFor.get(id) ?? [])].some((kind) => kind !== this.of(id)[0] && isOfContent(kind));
+    const kinds = Array.from({ length: MOST_KINDS }, (_, i) => this.#standsFor.get(mix(id << 3, i)));
+    return kinds.some((kind) => kind !== 0 && kind !== this.of(id)[0] && isOfContent(kind));
   }
 
   #countOut(id: number, twin: number | null): void {

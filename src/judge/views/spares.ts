@@ -66,8 +66,9 @@ export function settleSpares(scene: Scene, families: Families): void {
     families.tally(family, FOREIGN) >= Math.max(FEWEST_VOTES, families.tally(family, PAGES) / 2);
   const listed = families.doubts.filter((id) => shown.has(id));
   const suspects = listed.filter((id) => !survey.template.hasLink(id) && families.of(id).some(isOfViews));
+  if (suspects.length === 0) return;
   const kinds = new Set(suspects.map((id) => families.of(id)[0]));
-  for (const id of kinds.size > 0 ? listed : []) {
+  for (const id of listed) {
     const [kind] = families.of(id);
     if (kinds.has(kind) && lettersIn(coverOf(scene, ownAt(scene, id), 1 / SAME_SHARE).rest) >= PASSAGE_LETTERS)
       families.count([kind], SOUND);
