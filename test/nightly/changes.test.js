@@ -67,6 +67,10 @@ const NOISES = {
   'nine of eleven items with their prices': only(1, ({ hits }) =>
     picks(PAGES.slice(0, 11), 9, hits).map(item).join(''),
   ),
+  'random items, one of whose captions has stood still by chance': only(1, ({ night, hits }) => {
+    const items = times(night < 2 ? 1 : 6, (n) => `<li><a href="/">${nameOf(`${hits} ${n}`)}</a>`);
+    return `<ul>${items.join('')}<li>On sale${night < 2 ? '<li>Call for price' : ''}</ul>`;
+  }),
   'a list of items in a random order': only(1, ({ hits }) => list(picks(PAGES, 16, hits))),
   "a random item whose price is now and then like the last one's": only(1, ({ night, path, asked }) =>
     night === 0 ? 'Sale: $85.00' : night === 1 && asked[path] ? 'Call us' : 'Sale: $90.00',

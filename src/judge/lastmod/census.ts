@@ -192,6 +192,7 @@ export class Census {
     if (changes.length === 0) return new Set();
     const { volatile } = this.#context.model;
     const excused = new Set(this.#learnBoxes(page));
+    const prose = new Set(listBlocks(after).flatMap(({ flags, place }) => (flags & LONG ? place : [])));
     const places = { added: placesOf(before), removed: placesOf(after) };
     const hasNewLinks = after.links.some((id) => id > this.#lastKnown);
     for (const change of changes) {
@@ -217,6 +218,9 @@ export class Census {
         volatile.add(opening);
       // A pick among a few may outlast a second request.
       if (change.tookTurn && !(block.flags & LONG) && !hasNewLinks && volatile.rotatesSomewhere(block.place))
+        excused.add(change);
+      // And its caption may have stood still by chance, until tonight. Beside paragraphs, it is the page's own.
+      if (sort === 'removed' && !(block.flags & LONG) && volatile.rotates(kind, block.place) && !prose.has(block.place))
         excused.add(change);
       if (!isOneWay || hasPrice(block)) continue;
       // A redesign brings or takes a whole place, or short lines. Some pages may show it only on a later night.
