@@ -5,6 +5,10 @@
  * Times are milliseconds since the epoch. What storage can hold as NULL is `null` here.
  */
 
+import type { Declared } from './declared.js';
+
+export type { Article, Declared, Video } from './declared.js';
+
 /** Where a site is crawled and where it is listed. */
 export interface Site {
   origin: string;
@@ -19,63 +23,6 @@ export interface Site {
 }
 
 export type Kind = 'page' | 'document' | 'feed' | 'sitemap' | 'script' | 'asset';
-
-/** A video as its page describes it, complete or not. The addresses are keys. */
-export interface Video {
-  content?: string | undefined;
-  player?: string | undefined;
-  thumbnail?: string | undefined;
-  title?: string | undefined;
-  description?: string | undefined;
-  seconds?: number | undefined;
-  published?: number | undefined;
-}
-
-/** What a news sitemap says of a page. */
-export interface Article {
-  published: number;
-  title?: string | undefined;
-  publication?: string | undefined;
-  language?: string | undefined;
-}
-
-/** What only some replies say, in the body or in the headers. Stored as JSON. */
-export interface Declared {
-  /** The directive as it was given. */
-  noindex?: string;
-  nofollow?: true;
-  /** From when each search engine is told not to keep the page: 0 for a noindex, else its `unavailable_after`. */
-  closed?: { Google?: number; Bing?: number };
-  /** A key, or the address as written if it is not HTTP or leads ever deeper. */
-  canonical?: string;
-  /** The key that the page refreshes to after zero seconds. */
-  refresh?: string;
-  /** The page's own modified date. */
-  modified?: number;
-  /** hreflang: language and key. */
-  alternates?: [string, string][];
-  /** The page's own language, if its alternates do not name it. */
-  language?: string;
-  /** These three are read only when their option is on. Images are keys. */
-  images?: string[];
-  videos?: Video[];
-  article?: Article;
-  /** Keys of the site's own script files, and the key that their links are relative to if not the page's. */
-  scripts?: string[];
-  base?: string;
-  /** The body shows nothing; `shell` if it has a script that may fill it. */
-  empty?: 'blank' | 'shell';
-  /** The names of the text fields of its GET forms, which are search terms. */
-  searchFields?: string[];
-  /** How many password fields it has. */
-  passwords?: number;
-  /** A script file's links, as written. */
-  hrefs?: string[];
-  /** A feed's dates: key and time. */
-  dates?: [string, number][];
-  /** A sitemap that crawlmap wrote. */
-  own?: true;
-}
 
 export interface Fingerprint {
   /** Of the text and the embedded media. */
@@ -134,6 +81,7 @@ export type Reason =
   | 'nofollow'
   | 'noindex'
   | 'not reached'
+  | 'not read'
   | 'off-site'
   | 'out of scope'
   | 'private'
@@ -177,6 +125,19 @@ export interface Served {
   edit?: { at: number; text: string };
   /** For a page that is failing by a shared error text: that text's shape hash. */
   errorShape?: number;
+  /** For a page that is left out on a guess, and shows something that its twin lacks. */
+  differs?: Differs;
+  /** It is not requested, although a link gives it a name of its own. */
+  isNamed?: true;
+}
+
+/** What a page shows beyond the template and the listed page that stands in for it. */
+export interface Differs {
+  letters: number;
+  /** Equal for pages that differ in the same words. */
+  group: number;
+  /** Read for one page of each of the most doubtful groups. */
+  text?: string;
 }
 
 /** The result of asking for a URL, or of deciding not to. */

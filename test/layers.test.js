@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 // A file imports only from its own part of src/ and from the parts on earlier lines.
 const LAYERS = [
-  ['errors.ts', 'limits.ts', 'model.ts', 'protocol.ts', 'summary.ts', 'version.ts', 'wording.ts'],
+  ['declared.ts', 'errors.ts', 'limits.ts', 'model.ts', 'protocol.ts', 'summary.ts', 'version.ts', 'wording.ts'],
   ['config'],
   ['rules'],
   ['extract', 'net', 'store'],
@@ -13,6 +13,7 @@ const LAYERS = [
   ['settle', 'output', 'validate'],
   ['run'],
   ['explain'],
+  ['compare'],
   ['fleet'],
   ['index.ts'],
   ['cli'],

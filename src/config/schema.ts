@@ -93,6 +93,7 @@ export const scopeShape = {
   allow: list(pattern).meta(
     about("overrule crawlmap's own guesses (view, blank, trap, duplicate and the others) for these URLs", 'PATTERN'),
   ),
+  prefer: list(pattern).meta(about('of several addresses of one page, list the one that matches', 'PATTERN')),
   dropParam: list(z.string().regex(/^[^\s=&?#]+$/, "must be a parameter's name, such as sort")).meta(
     about('take this parameter out of every link', 'NAME'),
   ),

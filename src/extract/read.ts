@@ -1,16 +1,15 @@
-import { createHash } from 'node:crypto';
 import { decodeHTML } from 'entities/decode';
-import { DOCUMENT_SAMPLE_BYTES, MAX_BODY_BYTES } from '../limits.js';
+import { MAX_BODY_BYTES } from '../limits.js';
 import type { Declared, Kind, Reading, Site } from '../model.js';
-import { FLAG_BITS, LONG } from '../rules/blocks.js';
 import { isGzip, type Unreadable, unpack } from '../rules/decompress.js';
 import { storedCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
-import { hash53, join53 } from '../rules/hash.js';
+import { hash53 } from '../rules/hash.js';
 import { roomForNumbers } from '../rules/numbers.js';
 import { isOnHost } from '../rules/scope.js';
 import { pathOf } from '../rules/url.js';
 import { SIGNATURE } from '../version.js';
+import { documentPrint } from './document.js';
 import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
@@ -79,7 +78,7 @@ export class Reader {
     const kind = kindOf(key, contentType, body);
     if (kind === 'page') return this.#page(source, this.#ignore.length > 0 ? await this.#ignorer() : undefined);
     if (kind === 'feed' || kind === 'sitemap') return this.#list(kind, source);
-    if (kind === 'document') return readDocument(source);
+    if (kind === 'document') return { ...blank(kind), ...documentPrint(source) };
     const hrefs =
       kind === 'script' && body.length <= MAX_MENU_BYTES ? scriptLinks(decodeText(body, contentType, 'html').text) : [];
     return { ...blank(kind), declared: hrefs.length > 0 ? { hrefs } : {} };
@@ -193,20 +192,4 @@ export class Reader {
 function scriptFile(key: string): string[] {
   const path = pathOf(key);
   return path === key || path.endsWith('.js') ? [path] : [];
-}
-
-function readDocument({ key, body, length }: Source): Reading {
-  const isWhole = body.length <= DOCUMENT_SAMPLE_BYTES;
-  const hash = createHash('sha1').update(body.subarray(0, DOCUMENT_SAMPLE_BYTES));
-  // Documents that were not read to the end are never taken for copies of each other.
-  const digest = (isWhole ? hash : hash.update(`${key} ${length}`)).digest();
-  const [high, low] = [digest.readInt32LE(0), digest.readInt32LE(4)];
-  const textHash = join53(high, low);
-  return {
-    ...blank('document'),
-    textHash,
-    shapeHash: textHash,
-    blocks: Int32Array.of(low, (high & ~FLAG_BITS) | LONG),
-    places: new Int32Array(2),
-  };
 }

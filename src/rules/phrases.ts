@@ -45,7 +45,9 @@ export const WORDED = 8;
 export const COUNTS = 16;
 /** It is one of the few links in a form that asks for a password. */
 export const SIGN_IN = 32;
-export const LABEL_FLAGS = 63;
+/** Its words order something to be done, as "Add to basket" does. */
+export const COMMAND = 64;
+export const LABEL_FLAGS = 127;
 
 /** The hash by which a phrase is known as a label. */
 export const asLabel = (hash: number): number => (hash & ~LABEL_FLAGS) | WORDED;

@@ -38,6 +38,7 @@ export const ADVICE: Record<NamedReason | 'status', Advice> & Record<string, Adv
   nofollow: ['Link to it without nofollow, or crawl with --follow-nofollow, or with', '--seed {url}'],
   noindex: ["Take noindex out of the page's robots meta tag or X-Robots-Tag header. No option overrules it."],
   'not reached': ['Crawl again, which takes it first, or raise --time-budget.'],
+  'not read': ['If it is a page, crawl with', '--allow {exact}'],
   'off-site': [
     'Crawl that host as a site of its own. If it is the public address of this one, give it with --public-url. If it is only another name for this one, crawl with',
     '--alias {host}',

@@ -30,6 +30,7 @@ export const MEANINGS: Record<NamedReason, string> = {
   nofollow: 'Every link to it is marked nofollow, so it was not requested.',
   noindex: 'The page asks search engines not to index it.',
   'not reached': 'The time budget or a cap ran out, or a wall such as a ban stopped the crawl, before its turn.',
+  'not read': 'It was not requested, since a fair sample of the URLs like it brought no page. This is no verdict.',
   'off-site': 'It is on another host, which is not contacted.',
   'out of scope': "It is outside the start URL's folder.",
   private: 'Without your credentials the site does not give the same page.',
