@@ -41,11 +41,18 @@ export interface Block {
   flags: number;
   place: number;
   figures: number;
+  /** For a bare number, the shape of the short text before it, if there is one: "Views" or "Price". Else zero. */
+  label: number;
   /** Into `blocks` and `places`. */
   index: number;
 }
 
 export const shapeAt = (blocks: Int32Array, index: number): number => (blocks[index + 1] as number) & ~FLAG_BITS;
+
+function labelAt(blocks: Int32Array, places: Int32Array, index: number): number {
+  const before = blocks[index - 1] ?? HAS_LINKS;
+  return shapeAt(blocks, index) === WORDLESS && places[index - 1] === 0 && (before & FLAG_BITS) === 0 ? before : 0;
+}
 
 export const blockAt = ({ blocks, places }: Pick<Fingerprint, 'blocks' | 'places'>, index: number): Block => ({
   hash: blocks[index] as number,
@@ -53,6 +60,7 @@ export const blockAt = ({ blocks, places }: Pick<Fingerprint, 'blocks' | 'places
   flags: (blocks[index + 1] as number) & FLAG_BITS,
   place: places[index] ?? 0,
   figures: places[index + 1] ?? 0,
+  label: labelAt(blocks, places, index),
   index,
 });
 

@@ -1,16 +1,5 @@
 import type { Fingerprint } from '../../model.js';
-import {
-  type Block,
-  CLOCK,
-  FIGURES,
-  FLAG_BITS,
-  figureAt,
-  HAS_LINKS,
-  LONG,
-  listBlocks,
-  PRICE,
-  WORDLESS,
-} from '../../rules/blocks.js';
+import { type Block, CLOCK, FIGURES, figureAt, HAS_LINKS, LONG, listBlocks, PRICE } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { type Difference, differenceOf, groupBy, lostEnd, shuffledBlocks } from './difference.js';
 
@@ -32,11 +21,7 @@ export const hasPrice = ({ figures }: Block): boolean => (figures & (PRICE * 0x0
 export const slotOf = (block: Block): number =>
   mix(block.place, (block.flags & (LONG | HAS_LINKS)) | (hasPrice(block) ? PRICE : 0));
 
-/** A bare number is known by the label before it, if it has one: "Views" or "Price". */
-function anchorOf({ blocks, places }: Fingerprint, { shape, index }: Block): number {
-  const before = blocks[index - 1] ?? HAS_LINKS;
-  return shape === WORDLESS && places[index - 1] === 0 && (before & FLAG_BITS) === 0 ? before : 0;
-}
+const countName = ({ place, shape, label }: Block): number => mix(mix(mix(place, shape), label), -1);
 
 /** The names of the figures in which two blocks of one shape differ. An amount of money has an odd one. */
 export function changedFigures(page: Fingerprint, block: Block, other: Block): number[] {
@@ -48,9 +33,8 @@ export function changedFigures(page: Fingerprint, block: Block, other: Block): n
   return names;
 }
 
-export const figureName = (page: Fingerprint, block: Block, i: number): number =>
-  (mix(mix(mix(block.place, block.shape), anchorOf(page, block)), FIGURE + i) << 1) |
-  Number(figureAt(block.figures, i) >= PRICE);
+export const figureName = (_page: Fingerprint, block: Block, i: number): number =>
+  (mix(mix(mix(block.place, block.shape), block.label), FIGURE + i) << 1) | Number(figureAt(block.figures, i) >= PRICE);
 
 export const isPrice = (figure: number): boolean => (figure & 1) === 1;
 
@@ -145,6 +129,11 @@ export class Volatile {
     return !this.isEmpty && (this.rotates(kind, block.place) || this.has(toggleName(block)));
   }
 
+  /** Whether a block keeps its words while a number in it changes by itself. */
+  counts(_kind: number, block: Block): boolean {
+    return this.has(countName(block), false);
+  }
+
   /** A block's figures, without those that change by themselves. */
   steadyFigures(page: Fingerprint, block: Block): number {
     let { figures } = block;
@@ -165,6 +154,7 @@ export class Volatile {
       if (rotating.has(after.place) && this.isPicked(kind, after)) continue;
       const figures = changedFigures(other, after, before);
       for (const name of figures.length > 0 ? figures : [relinkName(after)]) this.add(name);
+      if (figures.length > 0 || !(after.flags & HAS_LINKS)) this.add(countName(after));
     }
     for (const block of [...added, ...removed])
       if (!rotating.has(block.place) || !this.isPicked(kind, block)) this.add(toggleName(block));
