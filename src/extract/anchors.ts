@@ -1,4 +1,5 @@
-import { ACTION, asLabel, COUNTS, DATE_LETTERS, GUESSED, NOFOLLOW } from '../rules/phrases.js';
+import { ACTION, asLabel, COMMAND, COUNTS, DATE_LETTERS, GUESSED, NOFOLLOW } from '../rules/phrases.js';
+import { CommandLabel } from './command-label.js';
 import { askingFunctions, calledOnClick, isAction } from './controls.js';
 import type { Fingerprinter } from './fingerprint.js';
 import type { Outline } from './outline.js';
@@ -16,6 +17,7 @@ export class Anchors {
   readonly #print: Fingerprinter;
   readonly #links: PageLinks;
   readonly #outline: Outline;
+  readonly #command: CommandLabel;
   /** The index of the open link's first href, or -1. */
   #first = -1;
   #numberCount = 0;
@@ -28,6 +30,7 @@ export class Anchors {
     this.#print = print;
     this.#links = links;
     this.#outline = outline;
+    this.#command = new CommandLabel(scanner);
   }
 
   /** Gives the flags of the link's label. `hasText` is false for an area of an image map. */
@@ -41,6 +44,8 @@ export class Anchors {
     const path = scanner.plainPath(ATTR.href);
     const href = path || scanner.attribute(ATTR.href);
     if (href === undefined) return flags;
+    this.#command.begin();
+    if (!hasText && this.#command.isCommand()) flags |= COMMAND;
     if (path) this.#links.shownPath(path, scanner.pathHash, flags);
     else if (href[0] !== '/' && /^\s*javascript:/i.test(href)) {
       const code = href.slice(href.indexOf(':') + 1).replace(/%2[027]/g, decodeURIComponent);
@@ -57,6 +62,15 @@ export class Anchors {
     return flags;
   }
 
+  /** Text or a tag that may be within a link. */
+  text(start: number, end: number, letters: number): void {
+    if (this.#first >= 0) this.#command.text(start, end, letters);
+  }
+
+  tag(): void {
+    if (this.#first >= 0) this.#command.tag();
+  }
+
   /** An address that the open tag's handler may go to. */
   guess(href: string, flags: number): void {
     this.#links.shown(href, flags | GUESSED | (isAction(this.#scanner) ? ACTION : 0));
@@ -71,6 +85,8 @@ export class Anchors {
       numberCount > this.#numberCount && labelLetters <= DATE_LETTERS && labelLetters > FEWEST_LETTERS ? COUNTS : 0;
     if (labelLetters >= FEWEST_LETTERS && this.#first < labels.length)
       labels[this.#first] = (labels[this.#first] as number) | asLabel(label) | counts;
+    if (this.#first < labels.length && this.#command.isCommand())
+      labels[this.#first] = (labels[this.#first] as number) | COMMAND;
     this.#first = -1;
   }
 

@@ -120,6 +120,7 @@ class PageReader implements TagHandler {
     if (box !== 0 && !this.#isForeignTitle(tag)) this.#outline.open(tag, box);
     else if (role & BREAKS) this.#print.endBlock();
     if (this.#inHead && !(role & FITS_HEAD) && !this.#inNoscript) this.#inHead = false;
+    this.#anchors.tag();
     if (role & HIDES) this.#within = tag;
     if (role & EMBEDS)
       for (const name of isPixel(this.#scanner) ? LAZY_ATTRIBUTES : MEDIA_ATTRIBUTES)
@@ -164,6 +165,7 @@ class PageReader implements TagHandler {
       else if (this.#outline.isPreformatted && end - start > 3) this.#print.paragraphs(start, end);
       else this.#print.text(start, end);
       if (this.#inNoscript || this.#print.letters === before) return;
+      this.#anchors.text(start, end, this.#print.letters - before);
       this.#bodyLetters += this.#print.letters - before;
       this.#inHead = false;
     } else if (this.#within === TAG.title) {

@@ -89,6 +89,11 @@ export class TagScanner implements Listener {
     tokenize(this.#page, this.source, this.#isXhtml, this);
   }
 
+  /** The open tag's name. */
+  get tag(): number {
+    return this.#tag;
+  }
+
   get mayBeRaw(): boolean {
     return RAW.of(this.#tag) !== 0;
   }

@@ -11,7 +11,8 @@ import { type Failure, isFailure, type Reply } from './reply.js';
 import { strictTransport } from './strict.js';
 import type { Outgoing, Route, Transport } from './transport.js';
 
-export const USER_AGENT = `crawlmap/${VERSION} (sitemap generator)`;
+/** A much-copied test for phones looks up the first four letters, and has "craw" among them. */
+export const USER_AGENT = `Mozilla/5.0 (compatible; crawlmap/${VERSION}; sitemap generator)`;
 
 export interface HttpOptions extends Pick<Route, 'forbids'> {
   /** Seconds for one whole request. */

@@ -22,6 +22,8 @@ const ACTIONS = keys(`
   /abmelden /?aktion=l%C3%B6schen /?aktion=l%F6schen /d%C3%A9connexion /panier/ajouter/3 /supprimer.php?id=1 /cerrar-sesion
   /?accion=eliminar /?azione=cancella /excluir.asp?id=1 /uitloggen /wyloguj /?akcja=usun /udalit.php?id=1
   /%D0%B2%D1%8B%D0%B9%D1%82%D0%B8
+  /n.nsf/0/a?DeleteDocument /n.nsf/0/a?deletedocument&Login /n.nsf/0/a?EditDocument /n.nsf/f?CreateDocument
+  /item/feature/id/3/form_key/Ab3dE6gH9jK2mN5p/ /?id=3&hide=1&token=9f86d081884c7d65 /publish.php?_token=9f86d081884c7d65
 `);
 
 const PAGES = keys(`
@@ -37,6 +39,8 @@ const PAGES = keys(`
   /?page=delete&lang=en /?q=delete&page=2 /search?term=remove&cat=3 /?title=Delete&oldid=3 /?page=how-to-delete&id=3 /?status=deleted&id=3
   /?city=del-mar&id=3 /?band=rem&id=3 /?unit=rm&size=3 /?state=del&id=3 /credit/12 /reddit/12 /news/edits /blog/update/spring /newsupdate/12 /videoedit /video-edit/tips /docs/wikiedit/intro /photoeditor/3 /model/3 /photo-edit/tips
   /?del=2020-01-01&al=2020-02-01 /search?q=logout
+  /n.nsf/0/a?OpenDocument /n.nsf/v?ReadViewEntries /wiki.pl?ChangeLog /wiki.pl?UpdateNews /?9f86d081884c7d659a2feaa0c55ad015
+  /download.php?id=3&token=9f86d081884c7d65 /block?token=9f86d081884c7d65 /security/csrf/how-it-works-in-browsers
 `);
 
 test.each(ACTIONS)('%s is an action', (key) => {
@@ -51,6 +55,7 @@ test.each([
   ['/shop.php?id=7&action=buy_now', 'action=buy_now'],
   ['/a/logout.php?next=/', 'logout.php'],
   ['/a?_wpnonce=secret', '_wpnonce'],
+  ['/a?top=3&9f86d081884c7d659a2feaa0c55ad015=1', 'a token'],
 ])('the evidence in %s is %s', (key, evidence) => {
   expect(actionIn(key).evidence).toBe(evidence);
 });

@@ -107,7 +107,8 @@ withBrowser('--render', () => {
     expect(work.read('sitemap-1.xml')).toContain('/x/a.png<');
     expect(site.log.some(({ path, headers }) => path === '/graphql' && headers.authorization)).toBe(true);
     expect(other.log.filter(({ headers }) => headers.authorization || headers.cookie)).toEqual([]);
-    for (const { headers } of [...site.log, ...other.log]) expect(headers['user-agent']).toMatch(/^crawlmap\//);
+    for (const { headers } of [...site.log, ...other.log])
+      expect(headers['user-agent']).toContain('(compatible; crawlmap/');
     // Once for the user and once for the public.
     expect(other.hits(/library/)).toBe(2);
     for (const reason of ['POST', 'robots.txt', 'action', '--exclude']) expect(warnings.join('\n')).toContain(reason);

@@ -8,6 +8,7 @@ import {
   NAMING,
   OBJECTS,
   OPERATIONS,
+  plainWords,
   READING,
   RECORDS,
   ROUTERS,
@@ -17,7 +18,8 @@ import {
   VERBS,
   WEAK_VERBS,
   WORD_ENDINGS,
-} from './words.js';
+} from '../../rules/action-words.js';
+import { isToken } from '../../rules/url.js';
 
 // No command has a longer name, even percent-encoded.
 const MAX_NAME_LENGTH = 80;
@@ -60,21 +62,12 @@ const changesData: Test = (word) => isCommand(word) || VERBS.has(word);
 const isVerb: Test = (word) => changesData(word) || WEAK_VERBS.has(word);
 const isOperation: Test = (word) => isVerb(word) || OPERATIONS.has(word);
 
-function withoutAccents(escaped: string): string {
-  const utf8 = percentDecode(escaped);
-  // Old sites encode a query in Latin-1.
-  const text = utf8.includes('\ufffd') ? unescape(escaped) : utf8;
-  return text
-    .normalize('NFD')
-    .replace(/(?<=[a-z])\p{M}/giu, '')
-    .normalize();
-}
-
 function wordsIn(name: string): string[] {
   if (name.length > MAX_NAME_LENGTH) return [];
   if (/^[a-z\d]+$/.test(name)) return [name];
-  const spaced = (name.includes('%') ? withoutAccents(name) : name).replace(/([a-z])([A-Z])/g, '$1 $2');
-  return spaced.toLowerCase().match(/[a-z\d\u0080-\uffff]+/g) ?? [];
+  const utf8 = percentDecode(name);
+  // Old sites encode a query in Latin-1.
+  return plainWords(utf8.includes('\ufffd') ? unescape(name) : utf8);
 }
 
 const nameOf = (text: string) => wordsIn(text).join('');
@@ -148,7 +141,13 @@ interface Place {
   isSubject: boolean;
 }
 
+/** Whether this name and value are a token against forgery. Its name may be the token itself: `&3f9a…c2=1`. */
+const isForgeryToken = (name: string, value: string): boolean =>
+  FORGERY_TOKEN.test(nameOf(name)) || (value === '1' && /^[\da-f]{32,}$/i.test(name));
+
 function isActionSegment({ segment, parent, next, query, isSubject }: Place): boolean {
+  if (next !== undefined && next.length >= 16 && isToken(next) && FORGERY_TOKEN.test(nameOf(segment)) && !isSubject)
+    return true;
   const stem = segment.replace(SCRIPT_EXTENSION, '');
   if (stem !== segment) {
     const hasArguments = query !== '' || next !== undefined;
@@ -202,9 +201,8 @@ function isPlainPage(path: string): boolean {
   const folder = path.slice(0, cut);
   let isHarmless = harmlessFolders.get(folder);
   if (isHarmless === undefined) {
-    isHarmless =
-      !/[.;]/.test(folder) &&
-      !folder.split('/').some((segment) => isWholly(nameOf(segment), isVerb) || isCoined(nameOf(segment)));
+    const isSign = (word: string): boolean => isWholly(word, isVerb) || isCoined(word) || FORGERY_TOKEN.test(word);
+    isHarmless = !/[.;]/.test(folder) && !folder.split('/').map(nameOf).some(isSign);
     if (harmlessFolders.size >= MOST_FOLDERS) harmlessFolders.clear();
     harmlessFolders.set(structuredClone(folder), isHarmless);
   }
@@ -239,6 +237,25 @@ function isActionParameter(words: string[], value: string, hasOperand = false): 
   );
 }
 
+/** A query that is one word: ?DeleteDocument. Old wikis name their pages so too, and ?ChangeLog is one. */
+function isBareCommand([verb = '', ...rest]: string[]): boolean {
+  const object = rest.join('');
+  return (
+    COINED.test(verb + object) || (isVerb(verb) && !NAMING.has(verb) && (OBJECTS.has(object) || RECORDS.has(object)))
+  );
+}
+
+/** Sessions and downloads have a `token` too, so it takes a verb beside it: ?hide=3&token=…. */
+function signedVerb(path: string, parameters: string[]): Action | undefined {
+  if (!parameters.some((parameter) => isToken(/^_?token=(.*)/i.exec(parameter)?.[1] ?? ''))) return undefined;
+  const names = [
+    /([^/.]*)[^/]*$/.exec(path.slice(-MAX_NAME_LENGTH))?.[1] ?? '',
+    ...parameters.map((pair) => pair.replace(/=.*/, '')),
+  ];
+  const evidence = names.find((name) => isVerb(nameOf(name)) && !NAMING.has(nameOf(name)));
+  return evidence === undefined ? undefined : { evidence, mayBeName: false };
+}
+
 function actionInParameter(parameter: string, path: string, hasOperand: boolean): Action | undefined {
   const [name = '', value = ''] = parameter.split('=', 2);
   // Without URL rewriting, a framework's route is the query: ?/cart/add/7, or Drupal's /?q=node/3/delete.
@@ -250,7 +267,8 @@ function actionInParameter(parameter: string, path: string, hasOperand: boolean)
   }
   const words = wordsIn(name);
   // The token itself is a secret, and no evidence.
-  if (FORGERY_TOKEN.test(words.join(''))) return { evidence: name, mayBeName: false };
+  if (isForgeryToken(name, value)) return { evidence: isToken(name) ? 'a token' : name, mayBeName: false };
+  if (!parameter.includes('=') && isBareCommand(words)) return { evidence: name, mayBeName: false };
   if (!isActionParameter(words, value, hasOperand)) return undefined;
   return { evidence: parameter, mayBeName: onlyNames(isActionParameter(words, '1') ? name : value) };
 }
@@ -268,5 +286,5 @@ export function actionIn(key: string): Action | undefined {
     parameters.length > 1 &&
     parameters.filter((parameter) => !ONLY_A_VIEW.test(parameter) || /^page=\D/.test(parameter)).length > 1;
   const signs = parameters.map((parameter) => actionInParameter(parameter, path, hasOperand));
-  return strongest([...signs, actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query)]);
+  return strongest([...signs, signedVerb(path, parameters), actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query)]);
 }

@@ -1,4 +1,5 @@
-// Words are in lower case, without accents, and a phrase is written as one word.
+// The words by which an action is known, in an address or in a link's label.
+// They are in lower case, without accents, and a phrase is written as one word.
 const setOf = (...lines: string[]): ReadonlySet<string> => new Set(lines.join(' ').split(' '));
 
 /** Names that mean an action wherever they stand: nobody calls a section or a script by one for another reason. */
@@ -106,3 +107,43 @@ export const READING = setOf(
   'view show list display read get browse search print results result history log info help how why what detail details',
   'index archive stats policy',
 );
+
+/** In a label, verbs that order something only with their object: "Report" is a paper too, "Report abuse" is not. */
+export const LABEL_VERBS = setOf(
+  ...WEAK_VERBS,
+  'report mark put watch pin close melden legen markieren leeren signaler vider denunciar reportar vaciar segnala svuota',
+  'rapporteer meld plaats zglos pridat vlozit lagg legg laeg lisaa пожаловаться отложить очистить',
+);
+
+/** What labels name as a verb's object, besides those of addresses. */
+export const LABEL_OBJECTS = setOf(
+  'abuse spam inappropriate offensive read unread review listing wish watch watchlist shortlist list comparison trolley',
+  'bookmarks later merkzettel merkliste wunschliste wunschzettel favoriten vergleich missbrauch kommentar gelesen thema',
+  'abus favoris commentaire liste envies souhaits comparateur cesta favoritos deseos lista abuso comentario mensaje',
+  'preferiti desideri commento desejos winkelmandje verlanglijst favorieten misbruik reactie bericht koszyka ulubionych',
+  'schowka naduzycie kosiku varukorg varukorgen kurv handlekurv ostoskoriin корзину корзины избранное сравнению',
+  'сравнение комментарий',
+);
+
+/** Labels that order something without a verb, or with one that stands alone. */
+export const LABEL_COMMANDS = setOf(
+  'like dislike flag tocart tobasket intobasket aufdenmerkzettel aufdiemerkliste aufdiewunschliste gefalltmir jaime',
+  'inwinkelwagen inwinkelmand inwinkelmandje dokosiku вкорзину визбранное пожаловаться',
+);
+
+/** Articles, prepositions and the like, which a label has and an address does not. */
+export const FILLERS = setOf(
+  'to the this my your a an as from for in into of shopping now up down me it zum zur den die das dem der aus auf als',
+  'diesen dieses vom von au aux du de des le la les ce cet un ma mon mes d l al el los mi este esta del ao aos o do da',
+  'ai alla dal il nel questo dei aan het dit uit toe z ze till i til в из к на',
+);
+
+/** The words of a name or a label, spelt as these lists spell them. */
+export const plainWords = (text: string): string[] =>
+  text
+    .normalize('NFD')
+    .replace(/(?<=[a-z])\p{M}/giu, '')
+    .normalize()
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
