@@ -9,7 +9,7 @@ import { explained } from './faults.js';
 import { tidy } from './ledger.js';
 import type { Workspace } from './workspace.js';
 
-/** What storage is told when a run has ended. */
+/** What storage is told when a run has begun, and when it has ended. */
 
 const KINDS_IN_SUMMARY = 20;
 
@@ -31,6 +31,10 @@ async function reporting(
     warnings.push(`No report was written for this run. ${cause}`);
   }
 }
+
+/** If the report cannot be written, the run's end will say so. */
+export const recordStart = (workspace: Workspace, site: string): Promise<void> =>
+  reporting({ ...workspace, warnings: [] }, ({ markUnfinished }, place) => markUnfinished(place, site));
 
 /** `base` is the run that this one was compared with. If it holds the URLs found in `--out`, an unpublished run keeps it. */
 export async function recordSummary(

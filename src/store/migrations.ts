@@ -49,4 +49,11 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE frontier RENAME credit TO label;
 
    CREATE TABLE growth (url INTEGER PRIMARY KEY, since INTEGER NOT NULL);`,
+
+  `CREATE TABLE alarm (cause TEXT PRIMARY KEY, message TEXT NOT NULL, is_told INTEGER NOT NULL) WITHOUT ROWID;
+
+   CREATE TABLE change (
+     run INTEGER NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, status INTEGER, reason TEXT, detail TEXT, target TEXT,
+     referrer TEXT, depth INTEGER, title TEXT, lastmod INTEGER,
+     PRIMARY KEY (run, name, key)) WITHOUT ROWID;`,
 ];

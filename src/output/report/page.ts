@@ -7,7 +7,7 @@ import { dataBlocks } from './data.js';
 import { head, scriptElement } from './frame.js';
 import { kindsCard } from './kinds.js';
 import { listsOf } from './lists.js';
-import { html, type Part } from './markup.js';
+import { html, Markup, type Part } from './markup.js';
 import { attention, figures, whatChanged } from './overview.js';
 import { dueBy } from './rhythm.js';
 import { SCRIPT } from './script/index.js';
@@ -28,6 +28,9 @@ export interface SiteState {
 
 /** What comes before this tells the state, and can be replaced alone. A site's text cannot hold it, since `<` is escaped. */
 export const END_OF_TOP = '<!--crawl-->';
+
+/** What stands between two of these tells the changes of a run, and goes when the top tells of another. */
+export const AROUND_NEWS = '<!--news-->';
 
 export function reportTop({ ending, published, history, shows }: SiteState): string {
   const name = readable(ending.site.replace(/^https?:\/\/|\/$/g, ''));
@@ -53,6 +56,7 @@ function findings({ ending, history }: SiteState, view: View): Part {
   const summary = isSummary(ending) ? ending : undefined;
   const news = view.tally.changes;
   const lists = [...(news ? changesSection(view, news, view.isPublished) : []), ...listsOf(view)];
+  const edge = new Markup(AROUND_NEWS);
   const places = [
     { id: 'kinds', name: 'Kinds' },
     ...lists,
@@ -61,7 +65,7 @@ function findings({ ending, history }: SiteState, view: View): Part {
     { id: 'urls', name: 'All URLs' },
   ];
   return html`${figures(view, news, !view.isPublished)}
-<div class="pair">${summary && whatChanged(view, news, !view.isPublished)}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
+<div class="pair">${edge}${summary && whatChanged(view, news, !view.isPublished)}${edge}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
 <nav aria-label="Sections">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
 ${kindsCard(view)}${lists.map(({ markup }) => markup)}
 ${historyChart(history)}<div class="pair">${reasonChart(view)}${depthChart(view)}</div>

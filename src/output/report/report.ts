@@ -8,9 +8,9 @@ import { tally } from '../../store/tally.js';
 import type { Summary } from '../../summary.js';
 import { replaceFile } from './frame.js';
 import { gather } from './gather.js';
-import { END_OF_TOP, reportPage, reportTop, type SiteState } from './page.js';
+import { AROUND_NEWS, END_OF_TOP, reportPage, reportTop, type SiteState } from './page.js';
 import { SCRIPT } from './script/index.js';
-import type { Ending, Halt } from './state.js';
+import { type Ending, type Halt, isSummary } from './state.js';
 import type { View } from './view.js';
 
 export interface ReportPlace {
@@ -59,6 +59,17 @@ export async function restateReport(place: ReportPlace, ending: Ending, shows?: 
   const page = existsSync(place.file) ? readFileSync(place.file, 'utf8') : '';
   const at = page.indexOf(END_OF_TOP);
   if (at < 0 || !page.includes(SCRIPT)) return false;
-  await replaceFile(place.file, [reportTop(siteStateOf(place, ending, shows)), page.slice(at)]);
+  const pieces = page.slice(at).split(AROUND_NEWS);
+  if (!isSummary(ending)) pieces.splice(1, 1);
+  const hasCrawl = page.includes('<nav');
+  const top = reportTop(siteStateOf(place, ending, hasCrawl ? shows : undefined));
+  await replaceFile(place.file, [top, pieces.join(pieces.length > 2 ? AROUND_NEWS : '')]);
   return true;
+}
+
+/** A run that is killed writes no report, so each begins by saying that it has not ended. */
+export async function markUnfinished(place: ReportPlace, site: string): Promise<void> {
+  const halt: Halt = { site, outcome: 'running' };
+  if (!(await restateReport(place, halt, 'an earlier crawl')))
+    await replaceFile(place.file, reportPage(siteStateOf(place, halt), undefined));
 }

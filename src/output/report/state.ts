@@ -8,7 +8,7 @@ import { minute } from './wording.js';
 /** An ending that has no crawl of its own to show. */
 export interface Halt {
   site: string;
-  outcome: 'failed' | 'interrupted' | 'rollback' | 'write';
+  outcome: 'running' | 'failed' | 'interrupted' | 'rollback' | 'write';
   message?: string | undefined;
 }
 
@@ -42,6 +42,14 @@ export function stateOf(ending: Ending, published: InPlace | undefined): State {
     lines,
   });
   switch (ending.outcome) {
+    case 'running':
+      return state(
+        'unfinished',
+        'warn',
+        'The run that began then has not ended',
+        'It is still going on, or it was killed. If it was killed, the same command goes on from where it was.',
+        stays,
+      );
     case 'failed':
       return state('failed', 'bad', 'This run failed', ending.message, stays);
     case 'interrupted':
