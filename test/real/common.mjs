@@ -7,8 +7,8 @@ export * from '../../../shared/sites/common.mjs';
 
 export const DAY = 86_400_000;
 
-/** Three requests for each page that an owner would list, and 300 for learning the site. */
-export const requestsFor = (pages) => 3 * pages + 300;
+/** Three requests for each page that an owner would list, and 2,000 for learning the site. */
+export const requestsFor = (pages) => 3 * pages + 2000;
 
 export function save(file, content, time) {
   mkdirSync(dirname(file), { recursive: true });

@@ -8,3 +8,7 @@ export function compare(urls, { pages, spare, nameOf }) {
   }
   return { missed: pages.filter((name) => !listed.has(name)), junk };
 }
+
+/** The mean of the lists' shares of junk, in percent. */
+export const meanJunk = (lists) =>
+  lists.reduce((sum, { junk, listed }) => sum + (100 * junk.length) / listed, 0) / lists.length;

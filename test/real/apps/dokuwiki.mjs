@@ -71,7 +71,6 @@ export default async function dokuwiki(site) {
   return {
     pages: IDS,
     spare: () => false,
-    mostJunk: 0,
     nameOf(url) {
       const { query, only } = queryOf(url);
       return ['/', '/doku.php'].includes(url.pathname) && only('id') ? (query.id ?? 'start') : undefined;

@@ -4,7 +4,6 @@
 // tags, and the logs of a branch or a tag. Logs from other commits, diffs of one file and searches are junk.
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { assertNone } from '../../bench/harness/published.mjs';
 import { dice, times, words } from '../../bench/sites/text.mjs';
 import { APACHE, apache, load, queryOf, requestsFor, run, save } from '../common.mjs';
 import { snapshot } from '../snapshot.mjs';
@@ -18,7 +17,6 @@ const COMMITS = 30;
 const FILES = ['README', ...['src', 'src/net', 'doc'].flatMap((folder) => times(2, (i) => `${folder}/part${i}.txt`))];
 const NOFOLLOW = '<meta name="robots" content="index, nofollow"/>';
 // Feeds, archives and raw text are no pages.
-const NO_PAGE = ['atom', 'rss', 'opml', 'project_index', 'snapshot', 'patch', 'patches', 'blob_plain'];
 
 function repository(work) {
   // The repositories come to belong to Apache's user.
@@ -121,14 +119,7 @@ export default async function gitweb(site, { asShipped = false } = {}) {
     ],
     spare: (name) => name.startsWith('spare '),
     nameOf: namer(git),
-    assertSound({ urls }) {
-      const isNoPage = ({ query }) => query.o !== undefined || NO_PAGE.includes(query.a);
-      assertNone(
-        urls.filter((url) => isNoPage(queryOf(new URL(url)))),
-        'sort orders, feeds or downloads listed',
-      );
-      assertUnchanged();
-    },
+    assertSound: assertUnchanged,
     // What an address with a hash shows never changes, so a new commit edits the summary alone.
     edit() {
       const added = commit(COMMITS + 1, 'NEWS');

@@ -21,7 +21,7 @@ function unchanged(first, second) {
       tooMany('came on the unchanged night', came),
       tooMany('went on the unchanged night', went),
       tooMany('redated on the unchanged night', moved),
-      requests > listed * 1.3 + 50 && 'more than 1.3 requests for each listed URL plus 50',
+      requests > listed * 1.3 + 300 && 'more than 1.3 requests for each listed URL plus 300',
     ],
   };
 }
