@@ -99,12 +99,20 @@ export interface Summary {
   failing: number;
   orphans: number;
   broken: Sample<BrokenLink>;
+  /** The URLs that were not requested, and so may be broken too: `not read`, `trap` and `not reached`. */
+  unchecked: number;
   traps: { pattern: string; urls: number }[];
+  /** The kinds that have URLs with the reason `not read`. */
+  unread: { pattern: string; urls: number }[];
+  /** How many of the guesses that `review` gives are worth a look. */
+  doubts: number;
   /** The largest first. */
   kinds: Sample<UrlKind>;
   /** Against the last publication; null on a first run. */
   changes: Changes | null;
   warnings: string[];
+  /** Why the site needs a look, however the run ended: a noindex homepage, closed pages, files that are not live. */
+  alarms: string[];
   /** Those of `warnings` that the run before gave too. */
   repeatedWarnings: string[];
   /** Whether the site served the publication before this one. Null if it was not asked. */

@@ -1,6 +1,6 @@
 export interface Alert {
   site: string;
-  outcome: 'failed' | 'held';
+  outcome: 'failed' | 'held' | 'needs a look';
   message: string;
 }
 
@@ -20,8 +20,9 @@ const card = (text: string): object => ({
 /** What to post to a webhook. Chat services are known by their hosts, and each takes another body. */
 export function webhookBody({ hostname, pathname }: URL, alert: Alert): object {
   const { site, outcome, message } = alert;
+  const subject = outcome === 'needs a look' ? site : `the run for ${site}`;
   // Chat services read markup and mentions in a text.
-  const text = `crawlmap: the run for ${site} ${outcome === 'held' ? 'was held back' : 'failed'}. ${message}`
+  const text = `crawlmap: ${subject} ${outcome === 'held' ? 'was held back' : outcome}. ${message}`
     .replaceAll('<', '‹')
     .replaceAll('@', '@\u200b');
   if (/(?:^|\.)discord(?:app)?\.com$/.test(hostname) && !/\/slack\/?$/.test(pathname)) {

@@ -55,7 +55,7 @@ export function objection(listed: number, { published, excused, redirected, grou
   const reasons = mainReasons(groups.map(({ reason, count }) => [reason, count]));
   const wait = isCollapse ? '' : ', or wait: a loss that lasts three runs and 48 hours is published without it';
   return (
-    `Of the ${published} published URLs, ${going} would go and ${failing} are failing (${reasons}); ${listed} would be listed. ` +
+    `Of the ${published} published URLs, ${going} would go and ${failing} ${failing === 1 ? 'is' : 'are'} failing (${reasons}); ${listed} would be listed. ` +
     `If that is right, run again with --force${wait}.`
   );
 }

@@ -23,7 +23,7 @@ import type { IndexLayout } from '../store/publications.js';
 import { Trouble } from '../store/trouble.js';
 import type { Urls } from '../store/urls.js';
 import type { Progress } from '../summary.js';
-import type { Ending } from './aftermath.js';
+import { type Ending, recordStart } from './aftermath.js';
 import type { Baseline } from './baseline.js';
 import { baselineOf } from './baseline.js';
 import { openRun, tidy } from './ledger.js';
@@ -83,6 +83,7 @@ export async function explore(job: Job): Promise<Explored> {
     walkSettings(options, site.origin, client.user.headers),
   );
   Object.assign(ledger, { run: run.id, isWalking: true });
+  await recordStart(workspace, site.publicBase);
   tidy(workspace, run.id);
   const baseline = await baselineOf(workspace, urls, site, layout.sitemapUrl);
 

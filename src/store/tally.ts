@@ -49,7 +49,14 @@ export const pagesBeside = (base: number | undefined): string =>
 
 const SAMPLE_SIZE = 100;
 
-export type Tally = Pick<Summary, 'listed' | 'leftOut' | 'failing' | 'orphans' | 'broken' | 'traps' | 'changes'>;
+export type Tally = Pick<
+  Summary,
+  'listed' | 'leftOut' | 'failing' | 'orphans' | 'broken' | 'unchecked' | 'traps' | 'unread' | 'changes'
+>;
+
+/** The URLs that crawlmap was free to request, and did not. */
+export const uncheckedAmong = (leftOut: Summary['leftOut']): number =>
+  (leftOut['not read'] ?? 0) + (leftOut.trap ?? 0) + (leftOut['not reached'] ?? 0);
 
 /** Counts a run's stored reasons, and how it differs from the run `base`. */
 export function tally(db: Db, site: Site, run: number, base: number | undefined): Tally {
@@ -62,7 +69,7 @@ export function tally(db: Db, site: Site, run: number, base: number | undefined)
   );
   const groups = db
     .prepare<[], { reason: Reason | null; pattern: string | null } & Record<Name | 'count', number>>(
-      `SELECT p.reason, iif(p.reason = 'trap', p.detail, NULL) AS pattern, count(*) AS count, ${counts.join(', ')}
+      `SELECT p.reason, iif(p.reason IN ('trap', 'not read'), p.detail, NULL) AS pattern, count(*) AS count, ${counts.join(', ')}
        FROM ${pagesBeside(base)} WHERE p.run = ${run} GROUP BY 1, 2 ORDER BY count DESC, 1, 2`,
     )
     .all();
@@ -90,6 +97,11 @@ export function tally(db: Db, site: Site, run: number, base: number | undefined)
     };
   }
 
+  const patternsOf = (wanted: Reason): Summary['traps'] =>
+    groups
+      .flatMap(({ reason, pattern, count }) => (reason === wanted && pattern !== null ? { pattern, urls: count } : []))
+      .slice(0, SAMPLE_SIZE);
+
   const leftOut: Summary['leftOut'] = {};
   for (const { reason, count } of groups) if (reason !== null) leftOut[reason] = (leftOut[reason] ?? 0) + count;
   const changes: Changes | null =
@@ -112,9 +124,9 @@ export function tally(db: Db, site: Site, run: number, base: number | undefined)
     failing: total('failing'),
     orphans: total('orphans'),
     broken: sample('broken', (link) => link),
-    traps: groups
-      .flatMap(({ pattern, count }) => (pattern === null ? [] : { pattern, urls: count }))
-      .slice(0, SAMPLE_SIZE),
+    unchecked: uncheckedAmong(leftOut),
+    traps: patternsOf('trap'),
+    unread: patternsOf('not read'),
     changes,
   };
 }

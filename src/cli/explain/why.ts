@@ -11,7 +11,7 @@ const TARGET_LABELS: Partial<Record<Reason, string>> = {
   redirect: 'Leads to',
   canonical: 'Canonical',
   duplicate: 'Same as',
-  view: 'Same as',
+  view: 'View of',
   'session id': 'Without it',
 };
 
