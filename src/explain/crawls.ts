@@ -59,7 +59,7 @@ export function lastRunSentence(last: Run | undefined): string {
 }
 
 /** An older release stored a run's facts only at its end. */
-function bareFacts({ site }: Run): Facts {
+export function bareFacts({ site }: Run): Facts {
   const { origin, pathname } = new URL(site);
   const known = {
     site: siteAt(origin, pathname),

@@ -8,7 +8,7 @@ import type { Explanation } from './explanation.js';
 import { stopAt } from './seen.js';
 
 /** The spellings that people take for the same address, and crawlmap does not. */
-function nearKeys(key: string): Set<string> {
+export function nearKeys(key: string): Set<string> {
   const [path, pairs] = [pathOf(key), pairsOf(key)];
   const lower = path.replace(/%[\dA-F]{2}|[A-Z]/g, (sign) => (sign[0] === '%' ? sign : sign.toLowerCase()));
   const paths = [

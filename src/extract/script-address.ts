@@ -2,7 +2,7 @@
 const MAX_LENGTH = 2048;
 const STATIC_PAGE = /[^/.]\.(?:[sx]?html?|pdf)$/i;
 const SCRIPT_PAGE = /[^/.]\.(?:php\d?|phtml|aspx?|jspx?|cfml?|cgi|pl|do|action|nsf|docx?|xlsx?|pptx?|rtf|od[tsp])$/i;
-const ASSET =
+export const ASSET =
   /\.(?:[cm]?jsx?|tsx?|json|css|map|xml|txt|gif|jpe?g|png|webp|avif|svg|ico|bmp|cur|swf|woff2?|ttf|eot|mp[34]|wav|ogg|webm|zip|gz|exe|wasm|ashx|asmx|axd|svc)$/i;
 // Markup, code, a template's placeholder, or a piece that waits for a value.
 const NO_ADDRESS = /[\p{Cc}<>"{}\\^*`]|\$\d|%[sd]\b|\[\[|__\w+__|\/:\w|[=?&]$|^[#&]|^\.\w/u;

@@ -23,7 +23,7 @@ const CHUNK_LENGTH = 65_536;
  */
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
-function cell(value: UrlRecord[keyof UrlRecord]): string {
+export function cell(value: UrlRecord[keyof UrlRecord]): string {
   if (typeof value !== 'string') return value === null ? '' : String(value);
   const text = value.replaceAll('\n', ' ').replace(FORMULA, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
