@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../version.js';
+import { register as compare } from './commands/compare.js';
 import { register as crawl, refuseUnknownCommand } from './commands/crawl.js';
 import { register as explain } from './commands/explain.js';
 import { register as fleet } from './commands/fleet.js';
@@ -28,7 +29,7 @@ export function createProgram(): Command {
         ),
     })
     .exitOverride();
-  for (const register of [write, explain, rollback, validate, sites, fleet, crawl]) register(program);
+  for (const register of [write, explain, compare, rollback, validate, sites, fleet, crawl]) register(program);
   return program;
 }
 

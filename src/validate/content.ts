@@ -25,6 +25,8 @@ async function* evenChunks(source: Bytes): AsyncGenerator<Buffer> {
   if (held.length > 0) yield held;
 }
 
+export const isGzipFault = (error: unknown): error is Error => /^Z_/.test((error as NodeJS.ErrnoException)?.code ?? '');
+
 export interface Content {
   gzip: boolean;
   chunks: AsyncIterable<Buffer>;

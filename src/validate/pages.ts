@@ -12,7 +12,7 @@ import { isSameSite, type Remote } from './remote.js';
 type Verdict = [rule: Rule, what: string];
 
 // Room for any page that a search engine reads, without downloading a listed video to its end.
-const WANTED_BYTES = 4 * 2 ** 20;
+export const WANTED_BYTES = 4 * 2 ** 20;
 
 /** As a crawl has it: for all robots, or for both Google and Bing, whether headers or meta elements say so. */
 function isNoindex(values: string[]): boolean {
@@ -20,17 +20,17 @@ function isNoindex(values: string[]): boolean {
   return noindex || isClosedToAll({ closed }, Date.now());
 }
 
-function judgePage(url: URL, reply: Reply, tags: string[]): Verdict | undefined {
+/** What a reply of 200 says of itself: where a refresh after zero seconds leads, and what makes it noindex. */
+export function readPage(url: URL, reply: Reply): { refresh?: URL; noindex?: string } {
+  const tags = headerValues(reply, 'x-robots-tag');
+  if (isNoindex(tags)) return { noindex: `X-Robots-Tag: ${quote(tags.join(', '))}` };
   const contentType = header(reply, 'content-type');
-  if (kindOf(targetOf(url), contentType, reply.body) !== 'page') return undefined;
+  if (kindOf(targetOf(url), contentType, reply.body) !== 'page') return {};
   const { bytes } = pageAsUtf8(reply.body, contentType);
   const { robots, refresh } = readHtml(bytes, Date.now(), { isXhtml: contentType?.includes('xml') });
   const target = refresh?.seconds === 0 ? URL.parse(refresh.href, url.href) : null;
-  if (target && identityOf(target) !== identityOf(url)) {
-    return ['redirect', `redirects by a refresh to ${quote(target.href)}`];
-  }
-  if (isNoindex([...robots, ...tags])) return ['noindex', `is noindex (meta robots: ${quote(robots.join(', '))})`];
-  return undefined;
+  if (target && identityOf(target) !== identityOf(url)) return { refresh: target };
+  return isNoindex([...robots, ...tags]) ? { noindex: `meta robots: ${quote(robots.join(', '))}` } : {};
 }
 
 function judge(url: URL, result: Reply | Failure): Verdict | undefined {
@@ -38,9 +38,9 @@ function judge(url: URL, result: Reply | Failure): Verdict | undefined {
   const target = redirectTarget(result, url.href);
   if (target) return ['redirect', `redirects (${result.status}) to ${quote(target.href)}`];
   if (result.status !== 200) return ['broken', `answered ${result.status}`];
-  const tags = headerValues(result, 'x-robots-tag');
-  if (isNoindex(tags)) return ['noindex', `is noindex (X-Robots-Tag: ${quote(tags.join(', '))})`];
-  return judgePage(url, result, tags);
+  const { refresh, noindex } = readPage(url, result);
+  if (refresh) return ['redirect', `redirects by a refresh to ${quote(refresh.href)}`];
+  return noindex === undefined ? undefined : ['noindex', `is noindex (${noindex})`];
 }
 
 /** Requests the listed pages of one origin, as a search engine would. */

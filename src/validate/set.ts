@@ -1,6 +1,6 @@
 import { CrawlmapError } from '../errors.js';
 import { folderRule, SiteRule } from './address.js';
-import { unpack } from './content.js';
+import { isGzipFault, unpack } from './content.js';
 import { type FileSummary, readDocument } from './document.js';
 import { extensionChecker } from './extensions.js';
 import { type Finding, type Located, quote, type Report, type Severity } from './findings.js';
@@ -16,8 +16,6 @@ export interface Checked {
   /** Its pages or shards that are on the site and were not listed before. */
   listed: Located[];
 }
-
-const isGzipFault = (error: unknown): error is Error => /^Z_/.test((error as NodeJS.ErrnoException)?.code ?? '');
 
 /** Checks the files of one set, each by itself and against those before it. */
 export class SitemapSet {

@@ -20,7 +20,7 @@ export interface Source {
 
 const ADVICE: Record<string, string> = {
   ENOENT: '. Give the path of a file, or an address with http:// or https://',
-  EISDIR: '. Name the sitemap in it',
+  EISDIR: '. Name a file in it',
 };
 
 async function* readLocal(path: string): AsyncGenerator<Buffer> {
@@ -72,19 +72,20 @@ export class Sources {
     return { name: this.#url.href, address: this.#home ?? this.#url, bytes: [file.body] };
   }
 
-  /** The shard published at `address`, which is on the index's site, or why it cannot be had. */
-  async shard(address: URL): Promise<Source | string> {
-    if (this.#url) {
+  /** The shard published at `address`, or why it cannot be had. */
+  async shard(address: URL, mayRequest = true): Promise<Source | string> {
+    if (this.#url && mayRequest) {
       const relative = this.#home && below(address, this.#home);
       return this.#download(relative === undefined ? address : new URL(`./${relative}`, this.#url), address);
     }
-    const path = await findShard(this.#path, address, this.#home);
+    const path = this.#url ? undefined : await findShard(this.#path, address, this.#home);
     if (path && this.#isNew(resolve(path))) return { name: path, address, bytes: readLocal(path) };
+    if (!mayRequest) return 'it is not found beside the index, and its host is not contacted';
     if (this.#settings.fetchShards) return this.#download(address, address);
     const why = path
       ? `the only file of that name is ${path}, which was read already`
       : 'it is not found beside the index';
-    return `${why}. Pass --fetch-shards to request it, or --index-only`;
+    return `${why}. Pass --fetch-shards to request it`;
   }
 
   async #download(url: URL, address: URL): Promise<Source | string> {
