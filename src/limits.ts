@@ -6,8 +6,11 @@ export const MAX_BODY_BYTES = 64 * 2 ** 20;
 /** Of bodies over 1 MiB that are on their way in. Past it they come one at a time. */
 export const MAX_BYTES_IN_HAND = 32 * 2 ** 20;
 
-/** A document is fingerprinted by its length and this much of its beginning. */
+/** A document is known by its length and this much of its beginning, which even a slow server sends in time. */
 export const DOCUMENT_SAMPLE_BYTES = 2 ** 20;
+
+/** So much of a document is searched for edits. */
+export const MAX_DOCUMENT_BYTES = 16 * 2 ** 20;
 
 export const MAX_LINKS_PER_PAGE = 500_000;
 

@@ -34,6 +34,8 @@ export interface Fingerprint {
   /** Two numbers for each block of text: see rules/blocks.ts. */
   blocks: Int32Array;
   places: Int32Array;
+  /** Hashes of the pieces of each block: see rules/lines.ts. */
+  details?: Int32Array;
   /** Two numbers for each phrase: see rules/phrases.ts. */
   phrases: Int32Array;
 }
@@ -123,6 +125,10 @@ export interface Served {
   guessed?: true;
   /** When its date last moved, and the beginning of the text that was new. */
   edit?: { at: number; text: string };
+  /** When a crawl last found changes that did not count as edits, and one example for each reason. */
+  setAside?: { at: number; changes: { text: string; cause: Cause }[] };
+  /** The runs in a row that have kept the earlier reading, since their own could not be trusted. */
+  waited?: number;
   /** For a page that is failing by a shared error text: that text's shape hash. */
   errorShape?: number;
   /** For a page that is left out on a guess, and shows something that its twin lacks. */
@@ -130,6 +136,28 @@ export interface Served {
   /** It is not requested, although a link gives it a name of its own. */
   isNamed?: true;
 }
+
+/** Why a change is no edit. src/explain/dates.ts puts each into words. */
+export type Cause =
+  | 'request'
+  | 'partly'
+  | 'rotation'
+  | 'presence'
+  | 'many pages'
+  | 'template'
+  | 'most pages'
+  | 'age'
+  | 'clock'
+  | 'counter'
+  | 'navigation'
+  | 'made afresh'
+  | 'cut short'
+  | 'unanswered'
+  | 'deployment'
+  | 'upgrade';
+
+/** A row of the table of what changes by itself. `runs` have passed since it was last seen to. */
+export type VolatileRow = [name: number, cause: Cause, size: number, runs: number];
 
 /** What a page shows beyond the template and the listed page that stands in for it. */
 export interface Differs {
@@ -189,8 +217,8 @@ export interface Learnt {
   isSettled: boolean;
   /** The traits of links that have stopped yielding: hash, yields, misses in a row, and how many pages led to those. */
   traits: [number, number, number, number][];
-  /** What changes by itself: pairs of a hash and the runs since it last did. */
-  volatile: number[];
+  /** What changes by itself. Storage of format 2 has numbers here, which are not read. */
+  volatile: (VolatileRow | number)[];
 }
 
 /** What a run learnt about the site as a whole. The next run starts from the published run's. */

@@ -3,6 +3,7 @@ import { type Resolver, withoutFragment } from '../extract/links.js';
 import { believable } from '../judge/lastmod/dates.js';
 import type { Page, Reading, Served } from '../model.js';
 import { header, headerValues, type Reply } from '../net/reply.js';
+import { isMomentOf } from '../rules/clock.js';
 import { parseDate } from '../rules/date.js';
 import { storedCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
@@ -48,9 +49,10 @@ export function servedBy(reply: Reply, now: number): Served {
   if (lastModified && date !== undefined) {
     // The server's own clock shows best whether the date was made for this reply.
     const sent = header(reply, 'date') ?? '';
-    const mayBeNow = date > now - 86_400_000 || sent.startsWith(lastModified.slice(0, 'Fri, 01 Jan 2027'.length));
+    const mayBeNow =
+      date > now - 86_400_000 || sent.includes(lastModified.slice('Fri, 01 '.length, 'Fri, 01 Jan 2027'.length));
     const serverNow = (mayBeNow && parseDate(sent)) || now;
-    const modifiedAt = date <= now && believable(date, serverNow);
+    const modifiedAt = date <= now && !isMomentOf(date, serverNow) && believable(date, serverNow);
     if (modifiedAt) served.modifiedAt = modifiedAt;
     // As a validator, a date from the future would hide every change until that day.
     if (date <= Math.max(serverNow, now) + 1000) served.lastModified = lastModified;
@@ -80,10 +82,15 @@ export function validators(previous: Page | undefined, stamp: string): Record<st
   return Object.keys(headers).length > 0 ? headers : undefined;
 }
 
-/** Adds what X-Robots-Tag, Link and Refresh declare to a reading. */
+/** By the server's clock or by ours. */
+const isTimeOfReply = (date: number, reply: Reply): boolean =>
+  isMomentOf(date, Date.now()) || isMomentOf(date, parseDate(header(reply, 'date') ?? '') ?? 0);
+
+/** Adds what X-Robots-Tag, Link and Refresh declare to a reading. A modified date that is the reply's becomes zero. */
 export function addHeaders(reading: Reading, reply: Reply, key: string, resolver: Resolver): void {
   const { declared } = reading;
   const { headers } = reply;
+  if (declared.modified && isTimeOfReply(declared.modified, reply)) declared.modified = 0;
   if (!headers['x-robots-tag'] && !headers.link && !headers.refresh) return;
   const resolve = (href: string): string | undefined => resolver.resolve(withoutFragment(href), resolver.baseAt(key));
   const follow = (to: string | undefined): void => {

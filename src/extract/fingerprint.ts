@@ -197,6 +197,7 @@ export class Fingerprinter {
     if (sort === CURRENCY && this.#numberAt === this.#size) {
       this.#figures = withFigure(this.#figures, this.#numbers - 1, PRICE);
       this.#amounts = mix(this.#amounts, this.#lastNumber);
+      this.#print.details.markAmount();
     }
     for (let i = at; i < next; i++) {
       const factor = this.#spell(bytes[i] as number);
@@ -232,6 +233,7 @@ export class Fingerprinter {
     const hash = hashBytes(bytes, first, next);
     const isPrice = this.#currencyAt === this.#size || isPriceAt(bytes, first, at, next);
     this.#lastNumber = hash;
+    this.#print.details.number(hash, isPrice);
     if (isPrice) this.#amounts = mix(this.#amounts, hash);
     this.#masked = mix(this.#masked, hash);
     this.#figures = withFigure(this.#figures, this.#numbers++, (hash & (PRICE - 1)) | (isPrice ? PRICE : 0));
@@ -247,6 +249,7 @@ export class Fingerprinter {
   endPhrase(): void {
     const letters = this.#size - this.#phraseFrom;
     if (letters > 0 || this.#phraseFlags & NUMBERED) this.#addPhrase(mix(this.#phrase, 1), letters, this.#phraseFlags);
+    if (letters > 0) this.#print.details.phrase(mix(this.#phrase, 1), letters, (this.role & LINKED) !== 0);
     this.#phraseFrom = this.#size;
     this.#phrase = this.#phraseFlags = 0;
   }
@@ -279,6 +282,7 @@ export class Fingerprinter {
     // A counter may be drawn with pictures of digits.
     this.#shape = mix(this.#shape, hash32(address.replace(/[a-z]*\d[a-z\d]*/gi, '')));
     this.#masked = mix(this.#masked, hash);
+    this.#print.details.media(hash);
     this.#digits++;
     this.mediaCount++;
   }
@@ -303,6 +307,7 @@ export class Fingerprinter {
     if (this.#amounts !== 0 && this.#numbers < FIGURES)
       this.#figures = withFigure(this.#figures, FIGURES - 1, (this.#amounts >>> 8) | PRICE);
     this.#print.places.push(this.place, this.#figures);
+    this.#print.details.endBlock(this.#links);
     this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
     if (this.#size + this.#digits > 0) this.#print.addText(this.#text, shape, this.#masked);
     this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;
@@ -312,7 +317,7 @@ export class Fingerprinter {
 
   #isClock(): boolean {
     if (this.#numbers === 0 || this.#digits < 3 || this.#from < 0 || this.#to - this.#from > 400) return false;
-    return showsClock(this.#page.toString('latin1', this.#from, this.#to), this.#now);
+    return showsClock(this.#page.toString('utf8', this.#from, this.#to), this.#now);
   }
 
   finish(): Fingerprint {

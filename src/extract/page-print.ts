@@ -1,11 +1,13 @@
 import type { Fingerprint } from '../model.js';
 import { join53, mix } from '../rules/hash.js';
 import { roomForNumbers } from '../rules/numbers.js';
+import { Details } from './details.js';
 
 /** A page's fingerprint as it grows: the blocks and phrases that have ended, and the hashes of the whole. */
 export class PagePrint {
   readonly blocks: number[] = [];
   readonly places: number[] = [];
+  readonly details = new Details();
   readonly phrases: number[] = [];
   #textLow = 0;
   #textHigh = 0;
@@ -29,17 +31,20 @@ export class PagePrint {
 
   finish(): Fingerprint {
     const { length } = this.blocks;
-    const all = roomForNumbers(length * 2 + this.phrases.length);
+    const phrasesAt = length * 2 + this.details.values.length;
+    const all = roomForNumbers(phrasesAt + this.phrases.length);
     all.set(this.blocks);
     all.set(this.places, length);
-    all.set(this.phrases, length * 2);
+    all.set(this.details.values, length * 2);
+    all.set(this.phrases, phrasesAt);
     return {
       textHash: join53(this.#textHigh, this.#textLow),
       shapeHash: join53(this.#shapeHigh, this.#shapeLow),
       linkHash: join53(this.#linkHigh, this.#linkLow),
       blocks: all.subarray(0, length),
       places: all.subarray(length, length * 2),
-      phrases: all.subarray(length * 2),
+      details: all.subarray(length * 2, phrasesAt),
+      phrases: all.subarray(phrasesAt),
     };
   }
 }

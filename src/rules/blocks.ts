@@ -23,6 +23,7 @@ export const LONG_BLOCK_LETTERS = 80;
 /**
  * Beside the blocks stand their *places*, two numbers each as well: where the block stands in the markup, then its
  * *figures*. Those are four bytes, which take the block's numbers in turn: seven bits of hash, and the flag below.
+ * That is enough to tell that a block has numbers, and too little to compare them: see lines.ts.
  */
 export const FIGURES = 4;
 /** The number is an amount of money. */
@@ -35,13 +36,19 @@ export function withFigure(figures: number, index: number, figure: number): numb
   return (figures ^ ((figure & (PRICE - 1)) << shift)) | ((figure & PRICE) << shift);
 }
 
+export const hasPrice = ({ figures }: Block): boolean => (figures & (PRICE * 0x01010101)) !== 0;
+
+/** A block's place with its sort, which tells an advert from the price beside it in a layout without classes. */
+export const slotOf = (block: Block): number =>
+  mix(block.place, (block.flags & (LONG | HAS_LINKS)) | (hasPrice(block) ? PRICE : 0));
+
 export interface Block {
   hash: number;
   shape: number;
   flags: number;
   place: number;
   figures: number;
-  /** For a bare number, the shape of the short text before it, if there is one: "Views" or "Price". Else zero. */
+  /** Tells bare numbers apart: by the short text before one ("Views", "Price"), else by how many stand before it. */
   label: number;
   /** Into `blocks` and `places`. */
   index: number;
@@ -49,9 +56,16 @@ export interface Block {
 
 export const shapeAt = (blocks: Int32Array, index: number): number => (blocks[index + 1] as number) & ~FLAG_BITS;
 
+/** A table with more columns of numbers than this has one label for the rest. */
+const MOST_COLUMNS = 8;
+
 function labelAt(blocks: Int32Array, places: Int32Array, index: number): number {
+  const isBare = (at: number): boolean => at >= 0 && shapeAt(blocks, at) === WORDLESS && places[at + 1] !== 0;
+  if (!isBare(index)) return 0;
+  let columns = 0;
+  while (columns < MOST_COLUMNS && isBare(index - 2 * (columns + 1))) columns++;
   const before = blocks[index - 1] ?? HAS_LINKS;
-  return shapeAt(blocks, index) === WORDLESS && places[index - 1] === 0 && (before & FLAG_BITS) === 0 ? before : 0;
+  return columns === 0 && places[index - 1] === 0 && (before & FLAG_BITS) === 0 ? before : columns;
 }
 
 export const blockAt = ({ blocks, places }: Pick<Fingerprint, 'blocks' | 'places'>, index: number): Block => ({

@@ -16,7 +16,32 @@ export function showsTime(text: string, time: number): boolean {
   return (new Date(time).getUTCMinutes() - Number(TIME.exec(text)?.[1]) + 60) % 15 <= 1;
 }
 
-/** Whether a text has the year and the day of the month of `time`, in any time zone. Months have too many names. */
+/** In English, German, French, Spanish, Italian, Portuguese and Dutch. */
+const MONTHS = [
+  'jan|janv|january|januar|januari|janvier|janeiro|enero|gennaio',
+  'feb|february|februar|februari|février|fevereiro|febrero|febbraio',
+  'mar|march|märz|maart|mars|março|marzo',
+  'apr|april|aprile|avril|abril',
+  'may|mai|mei|maio|mayo|maggio',
+  'jun|june|juni|juin|junho|junio|giugno',
+  'jul|july|juli|juillet|julho|julio|luglio',
+  'aug|august|augustus|août|agosto',
+  'sep|sept|september|septembre|setembro|septiembre|settembre',
+  'oct|october|oktober|octobre|outubro|octubre|ottobre',
+  'nov|november|novembre|novembro|noviembre',
+  'dec|december|dezember|décembre|dezembro|diciembre|dicembre',
+].map((names) => names.split('|'));
+const DATE_IN_NUMBERS = /\d[-./]\d\d?[-./]\d/;
+
+/** A month whose name is unknown may be any. "mar" is also a weekday, so it rules none out. */
+function mayShowMonth(text: string, numbers: number[], month: number): boolean {
+  if (DATE_IN_NUMBERS.test(text)) return numbers.includes(month + 1);
+  const words = text.toLowerCase().split(/\P{L}+/u);
+  if (MONTHS[month]?.some((name) => words.includes(name))) return true;
+  return !MONTHS.some((names) => names.some((name) => name !== 'mar' && words.includes(name)));
+}
+
+/** Whether a text has the date of `time`, in any time zone. */
 export function showsDay(text: string, time: number): boolean {
   const numbers =
     text
@@ -25,6 +50,17 @@ export function showsDay(text: string, time: number): boolean {
       ?.map(Number) ?? [];
   return [-12, 0, 14].some((hours) => {
     const there = new Date(time + hours * 3_600_000);
-    return numbers.includes(there.getUTCFullYear()) && numbers.includes(there.getUTCDate());
+    const isDay = numbers.includes(there.getUTCFullYear()) && numbers.includes(there.getUTCDate());
+    return isDay && mayShowMonth(text, numbers, there.getUTCMonth());
   });
+}
+
+/** A date this close to a reply was made for the reply. */
+export const SAME_MOMENT_MS = 2_000;
+const [ZONE_STEP_MS, WIDEST_ZONE_MS] = [15 * 60_000, 14 * 3_600_000];
+
+/** Whether a date is `now`, perhaps as the local time of another zone that is called GMT. */
+export function isMomentOf(date: number, now: number): boolean {
+  const zone = Math.round((now - date) / ZONE_STEP_MS) * ZONE_STEP_MS;
+  return Math.abs(zone) <= WIDEST_ZONE_MS && Math.abs(now - date - zone) <= SAME_MOMENT_MS;
 }

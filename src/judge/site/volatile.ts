@@ -61,7 +61,7 @@ export class Volatile {
 
   readonly #suspects = new Set<number>();
 
-  constructor(stored: number[] = []) {
+  constructor(stored: unknown[] = []) {
     for (let i = 0; i < stored.length; i += 2) {
       const runs = (stored[i + 1] as number) + 1;
       if (runs < RUNS_REMEMBERED) this.#names.set(stored[i] as number, runs);

@@ -1,0 +1,56 @@
+import { mix } from '../rules/hash.js';
+import { HAS_EDGES, HAS_MEDIA, HEADER_BITS } from '../rules/lines.js';
+
+/** "Users browsing this thread" and "Online now" open a line. "Re" and "Size" are too common to know one by. */
+const OPENING_LETTERS = 8;
+/** A book of tables. Past it, a block's further numbers share one hash. */
+const MOST_VALUES = 1_000_000;
+
+/** Gathers the details of a page's blocks as they are read: see rules/lines.ts. */
+export class Details {
+  readonly values: number[] = [];
+  // The open block.
+  readonly #numbers: number[] = [];
+  #media = 0;
+  #phrases = 0;
+  #opening = 0;
+  #head = 0;
+  #all = 0;
+  #tail = 0;
+
+  number(hash: number, isAmount: boolean): void {
+    const numbers = this.#numbers;
+    const isFull = numbers.length > 0 && numbers.length + this.values.length > MOST_VALUES;
+    numbers.push(((isFull ? mix(numbers.pop() as number, hash) : hash) & ~1) | Number(isAmount));
+  }
+
+  /** A currency sign has followed the last number. */
+  markAmount(): void {
+    this.#numbers.push((this.#numbers.pop() as number) | 1);
+  }
+
+  media(hash: number): void {
+    this.#media = mix(this.#media, hash) | 1;
+  }
+
+  phrase(hash: number, letters: number, isLinked: boolean): void {
+    if (this.#phrases++ > 0) this.#tail = mix(this.#tail, hash);
+    else this.#opening = letters >= OPENING_LETTERS && !isLinked ? hash : 0;
+    this.#head = this.#all;
+    this.#all = mix(this.#all, hash);
+  }
+
+  /** `links` is the hash of the block's links. */
+  endBlock(links: number): void {
+    const [values, numbers] = [this.values, this.#numbers];
+    const parts = numbers.length > 0 ? numbers.length + 1 : 0;
+    values.push((parts << HEADER_BITS) | (this.#phrases > 1 ? HAS_EDGES : 0) | (this.#media === 0 ? 0 : HAS_MEDIA));
+    if (this.#phrases > 1) values.push(this.#opening, this.#head, this.#tail);
+    if (parts > 0) {
+      values.push(mix(links, this.#media));
+      for (const number of numbers) values.push(number);
+      numbers.length = 0;
+    }
+    this.#media = this.#phrases = this.#all = this.#tail = 0;
+  }
+}
