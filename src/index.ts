@@ -1,3 +1,5 @@
+import type { ComparedFile, Comparison, End, Missing } from './compare/comparison.js';
+import type { CompareOptions } from './compare/options.js';
 import { check } from './config/check.js';
 import {
   type CrawlSettings,
@@ -81,6 +83,13 @@ export async function rollback({ url, ...settings }: RollbackSettings & { url: s
 /** Checks anybody's sitemap, index or URL list, given as a file or an address. */
 export async function validate(source: string, options?: ValidateOptions): Promise<Validation> {
   return (await import('./validate/validate.js')).validate(source, options);
+}
+
+export type { ComparedFile, CompareOptions, Comparison, End, Missing };
+
+/** What logs, exports, lists and old sitemaps name, and the site's sitemap lacks. It stores and publishes nothing. */
+export async function compare(address: string, files: string[], options?: CompareOptions): Promise<Comparison> {
+  return (await import('./compare/compare.js')).compare(address, files, options);
 }
 
 /** Why a URL is listed or not, and what links to it. Reads storage alone, as `status` and `exportUrls` do. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { crawlSchema, OPTION_GROUPS } from '../../config/schema.js';
 import { CrawlmapError } from '../../errors.js';
 import { untilInterrupted } from '../exit.js';
@@ -18,6 +18,8 @@ Examples:
   crawlmap why https://example.com/missing-page
 
 Exit codes: 0 published or a dry run, 1 failed, 2 wrong usage, 3 held back by the guard.`;
+
+type Flags = OutputFlags & { seedFile?: string[] };
 
 /** A bare word is far more often a command that we do not have than a host on an intranet. */
 export function refuseUnknownCommand(word: string, program: Command): void {
@@ -38,13 +40,20 @@ export function refuseUnknownCommand(word: string, program: Command): void {
 /** Crawling is what the program does without a command's name. */
 export function register(program: Command): void {
   for (const [heading, shape] of Object.entries(OPTION_GROUPS)) addOptions(program, shape, heading);
+  program.addOption(
+    new Option('--seed-file <FILE>', 'a --seed for each URL of this list, table or sitemap; repeatable')
+      .argParser((file, files: string[] = []) => [...files, file])
+      .helpGroup('What is listed:'),
+  );
   addOutputFlags(program)
     .argument('[url]', 'the homepage; "example.com" means https, else http')
     .addHelpText('after', EXAMPLES)
-    .action(async (url: string | undefined, { json, quiet, ...given }: OutputFlags) => {
+    .action(async (url: string | undefined, { json, quiet, seedFile, ...given }: Flags) => {
       if (url === undefined) return program.help({ error: true });
       refuseUnknownCommand(url, program);
       const options = checkOptions(crawlSchema, { url, ...given });
+      if (seedFile)
+        options.seed = options.seed.concat(await (await import('../../compare/seeds.js')).seedsIn(seedFile));
       const signal = untilInterrupted();
       const { crawlSite } = await import('../../run/crawl.js');
       const line = quiet ? undefined : progressLine();
