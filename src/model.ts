@@ -35,7 +35,7 @@ export interface Fingerprint {
   blocks: Int32Array;
   places: Int32Array;
   /** Hashes of the pieces of each block: see rules/lines.ts. */
-  details?: Int32Array;
+  details: Int32Array;
   /** Two numbers for each phrase: see rules/phrases.ts. */
   phrases: Int32Array;
 }

@@ -15,6 +15,7 @@ const isUnchanged = (content: Content, before: Content): boolean =>
   sameNumbers(content.labels, before.labels) &&
   sameNumbers(content.blocks, before.blocks) &&
   sameNumbers(content.places, before.places) &&
+  sameNumbers(content.details, before.details) &&
   JSON.stringify(content.declared) === JSON.stringify(before.declared);
 
 /** A link's second label, with the index and the words of its first. */
@@ -65,7 +66,7 @@ export class Contents {
       i < named ? 0 : ((reading.labels[i - named] ?? 0) & ~(followNofollow ? NOFOLLOW : 0)) | all;
     const { links, labels, followed } = this.#distinct(ids, labelAt);
     const { stamp } = this.#context;
-    const { textHash, shapeHash, linkHash, blocks, places, phrases } = reading;
+    const { textHash, shapeHash, linkHash, blocks, places, details, phrases } = reading;
     const content = {
       id: 0,
       stamp,
@@ -77,6 +78,7 @@ export class Contents {
       linkHash,
       blocks,
       places,
+      details,
       phrases,
       links,
       labels,

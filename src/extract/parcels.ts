@@ -33,7 +33,9 @@ export interface Packed {
 }
 
 export function pack(results: (Reading | Unreadable)[]): Packed {
-  const lists = results.flatMap((one) => ('fault' in one ? [] : [one.labels, one.blocks, one.places, one.phrases]));
+  const lists = results.flatMap((one) =>
+    'fault' in one ? [] : [one.labels, one.blocks, one.places, one.details, one.phrases],
+  );
   const numbers = new Int32Array(lists.reduce((sum, list) => sum + list.length + 1, 0));
   let at = 0;
   for (const list of lists) {
@@ -74,6 +76,7 @@ export function unpack({ rows, numbers }: Packed): (Reading | Unreadable)[] {
       linkHash,
       blocks: list(),
       places: list(),
+      details: list(),
       phrases: list(),
     };
   });

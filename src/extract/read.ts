@@ -53,6 +53,7 @@ const blank = (kind: Kind): Reading => ({
   linkHash: 0,
   blocks: NONE,
   places: NONE,
+  details: NONE,
   phrases: NONE,
 });
 
@@ -160,6 +161,7 @@ export class Reader {
       linkHash: html.linkHash,
       blocks: html.blocks,
       places: html.places,
+      details: html.details,
       phrases: html.phrases,
     };
   }

@@ -55,5 +55,7 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE change (
      run INTEGER NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, status INTEGER, reason TEXT, detail TEXT, target TEXT,
      referrer TEXT, depth INTEGER, title TEXT, lastmod INTEGER,
-     PRIMARY KEY (run, name, key)) WITHOUT ROWID;`,
+     PRIMARY KEY (run, name, key)) WITHOUT ROWID;
+
+   ALTER TABLE content ADD details BLOB NOT NULL DEFAULT x'';`,
 ];

@@ -1,13 +1,14 @@
 import type { Content, Kind, LastmodSource, Outcome, Page, Reason } from '../model.js';
 import { type Db, fromBlob, fromJson, type Statement, toBlob, toJson } from './database.js';
 
-/** A row crosses from SQLite as JSON and one buffer for its five lists of numbers: each further value costs more than parsing it. */
+/** A row crosses from SQLite as JSON and one buffer for its six lists of numbers: each further value costs more than parsing it. */
 const CELLS = `json_array(
   p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
   p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
   c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
-  length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4, length(c.phrases) / 4)`;
-const NUMBERS = 'c.links || c.blocks || c.places || c.labels || c.phrases';
+  length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4, length(c.phrases) / 4,
+  length(c.details) / 4)`;
+const NUMBERS = 'c.links || c.blocks || c.places || c.labels || c.phrases || c.details';
 const FROM = 'FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content';
 const PAGES_A_SLICE = 100;
 
@@ -22,6 +23,7 @@ function toContent(row: Cell[], numbers: Int32Array, start: number): Content {
   const places = blocks + (row[28] as number);
   const labels = places + (row[29] as number);
   const phrases = labels + (row[30] as number);
+  const details = phrases + (row[31] as number);
   return {
     id: row[18] as number,
     stamp: row[20] as string,
@@ -33,7 +35,8 @@ function toContent(row: Cell[], numbers: Int32Array, start: number): Content {
     linkHash: row[24] as number,
     blocks: numbers.subarray(blocks, places),
     places: numbers.subarray(places, labels),
-    phrases: numbers.subarray(phrases, phrases + (row[31] as number)),
+    phrases: numbers.subarray(phrases, details),
+    details: numbers.subarray(details, details + (row[32] as number)),
     links: numbers.subarray(start, blocks),
     labels: numbers.subarray(labels, phrases),
     followed: row[25] as number,
@@ -107,7 +110,7 @@ export class Pages {
       .prepare<unknown[], Crossing>(`SELECT ${CELLS}, CAST(${NUMBERS} AS BLOB) ${FROM} WHERE p.run = ? AND p.url = ?`)
       .raw();
     this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(18)}?)`);
-    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(13)})`);
+    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(14)})`);
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
   }
 
@@ -151,6 +154,7 @@ export class Pages {
         toBlob(content.places),
         toBlob(content.phrases),
         toBlob(content.labels),
+        toBlob(content.details),
       );
       content.id = Number(lastInsertRowid);
     }
