@@ -4,13 +4,20 @@ import { hash32 } from '../rules/hash.js';
 
 const digest = (...settings: unknown[]): string => (hash32(JSON.stringify(settings)) >>> 0).toString(36);
 
+/** Raise it when the same bytes give most blocks another hash. The run after that moves no date. */
+const BLOCKS_VERSION = 4;
+
 /**
  * Equal for readings made by the same extractor with the same settings. A page whose stamp differs is fetched in full.
- * The part before the dot is what the fingerprint depends on.
+ * The first part is what the whole fingerprint depends on, and the last what its blocks do.
  */
 export function stampOf(options: Options): string {
   const { render, renderOnly, ignore, publicUrl, images, videos, news, alias, dropParam, followNofollow } = options;
-  return `${digest(EXTRACTOR_VERSION, render, renderOnly, ignore)}.${digest(publicUrl, images, videos, news, alias, dropParam, followNofollow)}`;
+  return [
+    digest(EXTRACTOR_VERSION, render, renderOnly, ignore),
+    digest(publicUrl, images, videos, news, alias, dropParam, followNofollow),
+    digest(BLOCKS_VERSION, render, renderOnly, ignore),
+  ].join('.');
 }
 
 /** Equal for runs that may continue each other's work. Only the names of headers go in, since it is stored. */
