@@ -36,8 +36,9 @@ async function restart(commands, port) {
   await Promise.all(commands.map(([command, ...args]) => start(command, args, { port, host: '127.0.0.1' })));
   // The web server may be up before its database.
   for (let tries = 0; tries < START_SECONDS * 5; tries++) {
-    const { status } = await fetch(`http://127.0.0.1:${port}/`, { method: 'HEAD', redirect: 'manual' });
-    if (status < 500) return;
+    const reply = await fetch(`http://127.0.0.1:${port}/`, { redirect: 'manual' });
+    await reply.arrayBuffer();
+    if (reply.status < 500) return;
     await sleep(200);
   }
   throw new Error('the application did not start again');
