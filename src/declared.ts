@@ -28,6 +28,8 @@ export interface Declared {
   closed?: { Google?: number; Bing?: number };
   /** A key, or the address as written if it is not HTTP or leads ever deeper. */
   canonical?: string;
+  /** The page names another canonical as well. */
+  isDisputed?: true;
   /** The key that the page refreshes to after zero seconds. */
   refresh?: string;
   /** The page's own modified date. */

@@ -4,12 +4,13 @@ import { readRefresh } from '../extract/head.js';
 import { readHtml } from '../extract/html.js';
 import { isContent } from '../extract/kind.js';
 import { pageAsUtf8 } from '../extract/text.js';
+import { blames } from '../judge/walls/error-redirects.js';
 import { asksBeforeEntry, PAST_A_FORM } from '../judge/walls/forms.js';
 import { MAX_CRAWL_DELAY_SECONDS, MAX_REDIRECTS } from '../limits.js';
 import type { Facts, Site } from '../model.js';
 import type { Client } from '../net/client.js';
-import { cookieName, cookiesSetBy, mergeCookies } from '../net/identity.js';
-import { type Failure, header, isFailure, type Reply, redirectTarget } from '../net/reply.js';
+import { Identity } from '../net/identity.js';
+import { type Failure, header, headerValues, isFailure, type Reply, redirectTarget } from '../net/reply.js';
 import { parseDate } from '../rules/date.js';
 import { adviceToAdmit, compilePatterns, parseRobots } from '../rules/robots.js';
 import { bareHost, inScope, locator, siteAt } from '../rules/scope.js';
@@ -79,18 +80,29 @@ async function firstOrigin(start: Start, { client, facts }: ArrivalContext): Pro
   throw unreachable(isReached ? `${start.url.origin}/robots.txt` : start.url.href, failure as Failure);
 }
 
-/** A refusal that sets a cookie is asked again with it. */
+/** Asks with the cookies in `jar`, and adds to them. A refusal that sets a cookie is asked again with it. */
 async function enter(
   client: Client,
   origin: string,
   path: string,
-  cookies: string[],
+  jar: Identity,
   headers: Record<string, string> | undefined,
 ): Promise<Reply | Failure> {
-  const reply = await client.insist(origin, path, { headers, cookies });
-  if (isFailure(reply) || reply.status < 400 || !reply.headers['set-cookie']) return reply;
-  return client.insist(origin, path, { headers, cookies: mergeCookies(...cookies, ...cookiesSetBy(reply)) });
+  const ask = async (): Promise<Reply | Failure> => {
+    const reply = await client.insist(origin, path, { headers, cookies: jar.offeredFor(origin + path) });
+    if (!isFailure(reply)) await jar.accept(headerValues(reply, 'set-cookie'), origin + path, true);
+    return reply;
+  };
+  const reply = await ask();
+  return isFailure(reply) || reply.status < 400 || !reply.headers['set-cookie'] ? reply : ask();
 }
+
+/** A test for cookies sets one, and sends the visitor to the same address with a mark: /?cookietest=1. */
+const mayTestCookies = (reply: Reply, from: URL, to: URL): boolean =>
+  reply.status !== 301 &&
+  reply.status !== 308 &&
+  reply.headers['set-cookie'] !== undefined &&
+  to.href.startsWith(from.href + (from.search ? '&' : '?'));
 
 /** Follows the start URL to the homepage, reading the robots.txt of each origin before anything else on it. */
 export async function arrive(start: Start, context: ArrivalContext): Promise<Arrival> {
@@ -100,7 +112,9 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
   let site = siteAt(url.origin, folder, [], options.publicUrl);
   let path = keyOf(url);
   // No link has chosen a preference yet, so the way to the homepage is gone as a browser goes it.
-  let cookies: string[] = [];
+  const jar = new Identity();
+  let beforeTest: URL | undefined;
+  let hasTested = false;
   const replies = new Map<string, Reply>();
 
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -118,14 +132,21 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
       );
     }
     client.throttle.setCrawlDelay(rules.crawlDelaySeconds);
-    const reply = await enter(client, url.origin, path, cookies, context.validatorsFor(key));
+    const reply = await enter(client, url.origin, path, jar, context.validatorsFor(key));
     if (isFailure(reply)) throw unreachable(url.origin + key, reply);
-    cookies = mergeCookies(...cookies, ...cookiesSetBy(reply));
-    for (const pair of cookies) client.user.entranceCookies.add(cookieName(pair));
+    for (const name of jar.cookieNames.keys()) client.user.entranceCookies.add(name);
     client.siteTime = parseDate(header(reply, 'date') ?? '');
     replies.set(key, reply);
 
     let target = redirectTarget(reply, url.href) ?? refreshTarget(reply, url);
+    if (target && blames(target.search, key))
+      throw fail(
+        `The start URL ${url.origin}${key} redirects to the site's error page. Try again when the site is up.`,
+      );
+    if (target && !hasTested && mayTestCookies(reply, url, target)) beforeTest ??= url;
+    // With the cookie the plain address may answer. If it does not, the way leads here again.
+    if (!target && beforeTest && keyOf(beforeTest) !== key)
+      [target, beforeTest, hasTested] = [beforeTest, undefined, true];
     if (!target) {
       if (!isContent(reply.status) && reply.status !== 304) throw refusal(new URL(url.origin + key), reply.status);
       const hasOtherWayIn = options.seed.length > 0 || compilePatterns(options.allow)(key) !== undefined;
@@ -157,7 +178,6 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
       robots = text;
       site = siteAt(target.origin, folder, [...new Set([...site.aliases, url.origin])], options.publicUrl);
       replies.clear();
-      cookies = client.user.offeredFor(target.href);
     }
     url = target;
     path = target.pathname + target.search;

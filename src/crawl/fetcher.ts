@@ -1,4 +1,5 @@
 import { isContent, wantedBytes } from '../extract/kind.js';
+import { fileNameIn } from '../extract/office.js';
 import type { Reader } from '../extract/read.js';
 import { ownLanguage } from '../extract/rich/read.js';
 import type { Answer } from '../judge/probe.js';
@@ -73,6 +74,7 @@ export class Fetcher {
         header({ headers: sent }, 'content-type'),
         first,
         sent['content-encoding'] !== undefined,
+        fileNameIn(header({ headers: sent }, 'content-disposition')),
       );
     const { as, isRetry, signal, headers } = options;
     const request = { as, cookies, isRetry, signal, headers, wanted };
@@ -138,6 +140,7 @@ export class Fetcher {
     const source = {
       key,
       contentType: header(reply, 'content-type'),
+      fileName: fileNameIn(header(reply, 'content-disposition')),
       body: reply.body,
       length: header(reply, 'content-length'),
       now: Date.now(),

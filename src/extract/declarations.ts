@@ -13,7 +13,7 @@ export interface Found {
   scripts: string[];
   /** The contents of the robots meta elements that speak to crawlmap, and as "googlebot: …" those for search engines. */
   robots: string[];
-  canonical: string | undefined;
+  canonicals: string[];
   alternates: [string, string][];
   refresh: { seconds: number; href: string } | undefined;
   modified: number | undefined;
@@ -31,7 +31,7 @@ export class Declarations {
     searchFields: [],
     passwords: 0,
     robots: [],
-    canonical: undefined,
+    canonicals: [],
     alternates: [],
     refresh: undefined,
     modified: undefined,
@@ -64,7 +64,7 @@ export class Declarations {
       scanner.attribute(ATTR.itemprop);
     const name = given?.trim().toLowerCase() ?? '';
     if (name === 'robots' || name === 'crawlmap') this.found.robots.push(content);
-    else if (name === 'googlebot' || name === 'bingbot') this.found.robots.push(`${name}: ${content}`);
+    else if (/^(?:googlebot(?:-news|-image)?|bingbot)$/.test(name)) this.found.robots.push(`${name}: ${content}`);
     else if (namesModifiedDate(name)) this.found.modified ??= parseDate(content);
     else if (name === 'refresh') {
       const refresh = readRefresh(content);
@@ -81,7 +81,7 @@ export class Declarations {
     const type = scanner.attribute(ATTR.type) ?? '';
     if (href === '' || rel.includes('stylesheet')) return;
     if (rel.includes('canonical')) {
-      if (inHead) this.found.canonical ??= href;
+      if (inHead) this.found.canonicals.push(href);
     } else if (leadsToContent(rel, type, href)) {
       const language = scanner.attribute(ATTR.hreflang)?.trim().replace('_', '-');
       const isVersion = rel.includes('alternate') && inHead && !/rss|atom/i.test(type);

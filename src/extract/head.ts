@@ -50,8 +50,10 @@ export function jsonLdNodes(source: string): JsonLdNode[] {
   if (source.length > MAX_JSON_LD_LENGTH) return [];
   let data: unknown;
   try {
+    // What stands around the objects is a list's brackets, a comment's marks or those of a CDATA section.
+    const objects = source.slice(source.indexOf('{'), source.lastIndexOf('}') + 1);
     // Raw line breaks in strings are the commonest fault in generated JSON-LD.
-    data = JSON.parse(source.replace(/\p{Cc}/gu, ' '));
+    data = JSON.parse(`[${objects}]`.replace(/\p{Cc}/gu, ' '));
   } catch {
     return [];
   }

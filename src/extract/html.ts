@@ -7,6 +7,7 @@ import { Declarations, type Found } from './declarations.js';
 import { Echoes } from './echoes.js';
 import { Fingerprinter } from './fingerprint.js';
 import { jsonLdModified } from './head.js';
+import { lazyBackgrounds, lazyPictures } from './lazy.js';
 import { boxRole, Outline } from './outline.js';
 import { PageLinks } from './page-links.js';
 import { isPixel } from './pixel.js';
@@ -51,8 +52,7 @@ const TAG = nameCodes(
   ...(['noscript', 'object', 'option', 'script', 'select', 'template', 'title'] as const),
 );
 const ATTR = nameCodes('data', 'href', 'method', 'shadowrootmode', 'src', 'type', 'value');
-const LAZY_ATTRIBUTES = ['data-src', 'data-original', 'data-lazy-src'].map((name) => nameCode(name));
-const MEDIA_ATTRIBUTES = [ATTR.src, ...LAZY_ATTRIBUTES, nameCode('srcset'), nameCode('poster'), ATTR.data, ATTR.value];
+const LATER_SOURCES = [nameCode('srcset'), nameCode('poster'), ATTR.data, ATTR.value];
 const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange', 'onload'].map((name) =>
   nameCode(name),
 );
@@ -122,9 +122,9 @@ class PageReader implements TagHandler {
     if (this.#inHead && !(role & FITS_HEAD) && !this.#inNoscript) this.#inHead = false;
     this.#anchors.tag();
     if (role & HIDES) this.#within = tag;
-    if (role & EMBEDS)
-      for (const name of isPixel(this.#scanner) ? LAZY_ATTRIBUTES : MEDIA_ATTRIBUTES)
-        this.#links.media(this.#scanner.attribute(name));
+    if (role & EMBEDS) this.#media();
+    else if (this.#scanner.hasExtension)
+      for (const { value } of lazyBackgrounds(this.#scanner)) this.#links.media(value);
     const flags = tag === TAG.a || tag === TAG.area ? this.#anchors.open(tag === TAG.a) : 0;
     if (role & IS_SPECIAL) this.#other(tag);
     if (this.#scanner.hasHandler) this.#handlers(tag, flags);
@@ -144,6 +144,14 @@ class PageReader implements TagHandler {
     } else if (tag === TAG.noscript) this.#inNoscript = false;
     if (tag === TAG.form) this.#closeForm();
     if (tag === this.#within) this.#within = 0;
+  }
+
+  #media(): void {
+    const scanner = this.#scanner;
+    const isShown = !isPixel(scanner);
+    if (isShown) this.#links.media(scanner.attribute(ATTR.src));
+    for (const { value } of lazyPictures(scanner)) this.#links.media(value);
+    if (isShown) for (const name of LATER_SOURCES) this.#links.media(scanner.attribute(name));
   }
 
   #isForeignTitle(tag: number): boolean {

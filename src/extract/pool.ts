@@ -59,7 +59,8 @@ export class PooledReader extends Reader {
   }
 
   override read(source: Source): Promise<Result> {
-    if (source.body.length < SMALLEST_BYTES || source.body.length > LARGEST_BYTES) return super.read(source);
+    if (source.fileName || source.body.length < SMALLEST_BYTES || source.body.length > LARGEST_BYTES)
+      return super.read(source);
     const thread = this.#threads?.reduce<Thread | undefined>(
       (best, one) => (one.isAlive && one.backlog < (best?.backlog ?? BACKLOG_BYTES) ? one : best),
       undefined,

@@ -2,7 +2,7 @@ import { decodeHTML } from 'entities/decode';
 import { MAX_BODY_BYTES } from '../limits.js';
 import type { Declared, Kind, Reading, Site } from '../model.js';
 import { isGzip, type Unreadable, unpack } from '../rules/decompress.js';
-import { storedCanonical } from '../rules/deeper.js';
+import { declareCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
 import { hash53 } from '../rules/hash.js';
 import { roomForNumbers } from '../rules/numbers.js';
@@ -30,6 +30,8 @@ export interface ReadSettings extends RichSettings {
 export interface Source {
   key: string;
   contentType: string | undefined;
+  /** From Content-Disposition. */
+  fileName?: string | undefined;
   body: Buffer;
   /** The length of the whole body, if `body` is only its beginning. */
   length?: string | undefined;
@@ -75,8 +77,8 @@ export class Reader {
   }
 
   async read(source: Source): Promise<Reading | Unreadable> {
-    const { key, contentType, body } = source;
-    const kind = kindOf(key, contentType, body);
+    const { key, contentType, fileName, body } = source;
+    const kind = kindOf(key, contentType, body, fileName);
     if (kind === 'page') return this.#page(source, this.#ignore.length > 0 ? await this.#ignorer() : undefined);
     if (kind === 'feed' || kind === 'sitemap') return this.#list(kind, source);
     if (kind === 'document') return { ...blank(kind), ...documentPrint(source) };
@@ -123,9 +125,7 @@ export class Reader {
     const resolve = (href: string): string | undefined => this.resolver.resolve(withoutFragment(href), base);
 
     const declared: Declared = {};
-    declareDirectives(declared, html.robots, 'meta robots');
-    if (html.canonical !== undefined)
-      declared.canonical = storedCanonical(key, html.canonical, resolve(html.canonical));
+    for (const href of html.canonicals) declareCanonical(declared, key, href, resolve(href));
     const refresh = html.refresh?.seconds === 0 ? resolve(html.refresh.href) : undefined;
     if (refresh !== undefined && refresh !== key) declared.refresh = refresh;
     if (html.modified !== undefined) declared.modified = html.modified;
@@ -140,6 +140,7 @@ export class Reader {
     const scripts = this.#keys(html.scripts, base).filter(isOnHost).flatMap(scriptFile);
     if (scripts.length > 0) Object.assign(declared, { scripts }, baseKey !== undefined && { base: baseKey });
     if (this.#rich) Object.assign(declared, readRich({ key, bytes, isXhtml, title: html.title, resolve }, this.#rich));
+    declareDirectives(declared, html.robots, 'meta robots');
 
     const keys: string[] = [];
     const labels = roomForNumbers(html.hrefs.length);

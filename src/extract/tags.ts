@@ -51,7 +51,8 @@ export interface TagHandler {
 
 const [NUMBER_SIGN, SLASH, HYPHEN] = Buffer.from('#/-');
 const IN_PLAIN_PATH = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.~/-]/.test(String.fromCharCode(byte))));
-const MOST_EXTENSIONS = 40;
+const MOST_ATTRIBUTES = 40;
+const COMMON = new Set(['class', 'href', 'id', 'style', 'title'].map(nameCode));
 const NEEDS_DECODING = /[&\x80-\xff]/;
 
 const RAW = new TagRoles([[1, 'iframe noembed noframes plaintext script style textarea title xmp']]);
@@ -73,6 +74,7 @@ export class TagScanner implements Listener {
   readonly #isXhtml: boolean;
   /** For each attribute: its name's code, its value's start and end, and its name's. */
   readonly #attributes: number[] = [];
+  #extensions: [name: string, value: string][] | undefined;
   #count = 0;
   #tag = 0;
   #foreign = 0;
@@ -146,14 +148,22 @@ export class TagScanner implements Listener {
     return hash;
   }
 
-  /** The open tag's attributes that scripts give a meaning, with their names in lower case. */
-  extensions(): [name: string, value: string][] {
+  /** The open tag's attributes, with their names in lower case. */
+  attributesBut(codes?: ReadonlySet<number>): [name: string, value: string][] {
     const found: [string, string][] = [];
-    for (let i = 0; this.hasExtension && i < Math.min(this.#count, MOST_EXTENSIONS * 5); i += 5) {
+    for (let i = 0; i < Math.min(this.#count, MOST_ATTRIBUTES * 5); i += 5) {
+      const code = this.#attributes[i] as number;
+      if (codes?.has(code)) continue;
       const name = this.source.slice(this.#attributes[i + 3], this.#attributes[i + 4]).toLowerCase();
-      if (name.includes('-')) found.push([name, this.attribute(this.#attributes[i] as number) ?? '']);
+      found.push([name, this.attribute(code) ?? '']);
     }
     return found;
+  }
+
+  /** Those that scripts give a meaning. */
+  extensions(): [name: string, value: string][] {
+    this.#extensions ??= this.hasExtension ? this.attributesBut(COMMON).filter(([name]) => name.includes('-')) : [];
+    return this.#extensions;
   }
 
   /** The text of a range, with its entities still in it. */
@@ -169,6 +179,7 @@ export class TagScanner implements Listener {
     this.#tag = codeAt(this.#page, start, end);
     this.tagStart = start;
     this.#count = 0;
+    this.#extensions = undefined;
     this.hasHandler = this.hasExtension = false;
   }
 

@@ -5,7 +5,7 @@ import type { WorkerSecrets } from '../config/many.js';
 import { crawlSchema, type Options } from '../config/schema.js';
 import { SECRET_OPTIONS } from '../config/variables.js';
 import { CrawlmapError } from '../errors.js';
-import { withoutLogin } from '../rules/login.js';
+import { refuseTornLogin, withoutLogin } from '../rules/login.js';
 import type { ConfigSite, ReadySite } from '../run/config.js';
 
 /** What is secret, says where a secret goes, or names a program. A job holds none of these. */
@@ -36,13 +36,18 @@ export type SiteJob = z.output<typeof jobSchema>;
 
 /** A password in one of these has no effect, but an address may have been pasted with it. */
 const ADDRESSES = new Set(['seed', 'publicUrl', 'sitemapUrl', 'includeSitemap']);
-const withoutCredentials = (value: unknown): unknown =>
-  Array.isArray(value) ? value.map(withoutCredentials) : withoutLogin(String(value));
+
+function withoutCredentials(value: unknown, name: string): unknown {
+  if (Array.isArray(value)) return value.map((one) => withoutCredentials(one, name));
+  refuseTornLogin(String(value), name);
+  return withoutLogin(String(value));
+}
 
 export function jobFor({ name, url, settings: { url: given, ...rest } }: ConfigSite): SiteJob {
   const job: SiteJob = { name, url, settings: {}, withheld: given === url ? [] : [CREDENTIALS] };
   for (const [key, value] of Object.entries(rest)) {
-    if (!PRIVATE.has(key)) job.settings[key] = ADDRESSES.has(key) ? withoutCredentials(value) : value;
+    if (!PRIVATE.has(key))
+      job.settings[key] = ADDRESSES.has(key) ? withoutCredentials(value, `The ${key} of ${url}`) : value;
     else if (String(value) !== '') job.withheld.push(key);
   }
   return job;

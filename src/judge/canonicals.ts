@@ -19,6 +19,7 @@ const MOST_TARGETS = 1_000;
 type Problem =
   | 'is not an HTTP address'
   | 'leads ever deeper, as a relative address does'
+  | 'disagrees with a second one that the page has'
   | 'is not listed'
   | 'leads in a loop'
   | 'is the homepage, which is another page';
@@ -57,6 +58,16 @@ function chainEnd(
     }
   }
   return lastListed ?? 'is not listed';
+}
+
+/** A page at /x/ that names /x, which the server sends back to it, names itself. */
+function redirectsTo({ pages, urls }: Context, key: string, id: number): boolean {
+  let at = urls.find(key);
+  for (let hops = 0; at !== undefined && at !== id && hops < MAX_REDIRECTS; hops++) {
+    const page = pages.fateOf(at)?.reason === 'redirect' ? pages.get(at) : undefined;
+    at = page?.target ?? undefined;
+  }
+  return at === id;
 }
 
 /** Counts the pages that canonicals take out in a way that is seldom meant: for another site, or all for one page. */
@@ -100,8 +111,9 @@ class Takings {
 export function settleCanonicals(context: Context): void {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
-  const declared = ({ key, content }: Page): string | undefined => {
+  const declared = ({ id, key, content }: Page): string | undefined => {
     const canonical = content?.declared.canonical;
+    if (canonical === undefined || redirectsTo(context, canonical, id)) return undefined;
     // /docs and /docs/ are one section's homepage, and one percent-encoding is as good as another.
     const meant = `${canonical}/` === site.folder ? facts.home : canonical;
     return meant === key || (key.includes('%') && meant === normalizeEscapes(key)) ? undefined : meant;
@@ -133,15 +145,19 @@ export function settleCanonicals(context: Context): void {
     if (wronglyNamesHome(page) && !isLayoutOfHome(page) && texts.add(page.content?.textHash).size >= TEMPLATE_PAGES)
       break;
   }
-  const canonicalOf = (page: Page): string | undefined =>
-    texts.size >= TEMPLATE_PAGES && wronglyNamesHome(page) ? undefined : declared(page);
+  const faultOf = (page: Page): Problem | undefined => {
+    if (page.content?.declared.isDisputed) return 'disagrees with a second one that the page has';
+    return texts.size >= TEMPLATE_PAGES && wronglyNamesHome(page)
+      ? 'is the homepage, which is another page'
+      : undefined;
+  };
+  const canonicalOf = (page: Page): string | undefined => (faultOf(page) ? undefined : declared(page));
 
   const problems = new Map<Problem, { count: number; example: string }>();
   const takings = new Takings(context);
   for (const page of pages.each('withCanonical')) {
     if (declared(page) === undefined) continue;
-    const end =
-      canonicalOf(page) === undefined ? 'is the homepage, which is another page' : chainEnd(context, page, canonicalOf);
+    const end = faultOf(page) ?? chainEnd(context, page, canonicalOf);
     if (typeof end === 'number') {
       pages.judge(page.id, 'canonical', null, end);
       takings.add(page, end);

@@ -85,7 +85,7 @@ export class Connector {
   }
 
   async #reach(attempt: Attempt): Promise<net.Socket> {
-    const { proxy, forbids } = this.#route;
+    const { proxy, forbids, isSite } = this.#route;
     const site = this.#site;
     if (!proxy) {
       // What is checked is what is connected to, so a name cannot change its address in between.
@@ -95,8 +95,11 @@ export class Connector {
       this.peers.add(socket.remoteAddress ?? '');
       return socket;
     }
-    // The proxy looks the name up for itself, and may know names that we do not.
-    if (forbids && (await addressesOf(site).catch(() => [])).some(forbids)) throw failure('FORBIDDEN_ADDRESS');
+    if (forbids) {
+      // The proxy looks the name up for itself. One that only the proxy knows may lead anywhere.
+      const addresses = await addressesOf(site).catch(() => []);
+      if ((addresses.length === 0 && !isSite) || addresses.some(forbids)) throw failure('FORBIDDEN_ADDRESS');
+    }
     const plain = await dial(await addressesOf(proxy), portOf(proxy), attempt.own);
     const socket = proxy.protocol === 'https:' ? await secured(plain, proxy, {}, attempt) : plain;
     if (this.#isForwarded) return socket;

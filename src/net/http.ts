@@ -21,6 +21,8 @@ export interface HttpOptions extends Pick<Route, 'forbids'> {
   proxy?: string | undefined;
   insecure?: boolean | undefined;
   userAgent?: string | undefined;
+  /** The origin that the user gave. */
+  site?: string;
   /** Ends every open request, which then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
 }
@@ -121,8 +123,8 @@ export class Http {
   }
 
   /** A client like this one that never connects to certain IP addresses, whatever their name. It is closed with this one. */
-  fenced(forbids: Route['forbids']): Http {
-    const http = new Http({ ...this.#options, forbids });
+  fenced(forbids: Route['forbids'], site: string): Http {
+    const http = new Http({ ...this.#options, forbids, site });
     this.#fenced.push(http);
     return http;
   }
@@ -130,13 +132,14 @@ export class Http {
   #waysTo(origin: string): Ways {
     let ways = this.#origins.get(origin);
     if (!ways) {
-      const { insecure, concurrency, timeout, forbids } = this.#options;
+      const { insecure, concurrency, timeout, forbids, site } = this.#options;
       const proxy = proxyFor(origin, this.#options.proxy);
       const connector = new Connector(origin, {
         proxy,
         tls: insecure ? OLD_TLS : {},
         timeoutMs: timeout * 1000,
         forbids,
+        isSite: origin === site,
       });
       ways = { proxy, connector, transport: strictTransport(origin, connector, concurrency), bent: 0 };
       this.#origins.set(origin, ways);

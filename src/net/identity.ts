@@ -1,8 +1,11 @@
-import type { CookieJar } from 'tough-cookie';
+import type { Cookie, CookieJar } from 'tough-cookie';
 import { headerValues, type Reply } from './reply.js';
 
 /** The cookies that a site needs back are among the first that it gives, and servers refuse a request with too many. */
 const MOST_COOKIES = 50;
+
+/** A cookie without a path is a new one in each folder that sets it. */
+const MOST_PATHS = 20;
 
 /** Of a `name=value` pair. */
 export const cookieName = (pair: string): string => pair.split('=', 1)[0]?.trim() ?? '';
@@ -11,6 +14,9 @@ export const cookieName = (pair: string): string => pair.split('=', 1)[0]?.trim(
 export const mergeCookies = (...pairs: string[]): string[] => [
   ...new Map(pairs.map((pair) => [cookieName(pair), pair])).values(),
 ];
+
+/** Two applications on one host may each have a cookie of one name, so the path is part of it. */
+const fullName = ({ key, path }: Cookie): string => `${key};${path}`;
 
 /** The `name=value` pairs that a reply sets. */
 export const cookiesSetBy = (reply: Reply): string[] =>
@@ -25,10 +31,12 @@ export const cookiesSetBy = (reply: Reply): string[] =>
  */
 export class Identity {
   readonly headers: Record<string, string>;
-  /** The name of each cookie that it was offered, with the path that offered it first. */
+  /** The name and path of each cookie that it was offered, with the path that offered it first. */
   readonly cookieNames = new Map<string, string>();
-  /** The names of those that the way to the homepage gave, which no link has chosen. */
+  /** Those of them that the way to the homepage gave, which no link has chosen. */
   readonly entranceCookies = new Set<string>();
+  /** For each name, its number of paths. */
+  readonly #paths = new Map<string, number>();
   #jar: CookieJar | undefined;
 
   constructor(headers: Record<string, string> = {}) {
@@ -42,21 +50,33 @@ export class Identity {
     return { ...this.headers, cookie: mergeCookies(...given, ...cookies, ...given).join('; ') };
   }
 
-  /** The pairs that a browser would send to an address, oldest first. */
-  offeredFor(url: string): string[] {
-    return this.#jar?.getCookiesSync(url, { sort: false }).map((cookie) => cookie.cookieString()) ?? [];
+  /** The pairs that a browser would send to an address, oldest first. Of each name, that with the longest path. */
+  offeredFor(url: string, accepts: (fullName: string) => boolean = () => true): string[] {
+    const nearest = new Map<string, Cookie>();
+    for (const cookie of this.#jar?.getCookiesSync(url, { sort: false }) ?? []) {
+      const rival = nearest.get(cookie.key);
+      if (accepts(fullName(cookie)) && (cookie.path?.length ?? 0) >= (rival?.path?.length ?? 0))
+        nearest.set(cookie.key, cookie);
+    }
+    return [...nearest.values()].map((cookie) => cookie.cookieString());
   }
 
   /** Notes a reply's cookies. The first value stands, so that no link changes a preference, unless `replaces`. */
   async accept(lines: string[], url: string, replaces = false): Promise<void> {
+    if (lines.length === 0) return;
+    const { Cookie, CookieJar, defaultPath } = await import('tough-cookie');
+    this.#jar ??= new CookieJar(undefined, { looseMode: true });
+    const { pathname } = new URL(url);
     for (const line of lines) {
-      const name = cookieName(line);
-      const isKnown = this.cookieNames.has(name);
-      if (isKnown ? !replaces : this.cookieNames.size >= MOST_COOKIES) continue;
-      const { CookieJar } = await import('tough-cookie');
-      this.#jar ??= new CookieJar(undefined, { looseMode: true });
-      const cookie = this.#jar.setCookieSync(line, url, { ignoreError: true });
-      if (!isKnown && cookie && cookie.TTL() > 0) this.cookieNames.set(name, new URL(url).pathname);
+      const cookie = Cookie.parse(line, { loose: true });
+      if (!cookie) continue;
+      cookie.path ??= defaultPath(pathname);
+      const paths = this.#paths.get(cookie.key) ?? 0;
+      const isKnown = this.cookieNames.has(fullName(cookie));
+      if (isKnown ? !replaces : paths >= MOST_PATHS || (paths === 0 && this.#paths.size >= MOST_COOKIES)) continue;
+      if (!this.#jar.setCookieSync(cookie, url, { ignoreError: true }) || isKnown || cookie.TTL() <= 0) continue;
+      this.cookieNames.set(fullName(cookie), pathname);
+      this.#paths.set(cookie.key, paths + 1);
     }
   }
 }

@@ -36,6 +36,8 @@ export interface Route {
   timeoutMs: number;
   /** Whether an IP address is out of bounds. The proxy's own is never asked about. */
   forbids?: ((address: string) => boolean) | undefined;
+  /** The origin is the one that the user gave, so a proxy may be alone in knowing its name. */
+  isSite?: boolean;
 }
 
 /** Far above the 16 KB that Node allows, which sites with long cookies or policies pass. */

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Options } from '../config/schema.js';
 import { Http } from '../net/http.js';
-import { isFailure } from '../net/reply.js';
+import { header, isFailure } from '../net/reply.js';
 import { basicAuth } from '../net/transport.js';
+import { retryAfterMs } from '../rules/retry.js';
 import type { Notices } from '../store/notices.js';
 import type { Summary } from '../summary.js';
 import { type Alert, webhookBody } from './webhook-body.js';
@@ -11,27 +13,41 @@ import { type Alert, webhookBody } from './webhook-body.js';
 
 const INDEXNOW_BATCH = 10_000;
 const COMMAND_TIMEOUT_MS = 3_600_000;
+const MOST_RETRIES = 6;
+/** Chat services take about one message a second. A longer wait than this one would hold up the other sites. */
+const WAIT_MS = { first: 1_000, most: 60_000 };
 
 interface Refusal {
   text: string;
   status?: number;
+  body?: string;
 }
 
 /** What went wrong, if the service did not accept the JSON. Only its origin is named, since paths hold secrets. */
-async function post({ proxy, timeout }: Options, address: string, value: unknown): Promise<Refusal | undefined> {
+async function post(
+  { proxy, timeout }: Options,
+  address: string,
+  value: unknown,
+  isPatient = false,
+): Promise<Refusal | undefined> {
   const url = new URL(address);
   const authorization = basicAuth(url);
+  const headers = { 'content-type': 'application/json; charset=utf-8', ...(authorization && { authorization }) };
+  const request = { headers, body: JSON.stringify(value), wanted: () => 65_536 };
   // --insecure is for the site alone.
   const http = new Http({ proxy, timeout, concurrency: 1 });
   try {
-    const headers = { 'content-type': 'application/json; charset=utf-8', ...(authorization && { authorization }) };
-    const reply = await http.request(url.origin, url.pathname + url.search, {
-      headers,
-      body: JSON.stringify(value),
-      wanted: () => 65_536,
-    });
-    if (isFailure(reply)) return { text: `${url.origin}: ${reply.message}` };
-    return reply.status < 300 ? undefined : { text: `${url.origin} answered ${reply.status}`, status: reply.status };
+    for (let attempt = 1; ; attempt++) {
+      const reply = await http.request(url.origin, url.pathname + url.search, request);
+      if (isFailure(reply)) return { text: `${url.origin}: ${reply.message}` };
+      const { status } = reply;
+      if (status < 300) return undefined;
+      const asked = retryAfterMs(header(reply, 'retry-after'), Date.now()) ?? 0;
+      if (!isPatient || (status !== 429 && status !== 503) || attempt > MOST_RETRIES || asked > WAIT_MS.most)
+        return { text: `${url.origin} answered ${status}`, status, body: reply.body.toString() };
+      // By chance, so that the sites which failed together do not try again together.
+      await sleep(Math.min(WAIT_MS.most, asked + WAIT_MS.first * (1 + Math.random() * 2 ** (attempt - 1))));
+    }
   } finally {
     await http.close();
   }
@@ -46,10 +62,12 @@ export function keyWarning(base: string, sitemapUrl: string): string | undefined
   return `The IndexNow key file is published in ${sitemapUrl}, where it does not cover the site's pages. Serve a copy of it in ${base}, or IndexNow will refuse them.`;
 }
 
-function indexNowAdvice(status: number | undefined, base: string, folder: string): string {
+function indexNowAdvice({ status, body = '' }: Refusal, base: string, folder: string): string {
   const kept = 'The URLs are kept for 30 days, and are sent once that is mended.';
+  if (status === 403 && /NotCompleted|not completed/i.test(body))
+    return 'It is still verifying the key, which takes a while for a new one. They will be sent next time.';
   if (status === 403)
-    return `It did not find the key. Make sure that the site serves the key file, <key>.txt, in ${folder} to everybody. ${kept}`;
+    return `It did not find the key, or has not verified it yet. If this comes again, make sure that the site serves the key file, <key>.txt, in ${folder} to everybody. ${kept}`;
   if (status === 422)
     return `It does not take the key for the URLs under ${base}. Check --indexnow-key, and that the key file is served in ${folder} without a redirect. ${kept}`;
   const isLasting = status !== undefined && status < 500 && status !== 408 && status !== 429;
@@ -71,7 +89,7 @@ export async function tellIndexNow(
     const body = { host: new URL(base).host, key, keyLocation: `${folder}${key}.txt`, urlList };
     const refusal = await post(options, options.indexnowUrl, body);
     if (refusal)
-      return `IndexNow did not accept the changed URLs (${refusal.text}). ${indexNowAdvice(refusal.status, base, folder)}`;
+      return `IndexNow did not accept the changed URLs (${refusal.text}). ${indexNowAdvice(refusal, base, folder)}`;
     notices.remove(urlList);
   }
 }
@@ -84,7 +102,7 @@ export async function tellWebhook(
 ): Promise<string | undefined> {
   const { webhook } = options;
   if (webhook === undefined) return undefined;
-  const refusal = await post(options, webhook, webhookBody(new URL(webhook), { site, outcome, message }));
+  const refusal = await post(options, webhook, webhookBody(new URL(webhook), { site, outcome, message }), true);
   return refusal && `The webhook was not told (${refusal.text}).`;
 }
 

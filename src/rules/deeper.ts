@@ -1,3 +1,4 @@
+import type { Declared } from '../declared.js';
 import { folderOf } from './url.js';
 
 /**
@@ -17,4 +18,11 @@ export function storedCanonical(key: string, href: string, resolved: string | un
   const folder = folderOf(key);
   if (/^\s*(?:\/|https?:)/i.test(href) || !resolved.startsWith(folder)) return resolved;
   return leadsEverDeeper(key, resolved.slice(folder.length)) ? resolved.slice(folder.length) : resolved;
+}
+
+/** Notes one of a page's canonicals. Of two that disagree, one that names another page is kept as `canonical`. */
+export function declareCanonical(declared: Declared, key: string, href: string, resolved: string | undefined): void {
+  const [first, next] = [declared.canonical, storedCanonical(key, href, resolved)];
+  if (first === undefined || first === key) declared.canonical = next;
+  if (first !== undefined && first !== next) declared.isDisputed = true;
 }

@@ -6,6 +6,9 @@ export type Engine = keyof NonNullable<Declared['closed']>;
 export interface Directives {
   noindex: boolean;
   nofollow: boolean;
+  /** The page's pictures, or the page as news, are not to be listed. */
+  noImages?: true;
+  noNews?: true;
   /** From when an engine is told not to keep the page, if that is not said to all robots for all time. */
   closed?: Declared['closed'];
 }
@@ -48,6 +51,10 @@ export function readDirectives(values: readonly string[]): Directives {
       directives.noindex ||= isOurs && noindex;
       directives.nofollow ||= isOurs && (words.includes('nofollow') || words.includes('none'));
       if (engine && noindex) close(directives, engine, 0);
+      // The extensions are Google's, so its word alone counts.
+      if (words.includes('noimageindex') && (isOurs || engine === 'Google' || agent === 'googlebot-image'))
+        directives.noImages = true;
+      if (agent === 'googlebot-news' && noindex) directives.noNews = true;
 
       const date = EXPIRY.exec(part)?.[1];
       // A date may hold a comma, after its weekday or its day.
@@ -59,12 +66,14 @@ export function readDirectives(values: readonly string[]): Directives {
   return directives;
 }
 
-/** Adds what a page's meta elements or headers direct to what it declares. `source` names them in the evidence. */
+/** Applies what a page's meta elements or headers direct to all else that it declares. `source` names them in the evidence. */
 export function declareDirectives(declared: Declared, values: readonly string[], source: string): void {
   if (values.length === 0) return;
-  const { noindex, nofollow, closed } = readDirectives(values);
+  const { noindex, nofollow, closed, noImages, noNews } = readDirectives(values);
   if (noindex) declared.noindex ??= `${source}: ${values.join(', ').slice(0, 100)}`;
   if (nofollow) declared.nofollow = true;
+  if (noImages) delete declared.images;
+  if (noNews) delete declared.article;
   for (const engine of ENGINES) if (closed?.[engine] !== undefined) close(declared, engine, closed[engine]);
 }
 

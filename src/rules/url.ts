@@ -4,8 +4,9 @@ import { hasTornLogin } from './login.js';
 export const TRACKING =
   /^(?:utm_\w+|gclid|gclsrc|gbraid|wbraid|gad_source|gad_campaignid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid|srsltid|li_fat_id|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|(?:pk|mtm|piwik)_(?:campaign|kwd|keyword|source|medium|content)|wt[._]mc(?:_id)?|_openstat)=/i;
 
-/** Names that mean a session whatever their value. */
-const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|xtcsid|cgisessid|force_sid)=/i;
+/** Names that mean a session, or a test for its cookie, whatever their value. */
+const SESSION =
+  /^(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|xtcsid|cgisessid|force_sid|aspxautodetectcookiesupport)=/i;
 
 /** Names that may also pick a session of a conference, so the value has to be a token. */
 const SESSION_IF_TOKEN = /^(?:sess_?id|session[_-]?id)=(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16,}$/i;

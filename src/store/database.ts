@@ -1,4 +1,5 @@
 import { closeSync, existsSync, openSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import Database from 'better-sqlite3';
 import { CrawlmapError } from '../errors.js';
 import { MIGRATIONS } from './migrations.js';
@@ -12,8 +13,22 @@ export const isDamage = (error: unknown): boolean =>
 /** For damage that SQLite itself does not notice. */
 export const damage = (problem: string): Error => new Database.SqliteError(problem, 'SQLITE_CORRUPT');
 
+/** From release 13 on, better-sqlite3 needs this Node-API, and crashes the process without it. */
+const NODE_API = 10;
+
+function refuseOldNode(): void {
+  if (Number(process.versions.napi) >= NODE_API) return;
+  const { version } = createRequire(import.meta.url)('better-sqlite3/package.json');
+  if (Number.parseInt(version, 10) < 13) return;
+  throw new CrawlmapError(
+    'failed',
+    `This install of crawlmap needs Node.js 22.14 or later, and ${process.execPath} is ${process.version}. Run it with a later one, or install crawlmap again under Node.js 20.`,
+  );
+}
+
 /** Every database is opened here. The first loads SQLite's compiled part, which fits one release of Node.js alone. */
 export function openSqlite(file: string, options?: Database.Options): Db {
+  refuseOldNode();
   try {
     return new Database(file, options);
   } catch (error) {

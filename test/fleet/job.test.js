@@ -33,9 +33,10 @@ test.each(['webhook', 'afterPublish', 'browser'])("%s is the worker's own, or is
 });
 
 test('a password that was pasted into another address stays out of the job', () => {
-  const pasted = 'https://me:hunter2@example.com/a@b';
+  const pasted = 'https://me:hunter2@example.com/@b';
   const { settings } = jobFor(siteWith({ seed: [pasted, '/c@d'], publicUrl: pasted }));
-  expect(settings).toMatchObject({ seed: [`${url}a@b`, '/c@d'], publicUrl: `${url}a@b` });
+  expect(settings).toMatchObject({ seed: [`${url}@b`, '/c@d'], publicUrl: `${url}@b` });
+  expect(() => jobFor(siteWith({ publicUrl: 'https://jane.doe:123/x@example.com/' }))).toThrow(/publicUrl.*%2F/);
 });
 
 test.each(['afterPublish', 'browser', 'header', 'proxy', 'webhook', 'indexnowUrl', 'url'])(

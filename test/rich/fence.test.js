@@ -5,11 +5,12 @@ import { nameServer, proxyServer } from '../support/odd-servers.js';
 import { serve } from '../support/server.js';
 import { hidden, scripted, withBrowser } from './support.js';
 
-/** Renders a page of shop.test, through a proxy on loopback, whose script asks a server on loopback by three names. */
+/** Renders a page of shop.test, through a proxy on loopback, whose script asks a server on loopback by four names. */
 async function render(siteAddresses) {
   const [inner, proxy] = [await serve({ '*': 'secret' }), await proxyServer()];
   const hosts = ['direct.test', 'proxied.test', 'www.shop.test'];
   nameServer({ ...Object.fromEntries(hosts.map((host) => [host, ['127.0.0.1']])), 'shop.test': siteAddresses });
+  hosts.push('known-to-the-proxy.test');
   onTestFinished(vi.unstubAllEnvs);
   vi.stubEnv('http_proxy', proxy.host);
   vi.stubEnv('no_proxy', 'direct.test');
@@ -29,6 +30,11 @@ withBrowser('a private address behind a host name', () => {
   });
 
   test('is asked for a page of a site whose own name leads to one', async () => {
-    expect((await render(['127.0.0.1'])).asked).toEqual(['/direct.test', '/proxied.test', '/www.shop.test']);
+    expect((await render(['127.0.0.1'])).asked).toEqual([
+      '/direct.test',
+      '/known-to-the-proxy.test',
+      '/proxied.test',
+      '/www.shop.test',
+    ]);
   });
 });

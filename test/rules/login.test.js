@@ -18,11 +18,35 @@ test.each(['pa/ss', '123/ss', '/ss', 'pa#ss', '1?ss', 'pa\\ss', 'p@a/ss', 'p a/s
 );
 
 test.each(['me:pass@', 'token@', 'me:p@ss@', 'me:p%2Fa ss@', ':pass@', ''])('%j is a whole login', (login) => {
-  for (const rest of ['example.com', 'example.com/@al', 'example.com:8443/a@b.c', '[::1]:80/?a@b', 'localhost:80/@a']) {
+  for (const rest of [
+    'example.com',
+    'example.com/@al',
+    'example.com:8443/@al/',
+    '127.0.0.1:80/a@b.c',
+    '[::1]:80/?a@b',
+    'localhost:80/@a',
+  ]) {
     const text = `https://${login}${rest}`;
     expect([hasTornLogin(text), withoutLogin(text)], text).toEqual([false, `https://${rest}`]);
   }
 });
+
+test.each([
+  'jane.doe:123/x',
+  'jane.doe:443#x',
+  'jane.doe:123/',
+  'jane@corp.example:123/x',
+  'me:p@ss.word/x',
+  'CORP\\jane:secret',
+])('%s before a host can be read in two ways, and is hidden whole', (login) => {
+  const text = `https://${login}@example.com/a`;
+  expect([hasTornLogin(text), withoutLogin(text)]).toEqual([true, 'https://example.com/a']);
+});
+
+test.each(['https://example.com/a@b.c', 'https://example.com/User:a@b.c', 'https://example.com:8443/a%40b.c'])(
+  '%s has no login',
+  (text) => expect(hasTornLogin(text)).toBe(false),
+);
 
 test.each(['/a/b@c', './a:1/b@c', 'C:\\maps\\a@b.xml'])('the path %s stays as it is', (path) => {
   expect(withoutLogin(path)).toBe(path);

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -35,4 +36,20 @@ test('SQLite built for another Node.js gives one line with the way out', async (
     const { code, stderr } = await command(args, { nodeOptions: ['-r', preload], input: site.url() });
     expect([code, stderr], args[0]).toEqual([1, expect.stringMatching(/^crawlmap: .*npm rebuild better-sqlite3.*\n$/)]);
   }
+});
+
+test.each([
+  ['before 20.19', { node: '18.20.4' }, /20\.19 or later/],
+  ['that would crash in SQLite', { napi: '9' }, /22\.14 or later/],
+])('a Node.js %s is refused in one line', async (_, versions, line) => {
+  const preload = join(scratch(), 'old.cjs');
+  const manifest = createRequire(import.meta.url).resolve('better-sqlite3/package.json');
+  fs.writeFileSync(
+    preload,
+    `Object.defineProperty(process, 'versions', { value: { ...process.versions, ...${JSON.stringify(versions)} } });
+     require(${JSON.stringify(manifest)}).version = '13.2.0';`,
+  );
+  const options = { nodeOptions: ['-r', preload], input: 'https://site.test/' };
+  const { code, stderr } = await command(['write', '-', ...project().flags], options);
+  expect([code, stderr.trimEnd().split('\n')]).toEqual([1, [expect.stringMatching(line)]]);
 });

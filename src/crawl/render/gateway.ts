@@ -2,8 +2,8 @@ import { Admission } from '../../judge/admission.js';
 import type { Context } from '../../judge/context.js';
 import type { PageReply, PageRequest } from '../../net/browser/tab.js';
 import type { Http } from '../../net/http.js';
-import { cookiesSetBy, type Identity, mergeCookies } from '../../net/identity.js';
-import { type Failure, isFailure, type Reply } from '../../net/reply.js';
+import { type Identity, mergeCookies } from '../../net/identity.js';
+import { type Failure, headerValues, isFailure, type Reply } from '../../net/reply.js';
 import { attemptsFor, backoffMs } from '../../rules/retry.js';
 import { isSpellingOf, siteAt } from '../../rules/scope.js';
 import { isHttp, keyOf } from '../../rules/url.js';
@@ -13,8 +13,9 @@ import { isCounter, isIntranet, isNeeded, isPrivate, isPrivateAddress, mergedHea
 /** One page's dealings with the network. */
 export interface Errand {
   as: Identity;
-  /** The pairs that this page was sent with or has been given. They go with its own requests, and no other page's. */
+  /** The pairs that this page came with, and the cookies that it has been given since. They go with its own requests, and no other page's. */
   cookies: string[];
+  jar: Identity;
   clock: Clock;
   signal: AbortSignal;
   requests: number;
@@ -31,7 +32,7 @@ const MOST_REMEMBERED = 1_000;
 /** An address that has been left open on so many pages, and has never answered, is a long poll. */
 const STALLS = 2;
 
-const PRIVATE = 'a private address';
+const PRIVATE = 'a private address, or a name that only the proxy can look up';
 const EMPTY = Buffer.alloc(0);
 // An application whose stylesheet fails to load may refuse to start.
 const NO_STYLE: PageReply = {
@@ -73,7 +74,9 @@ export class Gateway {
     this.#context = context;
     this.#home = new URL(context.site.origin);
     this.#isIntranet = isIntranet(this.#home, http);
-    this.#http = this.#isIntranet.then((isInside) => (isInside ? http : http.fenced(isPrivateAddress)));
+    this.#http = this.#isIntranet.then((isInside) =>
+      isInside ? http : http.fenced(isPrivateAddress, this.#home.origin),
+    );
     this.#admission = new Admission({ ...context.facts, site: siteAt(context.site.origin, '/') });
   }
 
@@ -199,11 +202,13 @@ export class Gateway {
     const goOn = clock.stop();
     const inTurn = (): Promise<Reply | Failure> => {
       goOn();
-      return request(client.headersFor(origin, path, as, errand.cookies));
+      return request(
+        client.headersFor(origin, path, as, mergeCookies(...errand.cookies, ...errand.jar.offeredFor(url.href))),
+      );
     };
     const result = await client.throttle.run(inTurn, signal, isRetry).finally(goOn);
     if (!isFailure(result) && origin === site.origin)
-      errand.cookies = mergeCookies(...errand.cookies, ...cookiesSetBy(result));
+      await errand.jar.accept(headerValues(result, 'set-cookie'), url.href, true);
     return result;
   }
 }

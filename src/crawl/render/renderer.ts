@@ -5,6 +5,7 @@ import type { Snapshot, Tab } from '../../net/browser/tab.js';
 import type { Tabs } from '../../net/browser/tabs.js';
 import type { GetOptions } from '../../net/client.js';
 import type { Http } from '../../net/http.js';
+import { Identity } from '../../net/identity.js';
 import { type Failure, header, isFailure, type Reply, redirectTarget } from '../../net/reply.js';
 import { TOO_LARGE } from '../../rules/decompress.js';
 import { compilePatterns } from '../../rules/robots.js';
@@ -66,6 +67,7 @@ export class Renderer {
         return this.#inTab(tab, key, new URL(url), reply, {
           as,
           cookies,
+          jar: new Identity(),
           signal,
           clock,
           requests: 0,

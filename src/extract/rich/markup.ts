@@ -1,5 +1,6 @@
 import { MAX_JSON_LD_LENGTH } from '../../limits.js';
 import { type JsonLdNode, jsonLdNodes } from '../head.js';
+import { lazyBackgrounds, lazyPictures } from '../lazy.js';
 import { isPixel } from '../pixel.js';
 import { nameCode, nameCodes, type TagHandler, TagScanner } from '../tags.js';
 import { largestIn } from './srcset.js';
@@ -24,10 +25,9 @@ export interface Markup {
 const TAG = nameCodes('html', 'img', 'meta', 'picture', 'script', 'source', 'template', 'time', 'video');
 const codes = (...names: string[]): number[] => names.map((name) => nameCode(name));
 
-// Where a lazy-loading script keeps the real address, `src` is a placeholder.
-const SOURCES = codes('data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'src');
-const SOURCE_SETS = codes('data-srcset', 'data-lazy-srcset', 'srcset');
-const POSTERS = codes('data-poster', 'poster');
+const [SRC, SRCSET, POSTERS] = [codes('src'), codes('srcset'), codes('data-poster', 'poster')];
+/** What stands in `src` until a script has put the picture there. */
+const PLACEHOLDER = /blank|spacer|placeholder|load|lazy|pixel|transparent|\.(?:gif|svg)$/i;
 const LABELS = codes('title', 'aria-label');
 const LANGUAGES = codes('lang', 'xml:lang');
 const META_NAMES = codes('property', 'name', 'itemprop', 'http-equiv');
@@ -53,12 +53,13 @@ class MarkupReader implements TagHandler {
     if (tag === TAG.template) this.#templates++;
     if (this.#templates > 0) return;
     if (tag === TAG.img || (tag === TAG.source && this.#inPicture)) this.#image();
-    else if (tag === TAG.source && this.#video) this.#video.src ??= this.#address(SOURCES);
+    else if (tag === TAG.source && this.#video) this.#video.src ??= this.#videoSource();
     else if (tag === TAG.picture) this.#inPicture = true;
     else if (tag === TAG.video) this.#openVideo();
     else if (tag === TAG.meta || tag === TAG.time) this.#meta();
     else if (tag === TAG.script) this.#inJsonLd = /ld\+json/i.test(this.scanner.attribute(ATTR.type) ?? '');
     else if (tag === TAG.html) this.found.language ??= this.#first(LANGUAGES);
+    else for (const { value } of lazyBackgrounds(this.scanner)) this.found.images.push(largestIn(value) ?? '');
   }
 
   close(tag: number): void {
@@ -88,15 +89,24 @@ class MarkupReader implements TagHandler {
     return this.#first(names, (value) => !/^(?:data:|blob:|#|true$|false$)/i.test(value));
   }
 
+  #videoSource(): string | undefined {
+    return lazyPictures(this.scanner).find(({ replaces }) => replaces)?.value ?? this.#address(SRC);
+  }
+
   #image(): void {
-    if (isPixel(this.scanner)) return;
-    for (const address of [this.#address(SOURCES), largestIn(this.#address(SOURCE_SETS) ?? '')])
+    const lazy = lazyPictures(this.scanner).sort((one, other) => Number(other.replaces) - Number(one.replaces));
+    const [single, set] = [lazy.find(({ isSet }) => !isSet), lazy.find(({ isSet }) => isSet)];
+    const isShown = !isPixel(this.scanner);
+    const src = isShown ? this.#address(SRC) : undefined;
+    const isReplaced = single?.replaces || (lazy.length > 0 && PLACEHOLDER.test(src?.split('/').at(-1) ?? ''));
+    const srcset = set?.value ?? (isShown ? this.#address(SRCSET) : undefined);
+    for (const address of [isReplaced ? undefined : src, single?.value.trim(), largestIn(srcset ?? '')])
       if (address) this.found.images.push(address);
   }
 
   #openVideo(): void {
     const has = (name: number): boolean => this.scanner.attribute(name) !== undefined;
-    this.#video = { src: this.#address(SOURCES), poster: this.#address(POSTERS), title: this.#first(LABELS) };
+    this.#video = { src: this.#videoSource(), poster: this.#address(POSTERS), title: this.#first(LABELS) };
     const isBackdrop = has(ATTR.autoplay) && has(ATTR.loop) && !has(ATTR.controls);
     if (!isBackdrop) this.found.videos.push(this.#video);
   }
@@ -105,9 +115,7 @@ class MarkupReader implements TagHandler {
     const [name, value] = [this.#first(META_NAMES)?.toLowerCase(), this.#first(META_VALUES)];
     if (!name || !value) return;
     const { meta } = this.found;
-    // Robots directives add up.
-    if (name === 'robots') meta.set(name, `${meta.get(name) ?? ''},${value}`.slice(0, 1000));
-    else if (!meta.has(name)) meta.set(name, value);
+    if (!meta.has(name)) meta.set(name, value);
   }
 }
 

@@ -30,7 +30,7 @@ export function readRich(source: RichSource, wanted: RichSettings): Pick<Declare
     return key === source.key ? undefined : key;
   };
   const images = new Set<string>();
-  if (wanted.images && !/\bnoimageindex\b/i.test(markup.meta.get('robots') ?? '')) {
+  if (wanted.images) {
     for (const href of markup.images) {
       const key = resolve(href);
       if (key !== undefined && images.add(key).size === EXTENSION_LIMITS.imagesPerUrl) break;

@@ -6,6 +6,19 @@ import { dateOf, hasType, line, nodesIn, stringsAmong, unescaped } from './value
 /** The extension sets no limit. This one bounds what a page can make us store. */
 const MOST_VIDEOS = 100;
 
+const VIDEO_FILE = /\.(?:mp4|m4v|webm|og[gv]|mov|m3u8|mpd|mpe?g|avi|wmv|flv|mkv|3gp)(?:$|[?#&/])/i;
+/** The services that host videos give out pages and players at these addresses, and never files. */
+const WEB_PAGE =
+  /^https?:\/\/(?:[\w-]+\.)*(?:youtube(?:-nocookie)?\.com|youtu\.be|vimeo\.com|dailymotion\.com|dai\.ly|facebook\.com|instagram\.com|tiktok\.com|twitch\.tv|rutube\.ru)\/|^[^?]*(?:\.s?html?|\/)(?:$|\?)/i;
+const PLAYER = /\/embed\/|\/\/player\./;
+
+/** Pages often give a video's web page as its file. Beside a player, only an address that is surely a file is needed. */
+function withoutWebPage(video: Video): Video {
+  const { content, player } = video;
+  if (!content || VIDEO_FILE.test(content) || (!player && !WEB_PAGE.test(content))) return video;
+  return { ...video, content: undefined, player: player ?? (PLAYER.test(content) ? content : undefined) };
+}
+
 const DURATION = /^P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?$/i;
 
 /** Of an ISO 8601 duration or a plain number, if it is within the extension's limits. */
@@ -36,9 +49,7 @@ function fromOpenGraph({ meta }: Markup): Video | undefined {
   const address = meta.get('og:video:secure_url') ?? meta.get('og:video:url') ?? meta.get('og:video');
   if (address === undefined) return undefined;
   const type = meta.get('og:video:type');
-  const isFile = type
-    ? /^video\/|mpegurl|dash/i.test(type)
-    : /\.(?:mp4|m4v|webm|og[gv]|mov|m3u8)(?:$|[?#])/i.test(address);
+  const isFile = type ? /^video\/|mpegurl|dash/i.test(type) : VIDEO_FILE.test(address);
   return {
     [isFile ? 'content' : 'player']: address,
     thumbnail: meta.get('og:image:secure_url') ?? meta.get('og:image') ?? meta.get('og:image:url'),
@@ -58,7 +69,7 @@ export function videosOf(
   const videos: Video[] = [];
   const add = (written: Video, mayBeTheOnlyOne: boolean): void => {
     const [content, player, thumbnail] = [written.content, written.player, written.thumbnail].map(resolve);
-    const video = defined({ ...written, content, player, thumbnail });
+    const video = defined(withoutWebPage({ ...written, content, player, thumbnail }));
     const addresses = [content, player].filter((address) => address !== undefined);
     const same = videos.findIndex((known) => addresses.some((one) => one === known.content || one === known.player));
     const at = same < 0 && mayBeTheOnlyOne && videos.length === 1 ? 0 : same;

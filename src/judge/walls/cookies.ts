@@ -100,10 +100,14 @@ export class CookieNeeds {
     // A redirect may be right for everybody but those with some preference, so a cookie that a link chose is not tried.
     const { entranceCookies, cookieNames } = this.#as;
     const isHandedOut = (name: string): boolean =>
-      this.#needed.has(name) || entranceCookies.has(name) || cookieNames.get(name) === pathOf(target);
+      entranceCookies.has(name) || cookieNames.get(name) === pathOf(target);
     const leadsBack = percentDecode(target.slice(pathOf(target).length)).includes(percentDecode(key));
-    const handedOut = this.#offered(key).filter((pair) => isHandedOut(cookieName(pair)));
-    return mergeCookies(...handedOut, ...(leadsBack ? cookiesSetBy(reply) : []));
+    const handedOut = this.#as.offeredFor(this.#site.origin + key, isHandedOut);
+    return mergeCookies(
+      ...handedOut,
+      ...this.#offered(key).filter(this.#isNeeded),
+      ...(leadsBack ? cookiesSetBy(reply) : []),
+    );
   }
 
   /** The page with as few of the cookies as halving finds. */

@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { emptiedTogether } from './emptied.js';
 
 /** Two addresses may be one page. Three that differed and now show one text are no chance. */
-const FEWEST_PAGES = 3;
+export const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
