@@ -5,7 +5,7 @@ import type { Page, Reading, Served } from '../model.js';
 import { header, headerValues, type Reply } from '../net/reply.js';
 import { isMomentOf } from '../rules/clock.js';
 import { parseDate } from '../rules/date.js';
-import { storedCanonical } from '../rules/deeper.js';
+import { declareCanonical } from '../rules/deeper.js';
 import { declareDirectives } from '../rules/directives.js';
 import { escapeBytes } from '../rules/escapes.js';
 import { hash32 } from '../rules/hash.js';
@@ -101,7 +101,7 @@ export function addHeaders(reading: Reading, reply: Reply, key: string, resolver
 
   for (const { href, rel, hreflang, type } of linksIn(reply)) {
     const to = resolve(href);
-    if (rel.includes('canonical')) declared.canonical ??= storedCanonical(key, href, to);
+    if (rel.includes('canonical')) declareCanonical(declared, key, href, to);
     else if (rel.includes('alternate') && to !== undefined && hreflang && isLanguageTag(hreflang)) {
       declared.alternates = [...(declared.alternates ?? []), [hreflang, to]];
     } else if (leadsToContent(rel, type, href)) follow(to);

@@ -5,6 +5,7 @@ import { ErrorPages } from '../judge/soft-404/error-pages.js';
 import { settleSoft404s } from '../judge/soft-404/settle.js';
 import { settleViews } from '../judge/views/settle.js';
 import { findVolatile } from '../judge/views/steady.js';
+import { settleErrorRedirects } from '../judge/walls/error-redirects.js';
 import { settleSharedErrors } from '../judge/walls/shared-errors.js';
 import type { Learnt } from '../model.js';
 import { Comparisons } from '../store/comparisons.js';
@@ -22,6 +23,7 @@ export async function settle(context: Context, { fetcher, probe, excerpts, roots
   const batch = new Batch(db);
   try {
     await settleSoft404s(context, comparisons, new ErrorPages(context, probe, fetcher.reader));
+    settleErrorRedirects(context);
     if (context.hasPublished && comparisons.hasNews()) settleSharedErrors(context, comparisons);
     // A first walk knows whether any page repeats another. A later one has compared only what is new.
     const isDue = (): boolean =>
