@@ -1,6 +1,7 @@
 import type { ComparedFile, Comparison, End, Missing } from './compare/comparison.js';
 import type { CompareOptions } from './compare/options.js';
 import { check } from './config/check.js';
+import type { EntryHooks, UrlInput } from './config/entry.js';
 import {
   type CrawlSettings,
   crawlSchema,
@@ -18,14 +19,24 @@ import type { CheckOptions, ExportOptions, KindsOptions, StatusOptions, WhyOptio
 import type { SiteStatus } from './explain/status.js';
 import type { Trial } from './explain/trial.js';
 import type { Hooks } from './run/crawl.js';
-import type { UrlInput } from './run/url-input.js';
-import type { Written } from './run/write.js';
-import type { Summary } from './summary.js';
+import type { Restored, Summary, Written } from './summary.js';
 import type { ValidateOptions, Validation } from './validate/validate.js';
 
+export type { Entry, EntryFields } from './config/entry.js';
 export type { ErrorKind } from './errors.js';
 export type { Reason } from './model.js';
-export type { BrokenLink, Changes, KindReason, Progress, Publication, Sample, Summary, UrlKind } from './summary.js';
+export type {
+  BrokenLink,
+  Changes,
+  Failing,
+  KindReason,
+  Progress,
+  Publication,
+  Sample,
+  Section,
+  Summary,
+  UrlKind,
+} from './summary.js';
 export type { Finding } from './validate/validate.js';
 export type {
   CheckOptions,
@@ -33,6 +44,7 @@ export type {
   ExportOptions,
   KindsOptions,
   LiveCheck,
+  Restored,
   SiteKinds,
   SiteStatus,
   StatusOptions,
@@ -46,7 +58,7 @@ export type {
 };
 export { CrawlmapError };
 
-export type CrawlOptions = CrawlSettings & Hooks;
+export type CrawlOptions = CrawlSettings & Hooks & EntryHooks;
 
 export interface WriteOptions extends WriteSettings {
   /** One site's URLs, in any order. Repeats and blank lines are dropped. */
@@ -57,12 +69,15 @@ export interface WriteOptions extends WriteSettings {
 // Each call loads its own code, so that a program pays only for what it uses.
 
 /**
- * Crawls one site and publishes its sitemaps. A run that the guard holds back resolves too, with `outcome: 'held'`.
+ * Crawls one site or built folder and publishes its sitemaps. A run that the guard holds back resolves too, with `outcome: 'held'`.
  * An expected failure rejects with a `CrawlmapError`, and leaves the published files as they were.
  */
-export async function crawl({ signal, onProgress, ...settings }: CrawlOptions): Promise<Summary> {
+export async function crawl({ signal, onProgress, filter, transform, ...settings }: CrawlOptions): Promise<Summary> {
   const options = check(crawlSchema, settings);
-  return (await import('./run/crawl.js')).crawlSite(options, { signal, onProgress });
+  for (const [name, hook] of Object.entries({ filter, transform }))
+    if (hook !== undefined && typeof hook !== 'function')
+      throw new CrawlmapError('usage', `${name} must be a function`);
+  return (await import('./run/crawl.js')).crawlSite(options, { signal, onProgress, filter, transform });
 }
 
 /** Publishes a given list of one site's URLs, without crawling. */
@@ -71,11 +86,11 @@ export async function write({ urls, signal, ...settings }: WriteOptions): Promis
   if (typeof urls !== 'object' || urls === null)
     throw new CrawlmapError('usage', 'urls must be an array or another iterable of URLs');
   const { inBatches, writeUrls } = await import('./run/write.js');
-  return writeUrls(inBatches(urls), options, signal);
+  return writeUrls(inBatches(urls), options, { signal });
 }
 
 /** Goes back to the site's previous publication. Without `out`, it is restored where the current one is. */
-export async function rollback({ url, ...settings }: RollbackSettings & { url: string }): Promise<Written> {
+export async function rollback({ url, ...settings }: RollbackSettings & { url: string }): Promise<Restored> {
   const places = check(rollbackSchema, settings);
   return (await import('./run/rollback.js')).rollbackSite(url, places);
 }

@@ -88,12 +88,46 @@ export interface Publication {
   replaced: string[];
 }
 
+/** What `write` or `rollback` has published. */
+export interface Written extends Publication {
+  site: string;
+  listed: number;
+  /** Those of `robotsLines` that robots.txt lacked at the last crawl; all, if there was none. */
+  robotsMissing: string[];
+  warnings: string[];
+}
+
+export interface Restored extends Written {
+  /** How the `afterPublish` command failed. It is among the warnings too. */
+  afterPublishError: string | null;
+}
+
+/** A part of the site with shards of its own. */
+export interface Section {
+  name: string;
+  patterns: string[];
+  listed: number;
+}
+
+/** A broken link or a lost page that `failOn` has found. */
+export interface Failing extends BrokenLink {
+  cause: 'broken' | 'lost';
+  /** In a folder, the file that carries the link. */
+  file?: string;
+}
+
 export interface Summary {
   site: string;
+  /** The folder that was read in place of a server. */
+  folder: string | null;
   outcome: 'published' | 'held' | 'dry run';
-  /** The guard's objection, if the run was held back or, in a dry run, would have been. */
+  /** The objection of the guard or of `failOn`, if the run was held back or, in a dry run, would have been. */
   held: string | null;
+  /** All that `failOn` has found. */
+  failedOn: Failing[];
   listed: number;
+  /** The listed URLs that are in none of these are in the ordinary shards. */
+  sections: Section[];
   leftOut: Partial<Record<Reason, number>>;
   /** Listed, but failing tonight. */
   failing: number;

@@ -1,7 +1,17 @@
 import { constants } from 'node:os';
 import { CrawlmapError } from '../errors.js';
+import type { Summary } from '../summary.js';
 
-export const EXIT = { published: 0, failed: 1, usage: 2, held: 3 } as const;
+export const EXIT = { published: 0, failed: 1, usage: 2, held: 3, found: 4 } as const;
+
+type Ended = Pick<Summary, 'outcome' | 'failedOn' | 'afterPublishError'> | { outcome: 'failed' };
+
+/** The exit code for the worst of these runs. A dry run has done its job, whatever the guard would have said. */
+export function exitCodeOfRuns(runs: Ended[]): number {
+  if (runs.some((run) => run.outcome === 'failed' || run.afterPublishError)) return EXIT.failed;
+  if (runs.some((run) => 'failedOn' in run && run.failedOn.length > 0)) return EXIT.found;
+  return runs.some(({ outcome }) => outcome === 'held') ? EXIT.held : EXIT.published;
+}
 
 /** The reason of the signal that `untilInterrupted` gives. */
 export class Interrupted extends Error {

@@ -8,14 +8,15 @@ const flagOf = (key: PropertyKey | undefined): string =>
 /** Adds a command-line option for each option of the schema. Values stay unchecked until `checkOptions`. */
 export function addOptions(command: Command, shape: Record<string, z.ZodType>, heading = 'Options'): Command {
   for (const [key, schema] of Object.entries(shape)) {
-    const { description = '', value, without } = (schema.meta() ?? {}) as Record<string, string | undefined>;
+    const { description = '', value, without, separator } = (schema.meta() ?? {}) as Record<string, string | undefined>;
     const { type } = (schema as z.ZodOptional<z.ZodType>).unwrap();
     const fallback = schema.parse(undefined);
     const note =
       type === 'array' ? '; repeatable' : fallback === undefined || type === 'boolean' ? '' : ` (default: ${fallback})`;
     const flags = without ? flagOf(`no-${key}`) : flagOf(key) + (value ? ` <${value}>` : '');
     const option = new Option(flags, without ?? description + note).helpGroup(`${heading}:`);
-    if (type === 'array') option.argParser((item, items: string[] = []) => [...items, item]);
+    const itemsIn = (text: string): string[] => (separator ? text.split(separator).map((item) => item.trim()) : [text]);
+    if (type === 'array') option.argParser((text, items: string[] = []) => [...items, ...itemsIn(text)]);
     if (type === 'number')
       option.argParser((text) => (/^\d{1,3}([,_]\d{3})+$/.test(text) ? Number(text.replace(/\D/g, '')) : Number(text)));
     if (key === 'config' && 'storage' in shape) option.conflicts(['storage', 'redis']);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { CrawlmapError } from '../errors.js';
 
@@ -17,4 +18,15 @@ export function placeAddress(place: string, base = '.'): string {
     // An address with a login is not shown.
     `${place.includes('@') ? 'The address' : `"${place}"`} is neither a folder nor s3://bucket/prefix. A bucket's server and keys are set with AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,
   );
+}
+
+/** Whether what stands in place of a start URL is a folder. `//host/` is an address without its scheme. */
+export const isFolderPath = (text: string): boolean => /^(?:\.\.?(?:[/\\]|$)|\/(?!\/)|[a-z]:[/\\](?!\/))/i.test(text);
+
+/** `dist` or `site/public` is not to be looked up as a host. A name with a dot is a host, even beside a folder of that name. */
+export function refuseBareFolder(text: string, base = '.'): void {
+  const [first = ''] = text.split(/[/\\]/);
+  if (isFolderPath(text) || !/^\.?[^.:@]+$/.test(first) || /^localhost$/i.test(first)) return;
+  if (existsSync(resolve(base, first)))
+    throw new CrawlmapError('usage', `To crawl the folder ${text}, give it as ./${text}. A host is https://${first}/.`);
 }

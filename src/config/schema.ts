@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHANGE_FREQUENCIES, LIMITS, STRICT_LIMITS } from '../protocol.js';
+import { CHANGE_FREQUENCIES, type ChangeFrequency, LIMITS, STRICT_LIMITS } from '../protocol.js';
 
 /** `value` names the option's argument in `--help`. A description is the option's help text; `without` is that of `--no-…`. */
 const about = (description: string, value?: string): { description: string; value?: string } => ({
@@ -19,7 +19,7 @@ const seconds = (max: number): z.ZodNumber => {
   return z.number({ error }).positive({ error }).max(max, { error });
 };
 
-const httpUrl = z.string().refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), {
+export const httpUrl = z.string().refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), {
   error: 'must be a whole address that begins with http:// or https://',
 });
 const pattern = z
@@ -39,6 +39,22 @@ const headerLine = z
   .regex(/^[\w!#$%&'*+.^`|~-]+:[\t\x20-\x7e\x80-\xff]*$/, 'must look like "Name: value", on one line');
 const byPattern = (value: string, example: string): z.ZodString =>
   z.string().regex(new RegExp(`^([/*].*=)?(${value})$`), `must look like ${example}`);
+/** The same schema, with a type that lets the compiler refuse a mistyped value. */
+const typed = <Text extends string>(schema: z.ZodString): z.ZodType<string, Text> =>
+  schema as z.ZodType as z.ZodType<string, Text>;
+
+const sectionRule = z
+  .string()
+  .regex(
+    /^[a-z][a-z\d-]{0,59}=[/*]\S*( +\S+)*$/i,
+    'must look like blog=/blog/: a name of up to 60 letters, digits and dashes that begins with a letter, and a pattern',
+  )
+  .refine((rule) => !/^(?:index|news)=/i.test(rule), 'cannot be named index or news, as files of crawlmap are');
+/** Such names are one file on Windows and macOS. */
+function differInCaseAlone(rules: string[]): boolean {
+  const names = [...new Set(rules.map((rule) => rule.replace(/=.*/, '')))];
+  return new Set(names.map((name) => name.toLowerCase())).size < names.length;
+}
 
 /** Where things are kept. */
 export const placeShape = {
@@ -46,7 +62,7 @@ export const placeShape = {
     .optional()
     .meta(
       about(
-        'where the files are published: a folder, which may be the web root, or s3://bucket/prefix (default: <storage>/<site>/public)',
+        'where the files are published: a folder, which may be the web root, or s3://bucket/prefix (default: <storage>/<site>/public, or the folder that is crawled)',
         'DIR',
       ),
     ),
@@ -67,6 +83,11 @@ export const writerShape = {
     .optional()
     .meta(about("the folder that the files are served from (default: the site's root folder)", 'URL')),
   includeSitemap: list(httpUrl).meta(about("name one more of the site's own sitemaps in the index", 'URL')),
+  section: z
+    .array(sectionRule)
+    .refine((rules) => !differInCaseAlone(rules), 'must spell each name in one way, in upper and lower case')
+    .default([])
+    .meta(about('put these URLs in shards of their own, as in blog=/blog/; the first match counts', 'NAME=PATTERN')),
   gzip: flag.meta(about('write shards as .xml.gz, and a .gz beside each text list')),
   maxUrls: whole(1, LIMITS.urls).default(STRICT_LIMITS.urls).meta(about('the most URLs in one shard', 'N')),
   maxBytes: whole(1_000, LIMITS.bytes)
@@ -76,7 +97,9 @@ export const writerShape = {
     .default(STRICT_LIMITS.sitemaps)
     .meta(about('the most sitemaps in one index', 'N')),
   changefreq: list(
-    byPattern(CHANGE_FREQUENCIES.join('|'), `/news/=daily, with one of ${CHANGE_FREQUENCIES.join(', ')}`),
+    typed<ChangeFrequency | `${string}=${ChangeFrequency}`>(
+      byPattern(CHANGE_FREQUENCIES.join('|'), `/news/=daily, with one of ${CHANGE_FREQUENCIES.join(', ')}`),
+    ),
   ).meta(about('set changefreq, as in /news/=daily; the first pattern that matches counts', '[PATTERN=]VALUE')),
   priority: list(byPattern('0|1|0?\\.\\d{1,3}|1\\.0{1,3}', '/shop/=0.8, with a number from 0 to 1')).meta(
     about('set priority, as in /shop/=0.8; the first pattern that matches counts', '[PATTERN=]VALUE'),
@@ -106,7 +129,16 @@ export const scopeShape = {
     .boolean()
     .default(true)
     .meta({ ...about("write each page's date"), without: 'write no page dates' }),
-  publicUrl: httpUrl.optional().meta(about('list the pages under this address (for a crawl of a staging site)', 'URL')),
+  publicUrl: httpUrl
+    .optional()
+    .meta(about('list the pages under this address (for a folder or a staging site)', 'URL')),
+  closedStaging: flag.meta(
+    about('with --public-url, pass over the "Disallow: /" and the noindex that close your whole staging site'),
+  ),
+  failOn: list(z.enum(['broken', 'lost'], 'must be broken, lost or both')).meta({
+    ...about('publish nothing and exit with 4 if a link is broken, or a published page is lost', 'broken,lost'),
+    separator: ',',
+  }),
   dryRun: flag.meta(about('crawl and tell what would change, without publishing')),
   force: flag.meta(about('publish although the guard objects to a loss')),
 };
@@ -133,9 +165,15 @@ export const transportShape = {
 };
 
 const richShape = {
-  images: flag.meta(about("list each page's images")),
+  images: flag.meta(about("list each page's own images")),
   videos: flag.meta(about("list each page's videos")),
   news: flag.meta(about('publish a news sitemap of the articles of the last two days')),
+  newsOnly: list(pattern).meta(about('take these URLs for news, and no others; needs no --news', 'PATTERN')),
+  newsName: z
+    .string()
+    .regex(/\S/, 'must not be empty')
+    .optional()
+    .meta(about("the publication's name in the news sitemap, as Google News shows it", 'NAME')),
   render: flag.meta(about("run each page's scripts in Chromium before reading it")),
   renderOnly: list(pattern).meta(about('render these URLs and no others', 'PATTERN')),
   browser: text.optional().meta(about('the Chromium or Chrome to render with (default: the first on PATH)', 'FILE')),
@@ -172,10 +210,13 @@ export const settingsShape = {
   ...noticeShape,
 };
 
-export const crawlSchema = z.strictObject({ url: text.meta(about('the homepage')), ...settingsShape });
+export const crawlSchema = z.strictObject({
+  url: text.meta(about('the homepage, or a built folder such as ./dist')),
+  ...settingsShape,
+});
 export const writeSchema = z.strictObject({ ...placeShape, ...writerShape });
 export const placeSchema = z.strictObject(placeShape);
-export const rollbackSchema = z.strictObject({ ...placeShape, ...lookupShape });
+export const rollbackSchema = z.strictObject({ ...placeShape, ...lookupShape, afterPublish: noticeShape.afterPublish });
 
 /** As the user gives them. */
 export type CrawlSettings = z.input<typeof crawlSchema>;
@@ -185,5 +226,6 @@ export type RollbackSettings = z.input<typeof rollbackSchema>;
 /** Checked, with the defaults filled in. */
 export type Options = z.output<typeof crawlSchema>;
 export type WriterOptions = z.output<typeof writeSchema>;
+export type RollbackOptions = z.output<typeof rollbackSchema>;
 export type Places = z.output<typeof placeSchema>;
 export type Lookup = z.output<z.ZodObject<typeof lookupShape>>;

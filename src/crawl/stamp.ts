@@ -15,7 +15,7 @@ export function stampOf(options: Options): string {
   const { render, renderOnly, ignore, publicUrl, images, videos, news, alias, dropParam, followNofollow } = options;
   return [
     digest(EXTRACTOR_VERSION, render, renderOnly, ignore),
-    digest(publicUrl, images, videos, news, alias, dropParam, followNofollow),
+    digest(publicUrl, images, videos, news, alias, dropParam, followNofollow, options.closedStaging),
     digest(BLOCKS_VERSION, render, renderOnly, ignore),
   ].join('.');
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { Options } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import type { Context } from '../judge/context.js';
@@ -48,11 +49,25 @@ export function userHeaders({ header }: Pick<Options, 'header'>, { authorization
   return headers;
 }
 
+export const SEED_IS_NO_FILE =
+  "--seed takes an address on the site, not a file on this machine. To start from the URLs in a file, give it with --seed-file.";
+
+export function isLocalFile(path: string): boolean {
+  try {
+    return statSync(path.trim()).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /** The keys of `--seed`. A seed is a whole address or a path. */
-function seedKeys(seeds: string[], site: Site): string[] {
+export function seedKeys(seeds: string[], site: Site): string[] {
   const locate = locator(site);
   return seeds.map((seed) => {
     refuseTornLogin(seed, 'A seed');
+    // A bare name may be both, where crawlmap runs in the web root.
+    if (/^\s*(?:\.\.?|[a-z]:)[/\\]/i.test(seed) && isLocalFile(seed))
+      throw new CrawlmapError('usage', `The seed ${seed} is a file. ${SEED_IS_NO_FILE}`);
     const readings = [parseAddress(seed)?.url, URL.parse(seed.trim(), site.origin + site.folder)];
     const key = readings.map((url) => url && isHttp(url) && locate(url)).find((found) => found && inScope(site, found));
     if (key) return key;

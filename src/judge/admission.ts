@@ -24,8 +24,13 @@ export class Admission {
   /** The patterns of the URLs that have turned out to be actions. */
   readonly #shunned = new Set<string>();
   readonly #allowed: (key: string) => string | undefined;
+  readonly #isFolder: boolean;
 
-  constructor({ site, home, robots, patterns }: Pick<Facts, 'site' | 'home' | 'robots' | 'patterns'>) {
+  constructor(
+    { site, home, robots, patterns }: Pick<Facts, 'site' | 'home' | 'robots' | 'patterns'>,
+    isFolder = false,
+  ) {
+    this.#isFolder = isFolder;
     this.robots = parseRobots(robots);
     this.#site = site;
     this.#home = home;
@@ -50,7 +55,8 @@ export class Admission {
     if (pattern !== undefined) return ['excluded', pattern];
     const line = this.robots.blockedBy(key);
     if (line !== undefined) return ['robots.txt', line];
-    const action = actionIn(key);
+    // Reading a file changes nothing, whatever its name.
+    const action = this.#isFolder && !key.includes('?') ? undefined : actionIn(key);
     return action === undefined || this.isAllowed(key) ? undefined : ['action', action.evidence];
   }
 

@@ -1,3 +1,4 @@
+import type { Fields } from '../config/entry.js';
 import type { Context } from '../judge/context.js';
 import type { Site, Video } from '../model.js';
 import { URL_LENGTH } from '../protocol.js';
@@ -5,6 +6,7 @@ import { inScope, isOnHost, publicUrl } from '../rules/scope.js';
 import type { Listed, Listing } from '../store/listing.js';
 import { settleAlternates } from './hreflang.js';
 import type { Omissions } from './omissions.js';
+import { ownImages } from './own-images.js';
 import { element, escapeXml, w3cTime } from './xml.js';
 
 /** Undefined if it is too long. A staging site's host is never published, even for a file outside its folder. */
@@ -37,33 +39,50 @@ function videoElement(site: Site, video: Video): string | string[] {
   return `<video:video>${children.join('')}</video:video>`;
 }
 
-/** Gives the function that makes a listed page's extension elements, most important first. */
+/** An entry's extension elements, most important first. `videos` are elements already. */
+export function extensionElements({ alternates, images }: Fields, videos: string[] = []): string[] {
+  return [
+    ...(alternates ?? []).map(
+      ({ hreflang, href }) =>
+        `<xhtml:link rel="alternate" hreflang="${escapeXml(hreflang)}" href="${escapeXml(href)}"/>`,
+    ),
+    ...videos,
+    ...(images ?? []).map((address) => `<image:image>${element('image:loc', address)}</image:image>`),
+  ];
+}
+
+/** Gives the addresses of a listed page's own pictures. */
+export function imagesFor({ site, options }: Context, listing: Listing): (page: Listed) => string[] {
+  if (!options.images) return () => [];
+  const own = ownImages(listing, site.folder);
+  return ({ key, declared }) => own(key, declared.images ?? []).flatMap((image) => addressOf(site, image) ?? []);
+}
+
+/** Gives the function that makes a listed page's extension elements. `edit` goes before what the page says. */
 export function extensionsFor(
   context: Context,
   listing: Listing,
   omissions: Omissions,
-): (page: Listed) => string[] | undefined {
+): (page: Listed, edit: Fields | undefined) => string[] | undefined {
   const { site, options } = context;
-  const alternates = settleAlternates(context, listing, omissions);
-  return ({ id, key, declared }) => {
-    if (!declared.alternates && !declared.videos && !declared.images) return undefined;
-    const elements: string[] = [];
-    const versions = declared.alternates ? alternates.of(id) : [];
-    for (const [language, to] of versions.some(([, to]) => to !== key) ? versions : []) {
+  const settled = settleAlternates(context, listing, omissions);
+  const imagesOf = imagesFor(context, listing);
+  return (page, edit) => {
+    const { id, key, declared } = page;
+    if (!declared.alternates && !declared.videos && !declared.images && !edit) return undefined;
+    const versions = declared.alternates ? settled.of(id) : [];
+    const links = (versions.some(([, to]) => to !== key) ? versions : []).flatMap(([hreflang, to]) => {
       const href = addressOf(site, to);
-      if (href)
-        elements.push(`<xhtml:link rel="alternate" hreflang="${escapeXml(language)}" href="${escapeXml(href)}"/>`);
-    }
+      return href ? { hreflang, href } : [];
+    });
+    const videos: string[] = [];
     // A failing page keeps the reading of an earlier night, when other options may have been on.
     for (const video of (options.videos && declared.videos) || []) {
       const made = videoElement(site, video);
-      if (typeof made === 'string') elements.push(made);
+      if (typeof made === 'string') videos.push(made);
       else omissions.note(['video', 'videos'], `no ${made.join(', no ')}`, publicUrl(site, key));
     }
-    for (const image of (options.images && declared.images) || []) {
-      const address = addressOf(site, image);
-      if (address) elements.push(`<image:image>${element('image:loc', address)}</image:image>`);
-    }
-    return elements;
+    const { alternates = links, images = imagesOf(page) } = edit ?? {};
+    return extensionElements({ alternates, images }, videos);
   };
 }

@@ -4,6 +4,7 @@ import { STRICT_LIMITS, URL_LENGTH } from '../protocol.js';
 import { normalizeEscapes } from '../rules/escapes.js';
 import { refuseTornLogin } from '../rules/login.js';
 import { folderUrl, isSpellingOf } from '../rules/scope.js';
+import { readShardName, sectionsOf } from '../rules/sections.js';
 import type { IndexLayout, PublishedFile } from '../store/publications.js';
 import type { Staging } from './staging.js';
 import { escapeXml, w3cTime, xmlFile } from './xml.js';
@@ -14,12 +15,13 @@ export const indexName = (number: number): string => (number === 1 ? INDEX_NAME 
 
 /** `base` is the address of the site's folder in the published files. */
 export function layoutFor(
-  { sitemapUrl: given, includeSitemap, maxSitemaps, stylesheet }: WriterOptions,
+  { sitemapUrl: given, includeSitemap, maxSitemaps, stylesheet, section }: WriterOptions,
   base: string,
 ): IndexLayout {
   refuseTornLogin(given, '--sitemap-url');
   const sitemapUrl = given ? folderUrl(new URL(given)) : base;
   const hosts = [new URL(sitemapUrl), new URL(base)];
+  const taken: unknown[] = ['', 'index', 'news', ...sectionsOf(section).map(({ name }) => name)];
   const included = includeSitemap.map((address) => {
     refuseTornLogin(address, '--include-sitemap');
     const url = new URL(address);
@@ -28,7 +30,7 @@ export function layoutFor(
     const name = loc.startsWith(sitemapUrl) ? loc.slice(sitemapUrl.length) : '';
     const problem = !own
       ? 'is on another host, and an index may name only its own site'
-      : /^sitemap(?:-index-\d+|(?:-news)?-\d+)?\.xml(?:\.gz)?$/.test(name)
+      : /^sitemap\.xml(?:\.gz)?$/.test(name) || taken.includes(readShardName(name)?.section)
         ? 'has a name that crawlmap uses for its own files'
         : loc.length > URL_LENGTH.max && 'is too long';
     if (problem) throw new CrawlmapError('usage', `--include-sitemap ${url.origin}${url.pathname} ${problem}.`);

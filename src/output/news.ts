@@ -1,5 +1,6 @@
 import type { Context } from '../judge/context.js';
 import { EXTENSION_LIMITS } from '../protocol.js';
+import { compilePatterns } from '../rules/robots.js';
 import { bareHost, publicUrl } from '../rules/scope.js';
 import type { Listing } from '../store/listing.js';
 import type { PublishedFile } from '../store/publications.js';
@@ -14,7 +15,7 @@ const AHEAD_MS = 14 * 3_600_000;
 
 /** Stages the articles of the last two days in shards of their own. There is none if there is no article. */
 export function writeNews(
-  { site, options }: Context,
+  { site, options, warn }: Context,
   listing: Listing,
   staging: Staging,
   omissions: Omissions,
@@ -32,17 +33,22 @@ export function writeNews(
     [entries, bytes] = [[], 0];
   };
 
+  const chosen = compilePatterns(options.newsOnly.length > 0 ? options.newsOnly : ['/']);
+  let isNamedByHost = false;
   const now = Date.now();
   for (const [key, article] of listing.articles(now - EXTENSION_LIMITS.newsAgeMs, now + AHEAD_MS)) {
-    const { published, title, language, publication = host } = article;
+    if (chosen(key) === undefined) continue;
+    const { published, title, language } = article;
+    const publication = options.newsName?.trim() ?? article.publication;
     const url = publicUrl(site, key);
     if (!title || !language) {
       omissions.note(ARTICLES, title ? 'no language: give <html> a lang' : 'no title', url);
       continue;
     }
+    isNamedByHost ||= publication === undefined;
     const entry =
       `<url>${element('loc', url)}<news:news>` +
-      `<news:publication>${element('news:name', publication)}${element('news:language', language)}</news:publication>` +
+      `<news:publication>${element('news:name', publication ?? host)}${element('news:language', language)}</news:publication>` +
       `${element('news:publication_date', w3cTime(published))}${element('news:title', title)}</news:news></url>\n`;
     const size = Buffer.byteLength(entry);
     if (size > room) {
@@ -54,5 +60,7 @@ export function writeNews(
     bytes += size;
   }
   flush();
+  if (isNamedByHost)
+    warn(`Some news articles name no publication, so it is given as ${host}. Give its true name with --news-name.`);
   return files;
 }

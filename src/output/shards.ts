@@ -1,12 +1,15 @@
+import type { Fields } from '../config/entry.js';
 import type { WriterOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { compilePatterns } from '../rules/robots.js';
+import { shardId } from '../rules/sections.js';
 import type { PublishedFile } from '../store/publications.js';
 import { Sheet } from './sheet.js';
 import type { Staging } from './staging.js';
 import { type Extension, escapeUrl, w3cTime, xmlFile } from './xml.js';
 
-export interface ShardEntry {
+/** Its `changefreq` and `priority` go before those of the options. */
+export interface ShardEntry extends Pick<Fields, 'changefreq' | 'priority'> {
   /** Handed back in `placed`. */
   id: number;
   /** Normalised, and so ASCII. */
@@ -17,6 +20,7 @@ export interface ShardEntry {
 }
 
 export interface ShardSource {
+  section: string;
   /** The highest number that an entry keeps from an earlier run. */
   lastShard: number;
   /** Sorted by URL. Shard 0 has the entries that are in none yet. */
@@ -50,22 +54,28 @@ const EXTENSIONS: Extension[] = ['image', 'video', 'xhtml'];
 /** An older shard takes new URLs only when it has this much room, so that a night's additions rewrite few files. */
 const TOP_UP_BELOW = 0.9;
 
-/** The element for a URL, from rules such as `/news/=daily`. */
-function byPattern(tag: string, rules: string[]): (url: string) => string {
+/** The element for a URL: from its own value, or else from rules such as `/news/=daily`. */
+function byPattern(tag: string, rules: string[]): (url: string, own: string | null | undefined) => string {
   const compiled = rules.map((rule) => {
     const sign = rule.lastIndexOf('=');
     const value = rule.slice(sign + 1).replace(/^\./, '0.');
     return { matches: compilePatterns([sign < 0 ? '/' : rule.slice(0, sign)]), element: `<${tag}>${value}</${tag}>` };
   });
-  if (compiled.length === 0) return () => '';
-  return (url) => compiled.find(({ matches }) => matches(url.slice(url.indexOf('/', 8))) !== undefined)?.element ?? '';
+  return (url, own) => {
+    if (own !== undefined || compiled.length === 0) return own ? `<${tag}>${own}</${tag}>` : '';
+    return compiled.find(({ matches }) => matches(url.slice(url.indexOf('/', 8))) !== undefined)?.element ?? '';
+  };
 }
 
 /** Makes `url` elements of at most `room` bytes. */
 function renderer(options: WriterOptions, room: number): (entry: ShardEntry) => Rendered {
   const [changefreq, priority] = [byPattern('changefreq', options.changefreq), byPattern('priority', options.priority)];
-  return ({ id, url, lastmod, extensions }) => {
-    let xml = `<url><loc>${escapeUrl(url)}</loc>${lastmod === null ? '' : `<lastmod>${w3cTime(lastmod)}</lastmod>`}${changefreq(url)}${priority(url)}`;
+  return (entry) => {
+    const { id, url, lastmod, extensions } = entry;
+    // The schema takes no exponent.
+    const share =
+      typeof entry.priority === 'number' ? entry.priority.toFixed(3).replace(/0{1,2}$/, '') : entry.priority;
+    let xml = `<url><loc>${escapeUrl(url)}</loc>${lastmod === null ? '' : `<lastmod>${w3cTime(lastmod)}</lastmod>`}${changefreq(url, entry.changefreq)}${priority(url, share)}`;
     let bytes = xml.length + '</url>\n'.length;
     if (bytes > room)
       throw new CrawlmapError(
@@ -82,7 +92,7 @@ function renderer(options: WriterOptions, room: number): (entry: ShardEntry) => 
 }
 
 /**
- * Writes the shards, with one in memory at a time. A URL stays in its shard unless that has outgrown a limit; URLs
+ * Writes a section's shards, with one in memory at a time. A URL stays in its shard unless that has outgrown a limit; URLs
  * without one go to shards that have room, in URL order.
  */
 export async function writeShards(
@@ -140,7 +150,12 @@ export async function writeShards(
     const used = limit === room ? [] : EXTENSIONS.filter((name) => body.includes(`<${name}:`));
     const [head = '', tail = ''] = xmlFile('urlset', '\0', options.stylesheet, used).split('\0');
     files.push(
-      staging.add(`sitemap-${shard}.xml`, 'shard', [Buffer.from(head), body, Buffer.from(tail)], options.gzip),
+      staging.add(
+        `sitemap-${shardId(source.section, shard)}.xml`,
+        'shard',
+        [Buffer.from(head), body, Buffer.from(tail)],
+        options.gzip,
+      ),
     );
     await new Promise(setImmediate);
     signal?.throwIfAborted();

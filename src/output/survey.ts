@@ -5,11 +5,13 @@ import type { Site } from '../model.js';
 import { isGzip, unpack } from '../rules/decompress.js';
 import { hash32 } from '../rules/hash.js';
 import { inScope, isOnHost, isSpellingOf, locator } from '../rules/scope.js';
+import { readShardName, shardId } from '../rules/sections.js';
 import { folderOf, keyOf } from '../rules/url.js';
 import type { Publications } from '../store/publications.js';
 import { SIGNATURE } from '../version.js';
 import type { Destination } from './destination.js';
 import { INDEX_NAME, indexName } from './indexes.js';
+import { byExtra, type Extra } from './replaced.js';
 import { digestOf } from './staging.js';
 
 /** A URL that the files in `--out` list. Its date and shard count only if crawlmap wrote them. */
@@ -17,12 +19,14 @@ export interface FoundUrl {
   key: string;
   isOwn: boolean;
   lastmod: number | null;
-  shard: number | null;
+  shard: number | string | null;
 }
 
 export interface Survey {
   /** When each of crawlmap's own shards last changed, by name. */
   changedAt: Map<string, number>;
+  /** The URLs for which somebody else's files have each extra. */
+  extras: Map<Extra, string[]>;
 }
 
 interface Named {
@@ -34,10 +38,10 @@ interface Opened extends Named, Sitemap {
   /** crawlmap wrote it. */
   isOwn: boolean;
   text: string;
+  extras: [Extra, urls: string[]][];
 }
 
 const LIST_NAME = 'urllist.txt';
-const OWN_SHARD = /^sitemap-(?:news-)?\d+\.xml/;
 const DATED_SHARD = /\/([\w.-]+)<\/loc><lastmod>([^<]+)/g;
 
 async function open(destination: Destination, name: string, sitemapUrl: string): Promise<Opened | undefined> {
@@ -47,7 +51,9 @@ async function open(destination: Destination, name: string, sitemapUrl: string):
   const { readSitemap } = await import('../extract/sitemap.js');
   const { text } = decodeText(bytes, undefined, 'xml');
   const isOwn = text.slice(0, 500).includes(SIGNATURE);
-  return { name, digest: digestOf(stored), text, isOwn, ...readSitemap(text, sitemapUrl + name) };
+  const urlsIn = (part: string): string[] => readSitemap(part, sitemapUrl + name).pages.map(({ url }) => url);
+  const extras: Opened['extras'] = isOwn ? [] : [...byExtra(text)].map(([extra, part]) => [extra, urlsIn(part)]);
+  return { name, digest: digestOf(stored), text, isOwn, extras, ...readSitemap(text, sitemapUrl + name) };
 }
 
 /** The main index, the further ones, and then what they name. A file that is missing is passed over. */
@@ -57,10 +63,11 @@ async function* filesOf(destination: Destination, sitemapUrl: string): AsyncGene
     const index = await open(destination, indexName(number), sitemapUrl);
     if (!index || (number > 1 && !index.isOwn)) break;
     yield index;
+    const dated = new Set([...index.text.matchAll(DATED_SHARD)].map(([, name]) => name));
     for (const address of index.sitemaps) {
       const name = new URL(address).pathname.split('/').at(-1) as string;
-      // The site's other sitemaps, which our index merely names, are not what we publish.
-      if (index.isOwn ? OWN_SHARD.test(name) : name !== INDEX_NAME) shards.add(name);
+      // The site's other sitemaps, which our index merely names and does not date, are not what we publish.
+      if (index.isOwn ? dated.has(name) : name !== INDEX_NAME) shards.add(name);
     }
     if (!index.isOwn) break;
   }
@@ -102,9 +109,10 @@ export async function survey(
   wantsOwn = false,
 ): Promise<Survey> {
   const changedAt = new Map<string, number>();
+  const extras: Survey['extras'] = new Map();
   const digest = await destination.digestOf(INDEX_NAME);
   const owned = publications.owned(destination.address);
-  if (!wantsOwn && owned.some((file) => file.digest === digest)) return { changedAt };
+  if (!wantsOwn && owned.some((file) => file.digest === digest)) return { changedAt, extras };
 
   const locate = locator(site);
   const served = new URL(sitemapUrl);
@@ -117,7 +125,8 @@ export async function survey(
   let sum = 0;
 
   function notePages({ name, isOwn, pages }: Opened): void {
-    const shard = (isOwn && Number(/^sitemap-(\d+)\.xml/.exec(name)?.[1])) || null;
+    const named = isOwn ? readShardName(name) : undefined;
+    const shard = named && named.section !== 'news' ? shardId(named.section, named.number) : null;
     for (const { url, lastmod = null } of isOwn && !shard ? [] : pages) {
       const key = locate(new URL(url));
       sum = (sum + hash32(url)) | 0;
@@ -140,6 +149,7 @@ export async function survey(
     for (const [, shard = '', date = ''] of isOwn && sitemaps.length > 0 ? text.matchAll(DATED_SHARD) : [])
       changedAt.set(shard, Date.parse(date));
     notePages(file);
+    for (const [extra, urls] of file.extras) extras.set(extra, (extras.get(extra) ?? []).concat(urls));
   }
   if (stranger !== undefined && !hasOurs && !hasPages) throw anotherSite(destination, stranger);
   if (own[0]?.name === INDEX_NAME) {
@@ -150,7 +160,7 @@ export async function survey(
   }
   const list = found && !hasPages ? await open(destination, LIST_NAME, sitemapUrl) : undefined;
   if (list && (wantsOwn || !owned.some((file) => file.digest === list.digest))) notePages(list);
-  return { changedAt };
+  return { changedAt, extras };
 }
 
 const anotherSite = ({ address }: Destination, url: string): CrawlmapError =>

@@ -113,3 +113,21 @@ export function adviceToAdmit({ rules }: Robots, key: string): string {
 export function compilePatterns(patterns: readonly string[]): (key: string) => string | undefined {
   return compileRules(patterns.filter(Boolean).map((pattern) => ({ pattern, allows: false, evidence: pattern })));
 }
+
+/** A robots.txt without the rules that close `key` to crawlmap. Each line keeps its number and its group. */
+export function openedFor(text: string, key: string): string {
+  const closing = new Set(
+    parseRobots(text)
+      .rules.filter((rule) => compileRules([rule])(key) !== undefined)
+      .map(({ evidence }) => Number(/\d+/.exec(evidence)?.[0]) - 1),
+  );
+  if (closing.size === 0) return text;
+  return linesOf(text)
+    .map((line, i) => (closing.has(i) ? 'Disallow:' : line))
+    .join('\n');
+}
+
+export const withoutCrawlDelay = (text: string): string =>
+  linesOf(text)
+    .map((line) => (LINE.exec(line)?.groups?.delay ? '' : line))
+    .join('\n');

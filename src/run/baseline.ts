@@ -61,7 +61,7 @@ export async function baselineOf(
       idleSince: null,
       lastmod,
       lastmodSource: isOwn ? 'sitemap' : null,
-      shard,
+      shard: shard as number | null,
     });
   };
   const found = await inBatch(db, () => survey(destination, publications, site, sitemapUrl, remember, true));

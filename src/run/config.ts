@@ -3,19 +3,19 @@ import { check, keyPath } from '../config/check.js';
 import type { Timetable } from '../config/cron.js';
 import { configSchema } from '../config/file-schema.js';
 import { readJsonFile } from '../config/json-file.js';
-import { placeAddress } from '../config/place.js';
+import { isFolderPath, placeAddress, refuseBareFolder } from '../config/place.js';
 import { type CrawlSettings, crawlSchema, type Options, placeSchema } from '../config/schema.js';
 import { expand, MALFORMED, SECRET_OPTIONS, VARIABLE } from '../config/variables.js';
 import { CrawlmapError } from '../errors.js';
 import { withoutLogin } from '../rules/login.js';
-import { siteName } from '../rules/scope.js';
+import { folderUrl, siteName } from '../rules/scope.js';
 import { parseAddress } from '../rules/url.js';
 
 /** One site of a config file. */
 export interface ConfigSite {
   /** Its name in storage. */
   name: string;
-  /** The start URL without credentials. */
+  /** The start URL without credentials, or the folder. */
   url: string;
   /** With `defaults` merged in and absolute paths. Variables are not filled in. */
   settings: CrawlSettings;
@@ -75,6 +75,20 @@ function pathOf(text: string, key: string, base: string): string {
   }
 }
 
+/** A folder is stored as the site that it stands for. */
+function folderSite(
+  settings: CrawlSettings,
+  where: ConfigSite['where'],
+  base: string,
+): Pick<ConfigSite, 'name' | 'url'> {
+  if (VARIABLE.test(settings.url)) refuse(`${where('url')} is a folder, and cannot hold a variable`);
+  if (settings.publicUrl === undefined)
+    refuse(`${where('url')} is a folder, so the site needs a publicUrl: the address at which it is served`);
+  settings.url = pathOf(settings.url, where('url'), base);
+  settings.out ??= settings.url;
+  return { name: siteName(new URL(folderUrl(new URL(settings.publicUrl)))), url: settings.url };
+}
+
 function siteOf(given: CrawlSettings & Partial<Timetable>, where: ConfigSite['where'], base: string): ConfigSite {
   const { schedule, timezone, ...settings } = given;
   for (const [key, value] of Object.entries(settings)) {
@@ -91,7 +105,11 @@ function siteOf(given: CrawlSettings & Partial<Timetable>, where: ConfigSite['wh
     if (path !== undefined && (key !== 'browser' || /[/\\]/.test(path))) settings[key] = pathOf(path, where(key), base);
   }
   const timetable = schedule === undefined ? undefined : { schedule, timezone };
-  return { ...addressOf(settings.url, where('url')), settings, timetable, where };
+  refuseBareFolder(settings.url, base);
+  const address = isFolderPath(settings.url)
+    ? folderSite(settings, where, base)
+    : addressOf(settings.url, where('url'));
+  return { ...address, settings, timetable, where };
 }
 
 /** Reads and checks a config file. It needs none of the file's variables. */
@@ -144,7 +162,7 @@ export interface Overrides {
   dryRun: boolean;
 }
 
-/** The sites that `only` names by their start URL or their public one, or else all, with the other two options set. */
+/** The sites that `only` names by their start URL, their folder or their public address, or else all, with the other two options set. */
 export function chooseSites(file: string, sites: ConfigSite[], { only, ...flags }: Overrides): ConfigSite[] {
   const nameAt = (text: string | undefined, end = ''): string | undefined => {
     const url = text === undefined ? undefined : parseAddress(text.trim() + end)?.url;
@@ -155,6 +173,7 @@ export function chooseSites(file: string, sites: ConfigSite[], { only, ...flags 
       .flatMap((name) =>
         name ? sites.filter((one) => one.name === name || nameAt(one.settings.publicUrl, '/') === name) : [],
       )
+      .concat(sites.filter(({ url }) => [resolve(text), resolve(dirname(file), text)].includes(url)))
       .at(0);
     const some = sites.slice(0, 10).map(({ url }) => url);
     return (

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import type { EntryHooks } from '../config/entry.js';
 import type { Options } from '../config/schema.js';
-import { parseStart, type Start, userHeaders } from '../crawl/start.js';
+import { userHeaders } from '../crawl/start.js';
 import { CrawlmapError } from '../errors.js';
 import { Client, Identity } from '../net/client.js';
 import { Http } from '../net/http.js';
@@ -15,6 +16,7 @@ import { explore, type Job } from './explore.js';
 import { askIfLive, linesMissingFrom } from './live.js';
 import { refuseBadSelectors, strayOutWarnings } from './preflight.js';
 import { lastWarnings, repeatsAmong } from './repeats.js';
+import { robotsAmender, type Source, sourceOf } from './source.js';
 import { tellChanges, withTelling } from './telling.js';
 import { type Lease, type Workspace, withWorkspace } from './workspace.js';
 
@@ -43,21 +45,26 @@ interface Crawled {
 }
 
 /** One site, from its start URL to its published files. */
-async function crawlAndPublish(job: Job): Promise<Crawled> {
-  const { workspace, options, client, report } = job;
+async function crawlAndPublish(job: Job, hooks: EntryHooks): Promise<Crawled> {
+  const { workspace, options, client, files, report } = job;
   const { warnings } = workspace;
   const began = performance.now();
   const earlierWarnings = lastWarnings(workspace.runs);
   report({ phase: 'starting' });
   const { context, layout, baseline, isResumed } = await explore(job);
   const { site, pages, facts } = context;
-  const wasLive = await askIfLive(context, workspace);
+  const wasLive = files ? null : await askIfLive(context, workspace);
   report({ phase: 'publishing' });
-  const conclusion = await conclude(context, workspace, layout, baseline);
+  const conclusion = await conclude(context, workspace, layout, baseline, hooks);
+  for (const failing of files ? conclusion.failedOn : []) {
+    const found = failing.referrer && files?.find(failing.referrer.slice(site.origin.length), site.folder);
+    if (found && found !== 'unslashed') failing.file = found.file;
+  }
 
   const seconds = Math.round(performance.now() - began) / 1000;
   const summary: Summary = {
     site: site.publicBase,
+    folder: files?.root ?? null,
     ...conclusion,
     kinds: { count: 0, first: [] },
     doubts: 0,
@@ -78,29 +85,35 @@ async function crawlAndPublish(job: Job): Promise<Crawled> {
   return { run: pages.run, summary };
 }
 
-async function crawlIn(workspace: Workspace, start: Start, options: Options, hooks: Hooks): Promise<Crawled> {
+async function crawlIn(workspace: Workspace, source: Source, hooks: Hooks & EntryHooks): Promise<Crawled> {
+  const { start, files, options } = source;
   const stopper = new AbortController();
   const signal = hooks.signal ? AbortSignal.any([hooks.signal, stopper.signal]) : stopper.signal;
   setMaxListeners(0, signal);
   const user = new Identity(userHeaders(options, start));
-  const http = new Http({ ...options, signal });
+  const http = files
+    ? new (await import('./folder/host.js')).FolderHost(files, start.url, { ...options, signal })
+    : new Http({ ...options, signal });
   const throttle = new Throttle(options.concurrency);
   const job: Job = {
     start,
+    files,
     http,
     options,
     workspace,
     signal,
     budget: options.timeBudget ? AbortSignal.timeout(Math.ceil(options.timeBudget * 1000)) : undefined,
     stop: () => stopper.abort(),
-    client: new Client(http, throttle, user, signal),
+    client: Object.assign(new Client(http, throttle, user, signal), {
+      amendRobots: robotsAmender(source, workspace.warnings),
+    }),
     urls: new Urls(workspace.db),
     report: reporter(hooks.onProgress, throttle),
     closers: [() => http.close()],
     ledger: { site: start.url.origin + folderOf(keyOf(start.url)) },
   };
   try {
-    return await crawlAndPublish(job);
+    return await crawlAndPublish(job, hooks);
   } catch (error) {
     await recordFailure(workspace, job.ledger, error, hooks.signal?.aborted === true);
     throw error;
@@ -111,18 +124,19 @@ async function crawlIn(workspace: Workspace, start: Start, options: Options, hoo
 }
 
 /** Crawls one site, publishes unless the guard objects, and tells whoever is to be told. */
-export async function crawlSite(options: Options, hooks: Hooks = {}): Promise<Summary> {
+export async function crawlSite(given: Options, hooks: Hooks & EntryHooks = {}): Promise<Summary> {
   hooks.signal?.throwIfAborted();
-  const start = parseStart(options.url);
+  const source = await sourceOf(given);
+  const { start, options } = source;
   await refuseBadSelectors(options.ignore);
   const inWorkspace = <Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> =>
     withWorkspace(siteName(start.url), options, work, hooks);
   let run = 0;
   const summary = await withTelling(start.url, options, hooks, async () => {
-    const warnings = strayOutWarnings(options);
+    const warnings = [...source.warnings, ...strayOutWarnings(options)];
     const crawled = await inWorkspace((workspace) => {
       workspace.warnings.push(...warnings);
-      return crawlIn(workspace, start, options, hooks);
+      return crawlIn(workspace, source, hooks);
     });
     run = crawled.run;
     return crawled.summary;

@@ -1,4 +1,5 @@
 import { type Arrival, arrive } from '../crawl/arrive.js';
+import { OpeningFetcher } from '../crawl/closed-staging.js';
 import { Fetcher } from '../crawl/fetcher.js';
 import { validators } from '../crawl/served.js';
 import { settle } from '../crawl/settle.js';
@@ -26,12 +27,17 @@ import type { Progress } from '../summary.js';
 import { type Ending, recordStart } from './aftermath.js';
 import type { Baseline } from './baseline.js';
 import { baselineOf } from './baseline.js';
+import { excuseOwnFiles } from './fail-on.js';
+import type { SiteFiles } from './folder/files.js';
 import { openRun, tidy } from './ledger.js';
+import { warnOfDeadSeeds } from './seeds.js';
 import type { Workspace } from './workspace.js';
 
 /** What lasts for one run, from before the first request. */
 export interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' | 'stop'> {
   start: Start;
+  /** Of the folder that `http` answers from. */
+  files: SiteFiles | undefined;
   http: Http;
   workspace: Workspace;
   urls: Urls;
@@ -70,7 +76,7 @@ async function findSite({
 
 /** Walks one site from its start URL, and decides what is listed. */
 export async function explore(job: Job): Promise<Explored> {
-  const { workspace, options, client, urls, ledger, report } = job;
+  const { workspace, options, client, urls, files, ledger, report } = job;
   const { db, runs, warnings } = workspace;
   const isRendered = options.render || options.renderOnly.length > 0;
   const rendererFor = isRendered ? await (await import('../crawl/render/start.js')).startBrowser(job) : undefined;
@@ -106,7 +112,7 @@ export async function explore(job: Job): Promise<Explored> {
     db,
     site,
     facts,
-    admission: new Admission(facts),
+    admission: new Admission(facts, files !== undefined),
     sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key), dropParam),
     model: new SiteModel(model, urls, baseline.before),
     marks: new Marks(),
@@ -120,13 +126,22 @@ export async function explore(job: Job): Promise<Explored> {
   const { images, videos, news, ignore } = options;
   const reader = new PooledReader({ site, images, videos, news, ignore });
   job.closers.push(() => reader.close());
-  const fetcher = new Fetcher(client, site, reader, rendererFor?.(context));
+  const fetcher = new (options.closedStaging ? OpeningFetcher : Fetcher)(client, site, reader, rendererFor?.(context));
+  for (const means of fetcher instanceof OpeningFetcher ? await fetcher.learnClosure(home) : [])
+    context.warn(
+      `The homepage is noindex by ${means}, which --closed-staging has passed over on every page. Open the site at the launch.`,
+    );
+  const unlinked = files ? (await import('./folder/addresses.js')).pageKeys(files, site) : [];
   const plan = {
     fetcher,
     probe: new Probe(context, (key, request) => fetcher.fetch(key, request)),
     excerpts: new Excerpts(context, reader),
     given: replies,
-    roots: [...rootsOf(context, job.start), ...(await unnamedRoots(context, baseline.inherited, replies))],
+    roots: [
+      ...rootsOf(context, job.start),
+      ...(await unnamedRoots(context, baseline.inherited, replies)),
+      ...unlinked.map((key) => ({ id: urls.idOf(key), referrer: null })),
+    ],
     isResumed,
     report,
   };
@@ -141,6 +156,9 @@ export async function explore(job: Job): Promise<Explored> {
   job.closers.push(() => checkpoint);
   report({ phase: 'deciding' });
   await settle(context, plan);
+  if (files) await (await import('./folder/assets.js')).recordMissingAssets(context, files);
+  if (files || options.failOn.includes('broken')) excuseOwnFiles(context, layout);
+  warnOfDeadSeeds(context);
   runs.save(run.id, 'facts', facts);
   ledger.isWalking = false;
   return { context, layout, baseline, isResumed };

@@ -1,24 +1,20 @@
-import type { Lookup, Places } from '../config/schema.js';
+import type { Options, Places, RollbackOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
+import { runAfterPublish } from '../output/notify.js';
 import { publish } from '../output/publish.js';
 import { survey } from '../output/survey.js';
 import { siteAt } from '../rules/scope.js';
 import { presentOut } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
+import type { Restored, Summary, Written } from '../summary.js';
 import { recordReplacement } from './aftermath.js';
 import { tidy } from './ledger.js';
 import { linesMissingFrom } from './live.js';
 import { withStoredSite } from './stored.js';
 import { withWorkspace } from './workspace.js';
-import type { Written } from './write.js';
 
-/** Publishes again what was published before the last change, and goes back to that run's pages. */
-export async function rollbackSite(address: string, places: Places & Lookup): Promise<Written> {
-  const { name, storage, out } = await withStoredSite(address, places, ({ name, storage, folder, db }) => {
-    const current = new Publications(db).get('current');
-    return { name, storage, out: current && presentOut(folder, current.out) };
-  });
-  return withWorkspace(name, { storage, out: places.out ?? out }, async (workspace) => {
+function restore(name: string, places: Places): Promise<Written> {
+  return withWorkspace(name, places, async (workspace) => {
     const { publications, runs, destination, warnings } = workspace;
     const previous = publications.get('previous');
     if (!previous)
@@ -47,4 +43,23 @@ export async function rollbackSite(address: string, places: Places & Lookup): Pr
     const robotsMissing = linesMissingFrom(robots, publication.robotsLines);
     return { site: site.publicBase, listed: previous.listed, ...publication, robotsMissing, warnings };
   });
+}
+
+/** Publishes again what was published before the last change, goes back to that run's pages, and deploys the files. */
+export async function rollbackSite(address: string, options: RollbackOptions): Promise<Restored> {
+  const { name, storage, out, configured } = await withStoredSite(address, options, (site) => {
+    const current = new Publications(site.db).get('current');
+    return { ...site, out: current && presentOut(site.folder, current.out) };
+  });
+  const written = await restore(name, { storage, out: options.out ?? out });
+  const { site, listed, warnings } = written;
+  const afterPublish = options.afterPublish ?? configured?.settings.afterPublish;
+  const problem = await runAfterPublish(
+    { afterPublish } as Options,
+    { site, listed, changes: null, publication: written as Summary['publication'] } as Summary,
+  );
+  if (problem) warnings.push(problem);
+  if (afterPublish === undefined)
+    warnings.push(`Nothing was uploaded. If the site is not served from ${written.out} itself, deploy it now.`);
+  return { ...written, afterPublishError: problem ?? null };
 }

@@ -1,4 +1,5 @@
-import { isBucket, placeAddress } from '../config/place.js';
+import { relative, resolve } from 'node:path';
+import { isBucket, isFolderPath, placeAddress } from '../config/place.js';
 import type { Lookup } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { refuseTornLogin, withoutLogin } from '../rules/login.js';
@@ -6,9 +7,13 @@ import { isSpellingOf, siteName } from '../rules/scope.js';
 import { folderOf, keyOf, parseAddress } from '../rules/url.js';
 import { type Db, readDatabase } from '../store/database.js';
 import { type SiteFolder, siteFolder, storedSites } from '../store/folder.js';
+import { Pages } from '../store/pages.js';
 import { Publications, type PublishedFile } from '../store/publications.js';
 import { Runs } from '../store/runs.js';
+import { Urls } from '../store/urls.js';
 import type { ConfigSite } from './config.js';
+import { keysOfPath } from './folder/files.js';
+import { isWithin, real } from './workspace.js';
 
 /** A site's storage, open to look at. No lock is taken, so a run may be writing. */
 export interface StoredSite {
@@ -99,15 +104,41 @@ async function shelfFor(url: URL, shelves: Shelf[]): Promise<Shelf | undefined> 
   return onSameHost;
 }
 
-/** Runs `work` on the stored site that an address, as people paste it, belongs to. */
+/** The address of a file or a folder, if this storage's last crawl read a folder that holds it. */
+function addressIn({ db }: StoredSite, path: string): URL | undefined {
+  const runs = new Runs(db);
+  for (const run of [new Publications(db).get('current')?.pagesRun ?? 0, runs.latestWalk()?.id ?? 0]) {
+    const { folder, site } = runs.summaryOf(run) ?? {};
+    if (!folder || !site || !isWithin(path, folder)) continue;
+    const [pages, urls, inner] = [new Pages(db, run), new Urls(db), relative(folder, real(path))];
+    const keys = [inner, `${inner}/`].flatMap((name) => keysOfPath(name, new URL(site).pathname));
+    const seen = keys.flatMap((key) => (pages.fateOf(urls.find(key) ?? 0) ? key : []));
+    const listed = seen.find((key) => pages.fateOf(urls.find(key) ?? 0)?.reason === null);
+    return new URL(new URL(site).origin + (inner === '' ? keys[0] : (listed ?? seen[0] ?? keys[0])));
+  }
+  return undefined;
+}
+
+async function addressOfPath(path: string, lookup: Lookup): Promise<URL> {
+  for (const shelf of await shelvesOf(lookup)) {
+    const url = await withShelf(shelf, (site) => addressIn(site, path)).catch(() => undefined);
+    if (url) return url;
+  }
+  throw new CrawlmapError(
+    'failed',
+    `No stored crawl has read the folder ${path}. Crawl it first, name its storage with --storage or --config, or give the site's address.`,
+  );
+}
+
+/** Runs `work` on the stored site that an address, as people paste it, or a path in a crawled folder belongs to. */
 export async function withStoredSite<Result>(
   address: string,
   lookup: Lookup,
   work: (site: StoredSite & Shelf, url: URL) => Result | Promise<Result>,
 ): Promise<Result> {
   if (typeof address !== 'string') throw new CrawlmapError('usage', 'The URL must be a string.');
-  refuseTornLogin(address, 'The address');
-  const url = parseAddress(address)?.url;
+  if (!isFolderPath(address)) refuseTornLogin(address, 'The address');
+  const url = isFolderPath(address) ? await addressOfPath(resolve(address), lookup) : parseAddress(address)?.url;
   if (!url) throw new CrawlmapError('usage', `"${withoutLogin(address)}" is not a web address.`);
   const shelf = await shelfFor(url, await shelvesOf(lookup));
   const found =

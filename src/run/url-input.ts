@@ -1,43 +1,70 @@
+import type { UrlInput } from '../config/entry.js';
 import { CrawlmapError } from '../errors.js';
 import { URL_LENGTH } from '../protocol.js';
-import { parseDate } from '../rules/date.js';
-import { withoutLogin } from '../rules/login.js';
 import { isHttp, keyOf, PLAIN_PATH } from '../rules/url.js';
-
-/** A URL to list, with the time of its last change if that is known. */
-export type UrlInput = string | { url: string; lastmod?: Date | number | string | null | undefined };
-
-const shortened = (text: string): string => withoutLogin(text).replace(/(?<=^.{80}).+/s, '…');
+import { checkFields, shortened } from './entries.js';
 
 /** Signs that a table was saved as the list. A bare comma or semicolon is none, since URLs have them. */
-const MORE_COLUMNS = /[\t\r\n]|[\s,;]https?:\/\/|[,;][\s"]|"[,;]/i;
+const MORE_COLUMNS = /[\t\r\n]|[\s,;|]https?:\/\/|[,;][\s"]|"[,;]/i;
+/** In a file, a last cell that is empty or a date is one more. */
+const LAST_CELL = /[,;|]$|[\s,;|]\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?$/;
+/** So is a separator on every line, since a spreadsheet fills up its short rows. `;name=` is a path's parameter. */
+const SEPARATORS = [/,/, /;(?![\w-]+=)/, /\|/];
+const WAY_OUT = 'Save the column of URLs alone, or put quotes around a URL that is meant so';
 
 const fits = ({ length }: string): boolean => length >= URL_LENGTH.min && length <= URL_LENGTH.max;
 
-/** Checks the URLs of a list as they come, and gives each as a line that sorts as the URL does: its key, then its date. */
+/** Checks the URLs of a list as they come, and gives each as a line that sorts as the URL does: its key, date and other fields. */
 export class UrlChecker {
   /** That of the first URL. */
   origin: string | undefined;
+  /** The names of the further fields that some entry has. */
+  readonly fields = new Set<string>();
   #line = 0;
+
+  /** Those that every line so far has, with the first such line. Undefined if the list is no file. */
+  #table: { separators: RegExp[]; line?: number; text?: string } | undefined;
+
+  constructor(isFile: boolean) {
+    if (isFile) this.#table = { separators: SEPARATORS };
+  }
 
   /** Undefined for a blank line. */
   check(input: UrlInput): string | undefined {
     this.#line++;
     if (typeof input === 'string') return this.#keyOf(input);
-    const key = this.#keyOf(String(input?.url));
-    const { lastmod } = input;
-    if (key === undefined || lastmod === undefined || lastmod === null) return key;
-    const time = typeof lastmod === 'string' ? parseDate(lastmod) : Number(lastmod);
-    if (time === undefined || !(time >= 0 && time < Date.UTC(10_000, 0)))
-      throw this.#refusal(`has a lastmod that is no date: ${shortened(String(lastmod))}`);
+    const { url, ...given } = input ?? {};
+    const key = this.#keyOf(String(url));
+    if (key === undefined) return key;
+    const { lastmod, ...others } = checkFields(given, (problem) => this.#refusal(problem));
+    for (const name of Object.keys(others)) this.fields.add(name);
     // Padded, so that of two dates for one URL the later sorts last.
-    return `${key} ${String(Math.floor(time)).padStart(15, '0')}`;
+    const date = typeof lastmod === 'number' ? String(lastmod).padStart(15, '0') : '-';
+    return `${key} ${date} ${JSON.stringify(others)}`;
+  }
+
+  /** Refuses a list that has turned out to be a table. */
+  end(): void {
+    const { separators = [], line, text = '' } = this.#table ?? {};
+    if (separators.length > 0 && line !== undefined)
+      throw this.#refusal(`seems to hold more than one column, as every line does: ${text}. ${WAY_OUT}`, line);
+  }
+
+  /** `cell` is what a line has outside quotes. */
+  #watchColumns(cell: string): void {
+    const table = this.#table;
+    if (!table) return;
+    if (LAST_CELL.test(cell)) throw this.#refusal(`seems to hold more than one column: ${shortened(cell)}. ${WAY_OUT}`);
+    if (table.separators.length === 0) return;
+    table.separators = table.separators.filter((separator) => separator.test(cell));
+    table.line ??= this.#line;
+    table.text ??= shortened(cell);
   }
 
   #keyOf(text: string): string | undefined {
     const { origin } = this;
     const path = origin !== undefined && fits(text) && text.startsWith(origin) ? text.slice(origin.length) : '';
-    if (path !== '' && PLAIN_PATH.test(path)) return path;
+    if (path !== '' && PLAIN_PATH.test(path) && !this.#table?.separators.length) return path;
 
     // Spreadsheets put quotes around a cell with a comma in it.
     const address = text
@@ -53,6 +80,7 @@ export class UrlChecker {
       throw this.#refusal(`is not a URL that begins with http:// or https://: ${shortened(address)}`);
     if (url.username || url.password)
       throw this.#refusal('holds a user name or a password, which a sitemap would publish');
+    this.#watchColumns(text.trim().startsWith('"') ? '' : address);
     this.origin ??= url.origin;
     if (url.origin !== this.origin)
       throw this.#refusal(
@@ -68,7 +96,7 @@ export class UrlChecker {
     return key;
   }
 
-  #refusal(problem: string): CrawlmapError {
-    return new CrawlmapError('usage', `The list is refused: line ${this.#line} ${problem}.`);
+  #refusal(problem: string, line = this.#line): CrawlmapError {
+    return new CrawlmapError('usage', `The list is refused: line ${line} ${problem}.`);
   }
 }

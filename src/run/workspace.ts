@@ -30,10 +30,10 @@ export interface Lease {
 }
 
 /** The path with its symbolic links followed, as far as it exists. */
-const real = (path: string): string =>
+export const real = (path: string): string =>
   existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   const way = relative(real(folder), real(path));
   return way !== '..' && !way.startsWith(`..${sep}`) && resolve(way) !== way;
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { rollbackSchema } from '../../config/schema.js';
+import { EXIT } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { showWritten } from '../summary.js';
 
@@ -7,12 +8,14 @@ export function register(program: Command): void {
   const command = program
     .command('rollback')
     .description("go back to the site's previous publication")
-    .argument('<url>', 'the site');
+    .argument('<url>', 'the site, or its folder');
   addOutputFlags(addOptions(command, rollbackSchema.shape)).action(
     async (url: string, { json, quiet, ...given }: OutputFlags) => {
-      const places = checkOptions(rollbackSchema, given);
+      const options = checkOptions(rollbackSchema, given);
       const { rollbackSite } = await import('../../run/rollback.js');
-      showWritten('Restored', await rollbackSite(url, places), { json, quiet });
+      const restored = await rollbackSite(url, options);
+      showWritten('Restored', restored, { json, quiet });
+      if (restored.afterPublishError) process.exitCode = EXIT.failed;
     },
   );
 }

@@ -36,7 +36,7 @@ export function register(program: Command): void {
     async (file: string, { json, quiet, ...given }: OutputFlags) => {
       const options = checkOptions(writeSchema, given);
       const { writeUrls } = await import('../../run/write.js');
-      showWritten('Published', await writeUrls(linesOf(file), options), { json, quiet });
+      showWritten('Published', await writeUrls(linesOf(file), options, { isFile: true }), { json, quiet });
     },
   );
 }

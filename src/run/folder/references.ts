@@ -1,0 +1,71 @@
+import { withoutFragment } from '../../extract/links.js';
+import { nameCodes, type TagHandler, TagScanner } from '../../extract/tags.js';
+import { pageAsUtf8 } from '../../extract/text.js';
+import { readPart, typeOf } from './host.js';
+
+/** The addresses in a page, as they are written but without fragments. */
+export interface References {
+  links: string[];
+  /** Pictures, styles, scripts and media. */
+  assets: string[];
+  canonical?: string | undefined;
+  base?: string | undefined;
+}
+
+const TAG = nameCodes('a', 'audio', 'base', 'img', 'link', 'script', 'source', 'template', 'track', 'video');
+const ATTR = nameCodes('href', 'poster', 'rel', 'src', 'srcset');
+const WITH_SOURCE = new Set([TAG.audio, TAG.img, TAG.script, TAG.source, TAG.track, TAG.video]);
+const LOADED = /(?:^|\s)(?:stylesheet|icon|apple-touch-icon|(?:module)?preload)(?:\s|$)/i;
+/** A place for a script to fill in. */
+const PLACEHOLDER = /\{\{|\$\{|<%/;
+
+class ReferenceReader implements TagHandler {
+  readonly found: References = { links: [], assets: [] };
+  readonly scanner: TagScanner;
+  readonly #wantsLinks: boolean;
+  #templates = 0;
+
+  constructor(page: Buffer, wantsLinks: boolean) {
+    this.scanner = new TagScanner(page, this);
+    this.#wantsLinks = wantsLinks;
+  }
+
+  open(tag: number): void {
+    const { scanner, found } = this;
+    if (tag === TAG.template) this.#templates++;
+    if (this.#templates > 0) return;
+    if (tag === TAG.a && this.#wantsLinks) this.#add(found.links, scanner.attribute(ATTR.href));
+    else if (tag === TAG.base) found.base ??= scanner.attribute(ATTR.href);
+    else if (tag === TAG.link) {
+      const rel = scanner.attribute(ATTR.rel) ?? '';
+      if (LOADED.test(rel)) this.#add(found.assets, scanner.attribute(ATTR.href));
+      else if (/^canonical$/i.test(rel)) found.canonical ??= scanner.attribute(ATTR.href);
+    } else if (WITH_SOURCE.has(tag)) {
+      const candidates = [...(scanner.attribute(ATTR.srcset) ?? '').matchAll(/([^\s,]\S*?)(?:,+(?=\s|$)|\s[^,]*|$)/g)];
+      const addresses = [
+        scanner.attribute(ATTR.src),
+        scanner.attribute(ATTR.poster),
+        ...candidates.map(([, at]) => at),
+      ];
+      for (const address of addresses) this.#add(found.assets, address);
+    }
+  }
+
+  close(tag: number): void {
+    if (tag === TAG.template && this.#templates > 0) this.#templates--;
+  }
+
+  text(): void {}
+
+  #add(list: string[], written = ''): void {
+    const address = withoutFragment(written.trim());
+    if (address && !PLACEHOLDER.test(address)) list.push(address);
+  }
+}
+
+export function referencesIn(file: string, wantsLinks: boolean): References {
+  const { body = Buffer.alloc(0) } = readPart(file);
+  const reader = new ReferenceReader(pageAsUtf8(body, typeOf(file, body)).bytes, wantsLinks);
+  reader.scanner.scan();
+  return reader.found;
+}
