@@ -85,7 +85,7 @@ export class Listing {
 
   /** The images that at least `fewest` pages of one part have. The database is busy until the last is read. */
   repeatedImages(partOf: (key: string) => string, fewest: number): Iterable<ImageCount> {
-    this.#db.function('part_of', partOf);
+    this.#db.function('part_of', (key: string) => partOf(key));
     return this.#db
       .prepare<[number], ImageCount>(
         `WITH sized AS MATERIALIZED (

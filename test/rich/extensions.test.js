@@ -223,7 +223,10 @@ describe('news', () => {
     expect(fields('/og')).toEqual(['127.0.0.1', 'en', 'Shared']);
     expect(run.texts('/og', 'news:publication_date', file)).toEqual([published]);
     expect(run.work.read('sitemap.xml')).toContain(file);
-    expect(run.warnings).toEqual(['1 news article was left out (no language: give <html> a lang): /mute']);
+    expect(run.warnings).toEqual([
+      expect.stringMatching(/given as 127.0.0.1.*--news-name/),
+      '1 news article was left out (no language: give <html> a lang): /mute',
+    ]);
 
     writeFileSync(join(run.work.out, 'sitemap-news.xml'), 'theirs');
     Object.assign(run.site.pages, { '/new': html('new'), '/og': html('og') });
