@@ -148,7 +148,7 @@ test('a seed that is a file is refused, and one that gives nothing is warned of'
   writeFileSync(file, '');
   await expect(work.crawl(site, { seed: [`./${relative('.', file)}`] })).rejects.toThrow('is a file');
   expect((await work.crawl(site, { seed: ['/a', '/moved'] })).warnings).toEqual([
-    `The seed ${site.url('/moved')} gave nothing (404). Check --seed.`,
+    `1 seed gave nothing: ${site.url('/moved')} (404). Check the addresses.`,
   ]);
 });
 
