@@ -72,8 +72,8 @@ export class FolderHost extends Http {
     this.#others = others;
   }
 
-  override fenced(forbids: HttpOptions['forbids']): Http {
-    return new FolderHost(this.#files, this.#base, this.#options, super.fenced(forbids));
+  override fenced(forbids: HttpOptions['forbids'], site: string): Http {
+    return new FolderHost(this.#files, this.#base, this.#options, super.fenced(forbids, site));
   }
 
   override async request(origin: string, path: string, options: RequestOptions = {}): Promise<Reply | Failure> {
