@@ -50,7 +50,7 @@ export function userHeaders({ header }: Pick<Options, 'header'>, { authorization
 }
 
 export const SEED_IS_NO_FILE =
-  "--seed takes an address on the site, not a file on this machine. To start from the URLs in a file, give it with --seed-file.";
+  '--seed takes an address on the site, not a file on this machine. To start from the URLs in a file, give it with --seed-file.';
 
 export function isLocalFile(path: string): boolean {
   try {
