@@ -1,4 +1,4 @@
-import { DOCUMENT_SAMPLE_BYTES } from '../limits.js';
+import { DOCUMENT_SAMPLE_BYTES, MAX_DOCUMENT_BYTES } from '../limits.js';
 import type { Kind } from '../model.js';
 import { decompress, isGzip } from '../rules/decompress.js';
 import { pathOf } from '../rules/url.js';
@@ -63,7 +63,7 @@ export function wantedBytes(
   // Compressed or short, the first chunk does not show what follows.
   const isTelling = !isEncoded && first.length >= 512;
   const kind = kindOf(key, contentType, isTelling ? first : Buffer.alloc(0), name);
-  if (kind === 'document') return DOCUMENT_SAMPLE_BYTES;
+  if (kind === 'document') return MAX_DOCUMENT_BYTES;
   const mayBeText =
     /xml|json/.test(mediaType(contentType)) ||
     (!isTelling && /^$|^text\/plain|gzip|octet|unknown/.test(mediaType(contentType)));

@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES } from '../limits.js';
+import { DOCUMENT_SAMPLE_BYTES, MAX_BODY_BYTES } from '../limits.js';
 import { isWholeStream, TOO_LARGE, unpack } from '../rules/decompress.js';
 import { Body, SMALL_BODY_BYTES } from './body.js';
 import type { Inflow, Intake } from './intake.js';
@@ -48,6 +48,8 @@ export class Exchange implements Listener, Inflow {
   #timeOut(): void {
     const message = `it timed out after ${this.#seconds} s. If the server is that slow, raise --timeout`;
     if (this.#isWholeStream()) this.#complete(false);
+    // A long document from a slow server is there, although its end is not read.
+    else if (Number.isFinite(this.#enough) && this.size > DOCUMENT_SAMPLE_BYTES) this.#complete(true);
     else this.finish({ fault: 'timeout', message });
   }
 
