@@ -1,6 +1,7 @@
 import { shellWord } from '../output/report/wording.js';
 import type { SiteResult, SitesResult } from '../run/sites.js';
 import { count } from '../wording.js';
+import { showFailing } from './failing.js';
 import type { OutputFlags } from './options.js';
 import { objectionText, summaryText, warningsToShow } from './summary.js';
 import { complain, print, printJson } from './terminal.js';
@@ -15,13 +16,14 @@ function showTrouble(result: SiteResult, flags: OutputFlags, prefix = ''): void 
   for (const warning of warningsToShow(result, flags)) complain(`${prefix}Warning for ${url}: ${warning}`);
   const objection = objectionText(result, url, flags);
   if (objection) complain(prefix + objection);
+  showFailing(result);
 }
 
 /** One site of `crawlmap run`, as it ends. */
 export function showSite(result: SiteResult, file: string, { json, quiet }: OutputFlags): void {
   if (result.outcome !== 'failed' && !json && !quiet) print(`${summaryText(result)}\n`);
   showTrouble(result, { json, quiet });
-  if (result.outcome === 'held' && result.listed > 0)
+  if (result.outcome === 'held' && result.listed > 0 && result.failedOn.length === 0)
     complain(`For this site alone: crawlmap run ${shellWord(file)} --only ${shellWord(result.url)} --force`);
 }
 

@@ -1,15 +1,9 @@
 import { readable, sizeOfKind } from '../output/report/wording.js';
-import type { Written } from '../run/write.js';
-import type { BrokenLink, Changes, Publication, Summary, UrlKind } from '../summary.js';
+import type { BrokenLink, Changes, Publication, Summary, UrlKind, Written } from '../summary.js';
 import { count, plural } from '../wording.js';
-import { EXIT } from './exit.js';
 import type { OutputFlags } from './options.js';
 import { byReason, examples, kindLine, section } from './sections.js';
 import { complain, print, printJson } from './terminal.js';
-
-/** A dry run has done its job, whatever the guard would have said. */
-export const exitCodeFor = (outcome: Summary['outcome'] | 'failed'): number =>
-  outcome === 'dry run' ? EXIT.published : EXIT[outcome];
 
 const KINDS_NAMED = 5;
 

@@ -22,8 +22,6 @@ import { strayOutWarnings } from './preflight.js';
 import { UrlChecker } from './url-input.js';
 import { type Workspace, withWorkspace } from './workspace.js';
 
-export type { Written };
-
 const keyIn = (line: string): string => (line.includes(' ') ? line.slice(0, line.indexOf(' ')) : line);
 
 /** One line for each key: that with its latest date. */

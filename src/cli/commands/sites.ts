@@ -5,12 +5,11 @@ import { CrawlmapError } from '../../errors.js';
 import type { ConfigSite, Overrides } from '../../run/config.js';
 import { refuseBadSelectors } from '../../run/preflight.js';
 import type { SiteResult, SitesResult } from '../../run/sites.js';
-import { type Interrupted, untilInterrupted } from '../exit.js';
+import { exitCodeOfRuns, type Interrupted, untilInterrupted } from '../exit.js';
 import { addOptions, addOutputFlags, checkOptions, type OutputFlags } from '../options.js';
 import { progressLine } from '../progress.js';
 import { type RedisFlag, redisAddress, redisOption } from '../redis-option.js';
 import { log, showSite, showSites } from '../site-results.js';
-import { exitCodeFor } from '../summary.js';
 import { complain } from '../terminal.js';
 
 // A site that takes hours must not keep the others from their times.
@@ -53,7 +52,7 @@ async function run(file: string, { json, quiet, redis: flag, ...given }: Flags):
   showSites(left > 0 ? { ...result, outcome: 'failed' } : result, { json, quiet });
   if (left > 0)
     complain(`crawlmap: Interrupted, with ${left} of ${total} sites not finished.${redis ? ' Their jobs go on.' : ''}`);
-  process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : exitCodeFor(result.outcome);
+  process.exitCode = left > 0 ? (signal.reason as Interrupted).exitCode : exitCodeOfRuns(result.sites);
 }
 
 async function schedule(file: string, { json, quiet, redis, ...given }: Flags): Promise<void> {
