@@ -206,7 +206,8 @@ export interface Page extends Visit, Trail {
   idleSince: number | null;
   lastmod: number | null;
   lastmodSource: LastmodSource | null;
-  shard: number | null;
+  /** A number, or for a page in a section such a text as `blog-2`. */
+  shard: number | string | null;
 }
 
 /** The part of the site's model that its pages do not hold. */

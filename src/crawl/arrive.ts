@@ -16,7 +16,7 @@ import { adviceToAdmit, compilePatterns, parseRobots } from '../rules/robots.js'
 import { bareHost, inScope, locator, siteAt } from '../rules/scope.js';
 import { folderOf, isHttp, keyOf } from '../rules/url.js';
 import { insistedSpelling } from './fetcher.js';
-import { fetchRobots } from './robots.js';
+import { fetchRobots, IF_CLOSED_STAGING } from './robots.js';
 import type { Start } from './start.js';
 
 /** Where the start URL's redirects end. */
@@ -123,7 +123,7 @@ export async function arrive(start: Start, context: ArrivalContext): Promise<Arr
     const line = rules.blockedBy(key);
     if (line !== undefined) {
       throw fail(
-        `${url.origin}/robots.txt forbids ${key} (${line}). Take that line out, or give crawlmap a group of its own. ${adviceToAdmit(rules, key)}`,
+        `${url.origin}/robots.txt forbids ${key} (${line}). ${IF_CLOSED_STAGING} Else take that line out, or give crawlmap a group of its own. ${adviceToAdmit(rules, key)}`,
       );
     }
     if ((rules.crawlDelaySeconds ?? 0) > MAX_CRAWL_DELAY_SECONDS) {

@@ -108,8 +108,8 @@ export async function tellWebhook(
 
 /** The command gets its values in the environment, so nothing from a site is ever read as shell syntax. */
 export function runAfterPublish(
-  { afterPublish }: Options,
-  { site, listed, changes, publication }: Summary,
+  { afterPublish }: Pick<Options, 'afterPublish'>,
+  { site, listed, changes, publication }: Pick<Summary, 'site' | 'listed' | 'changes' | 'publication'>,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   if (afterPublish === undefined || !publication) return Promise.resolve(undefined);

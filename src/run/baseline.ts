@@ -61,7 +61,7 @@ export async function baselineOf(
       idleSince: null,
       lastmod,
       lastmodSource: isOwn ? 'sitemap' : null,
-      shard: shard as number | null,
+      shard,
     });
   };
   const found = await inBatch(db, () => survey(destination, publications, site, sitemapUrl, remember, true));

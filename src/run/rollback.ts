@@ -1,4 +1,4 @@
-import type { Options, Places, RollbackOptions } from '../config/schema.js';
+import type { Places, RollbackOptions } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import { runAfterPublish } from '../output/notify.js';
 import { publish } from '../output/publish.js';
@@ -6,7 +6,7 @@ import { survey } from '../output/survey.js';
 import { siteAt } from '../rules/scope.js';
 import { presentOut } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
-import type { Restored, Summary, Written } from '../summary.js';
+import type { Restored, Written } from '../summary.js';
 import { recordReplacement } from './aftermath.js';
 import { tidy } from './ledger.js';
 import { linesMissingFrom } from './live.js';
@@ -54,10 +54,7 @@ export async function rollbackSite(address: string, options: RollbackOptions): P
   const written = await restore(name, { storage, out: options.out ?? out });
   const { site, listed, warnings } = written;
   const afterPublish = options.afterPublish ?? configured?.settings.afterPublish;
-  const problem = await runAfterPublish(
-    { afterPublish } as Options,
-    { site, listed, changes: null, publication: written as Summary['publication'] } as Summary,
-  );
+  const problem = await runAfterPublish({ afterPublish }, { site, listed, changes: null, publication: written });
   if (problem) warnings.push(problem);
   if (afterPublish === undefined)
     warnings.push(`Nothing was uploaded. If the site is not served from ${written.out} itself, deploy it now.`);
