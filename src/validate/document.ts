@@ -1,25 +1,10 @@
 import { LIMITS, STRICT_LIMITS } from '../protocol.js';
 import { count } from '../wording.js';
 import { type Content, decodeInto, type TextReader } from './content.js';
-import { Fatal, type Report } from './findings.js';
+import { Fatal, type FileKind, type FileSummary, type Report } from './findings.js';
 import { checkEntry, checkRoot, type Entry, OTHER_ROOTS, reportLooseText, type Schema } from './schema.js';
 import { readTextList } from './text-list.js';
 import { readXml } from './xml.js';
-
-export type FileKind = 'sitemap' | 'index' | 'text';
-
-export interface FileSummary {
-  /** The path or URL of the file. */
-  file: string;
-  /** Absent if the file is none of the three, or could not be read. */
-  kind?: FileKind;
-  gzip: boolean;
-  /** The entries and the bytes after gunzip that were read: all of them, unless a finding says otherwise. */
-  entries: number;
-  bytes: number;
-  errors: number;
-  notes: number;
-}
 
 export interface DocumentHandlers {
   /** Called once the kind of the file is known. Returns the function that takes its entries. */

@@ -1,6 +1,21 @@
 /** An `error` makes the sitemap invalid. A `note` is worth knowing, and does not. */
 export type Severity = 'error' | 'note';
 
+export type FileKind = 'sitemap' | 'index' | 'text';
+
+export interface FileSummary {
+  /** The path or URL of the file. */
+  file: string;
+  /** Absent if the file is none of the three, or could not be read. */
+  kind?: FileKind;
+  gzip: boolean;
+  /** The entries and the bytes after gunzip that were read: all of them, unless a finding says otherwise. */
+  entries: number;
+  bytes: number;
+  errors: number;
+  notes: number;
+}
+
 /** What a finding is about. docs/validate.md describes each. */
 export type Rule =
   | 'unreadable'

@@ -1,9 +1,9 @@
 import { CrawlmapError } from '../errors.js';
 import { folderRule, SiteRule } from './address.js';
 import { isGzipFault, unpack } from './content.js';
-import { type FileSummary, readDocument } from './document.js';
+import { readDocument } from './document.js';
 import { extensionChecker } from './extensions.js';
-import { type Finding, type Located, quote, type Report, type Severity } from './findings.js';
+import { type FileSummary, type Finding, type Located, quote, type Report, type Severity } from './findings.js';
 import { Listing, type Place } from './listing.js';
 import { checkLoc } from './loc.js';
 import type { Entry } from './schema.js';

@@ -1,13 +1,11 @@
 import { check } from '../config/check.js';
-import type { FileSummary } from './document.js';
-import { type Finding, quote, Tally } from './findings.js';
+import { type FileSummary, type Finding, quote, Tally } from './findings.js';
 import { type Settings, type ValidateOptions, validateSchema } from './options.js';
 import { PageChecker } from './pages.js';
 import { SitemapSet } from './set.js';
 import { type Source, Sources } from './sources.js';
 
-export type { FileKind, FileSummary } from './document.js';
-export type { Finding, Rule, Severity } from './findings.js';
+export type { FileKind, FileSummary, Finding, Rule, Severity } from './findings.js';
 export type { ValidateOptions } from './options.js';
 
 export interface Validation {
