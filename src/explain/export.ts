@@ -3,11 +3,13 @@ import type { Lookup } from '../config/schema.js';
 import { CrawlmapError } from '../errors.js';
 import type { Reason, Site } from '../model.js';
 import { MEANINGS } from '../output/report/wording.js';
+import { daysBefore } from '../rules/look-back.js';
 import { compilePatterns } from '../rules/robots.js';
 import { publicUrl } from '../rules/scope.js';
 import { type StoredSite, withStoredSite } from '../run/stored.js';
+import { type Change, ChangeLog, type Logged } from '../store/change-log.js';
 import type { Db } from '../store/database.js';
-import { type Fate, isDifference } from '../store/fates.js';
+import { isDifference } from '../store/fates.js';
 import { Runs } from '../store/runs.js';
 import type { Changes } from '../summary.js';
 import { baseOf, type Crawl, crawlsIn, isoTime, needCrawl } from './crawls.js';
@@ -31,9 +33,12 @@ export interface UrlRecord {
   target: string | null;
   /** The robots.txt line, the pattern, the directive, the error. */
   evidence: string | null;
+  /** With `days`: what became of it, and when that crawl ended. The other fields are as that crawl found them. */
+  change?: Logged;
+  changedAt?: string;
 }
 
-const recordOf = (site: Site, fate: Fate): UrlRecord => ({
+const recordOf = (site: Site, fate: Omit<Change, 'name' | 'at'>): UrlRecord => ({
   url: publicUrl(site, fate.key),
   listed: fate.reason === null,
   reason: fate.reason,
@@ -69,7 +74,7 @@ function isKnownEmpty(db: Db, { run }: Crawl, group: string): boolean {
   if ((changes[name] ?? changes.removed).count === 0) return true;
   throw new CrawlmapError(
     'failed',
-    `What this crawl was compared with is no longer stored. Its report names the ${group} URLs.`,
+    `What this crawl was compared with is no longer stored. --days 7 gives the ${group} URLs of the last week.`,
   );
 }
 
@@ -91,17 +96,30 @@ function open(address: string, lookup: Lookup): Promise<StoredSite & { close(): 
 
 /** Every URL that a site's crawl saw, in URL order and in flat memory. Storage stays open until the loop over it ends. */
 export async function* exportUrls(address: string, options: ExportOptions = {}): AsyncGenerator<UrlRecord> {
-  const { storage, config, held, latest, reason, match, only = 'all' } = check(exportSchema, options);
+  const { storage, config, held, latest, reason, match, days, only = 'all' } = check(exportSchema, options);
+  if (days !== undefined && (held || latest || (only !== 'all' && !isDifference(only))))
+    throw new CrawlmapError(
+      'usage',
+      '--days gives what published crawls changed. It takes no --latest or --held, and of --only just a change, such as lost.',
+    );
   const reasons = reason.flatMap((names) => names.split(',')).map(reasonNamed);
   const matches = compilePatterns(match);
+  const isMatch = (key: string): boolean => match.length === 0 || matches(key) !== undefined;
   const { db, close } = await open(address, { storage, config });
   try {
-    const crawls = crawlsIn(db, { held, latest: latest || only === 'lost' });
+    const crawls = crawlsIn(db, { held, latest: latest || (only === 'lost' && days === undefined) });
     const crawl = needCrawl(crawls);
+    const { site } = crawl.facts;
+    if (days !== undefined) {
+      for (const change of new ChangeLog(db).since(daysBefore(Date.now(), days), { set: only, reasons }))
+        if (isMatch(change.key))
+          yield { ...recordOf(site, change), change: change.name, changedAt: isoTime(change.at) };
+      return;
+    }
     const base = baseOf(db, crawls, crawl);
     if (base === undefined && isDifference(only) && isKnownEmpty(db, crawl, only)) return;
     for (const fate of crawl.fates.each({ set: only, reasons, base: base ?? 0 }))
-      if (match.length === 0 || matches(fate.key) !== undefined) yield recordOf(crawl.facts.site, fate);
+      if (isMatch(fate.key)) yield recordOf(site, fate);
   } finally {
     await close();
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { lookupShape, scopeShape, transportShape } from '../config/schema.js';
+import { DAYS_KEPT } from '../rules/look-back.js';
 
 const flag = (description: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).meta({ description });
 
@@ -26,7 +27,21 @@ const GROUPS = [
   'newly-broken',
 ] as const;
 
-export const statusSchema = z.strictObject(lookupShape);
+const days = (description: string): z.ZodOptional<z.ZodNumber> => {
+  const error = `must be a whole number from 1 to ${DAYS_KEPT}: changes are kept for a week`;
+  return z
+    .number({ error })
+    .int(error)
+    .min(1, error)
+    .max(DAYS_KEPT, error)
+    .optional()
+    .meta({ description, value: 'N' });
+};
+
+export const statusSchema = z.strictObject({
+  ...lookupShape,
+  days: days(`look back over the runs of the last N days, up to ${DAYS_KEPT}`),
+});
 
 export const whySchema = z.strictObject({
   ...crawlShape,
@@ -52,6 +67,7 @@ export const exportSchema = z.strictObject({
     description: "only the URLs that match, such as a kind's pattern",
     value: 'PATTERN',
   }),
+  days: days(`only what the crawls of the last N days changed, up to ${DAYS_KEPT}, with a row for each change`),
 });
 
 const { exclude, unlisted, include, allow, dropParam, alias, followNofollow, maxPages, maxDepth } = scopeShape;

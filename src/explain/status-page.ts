@@ -7,31 +7,48 @@ import { AGES } from '../output/report/script/index.js';
 import { aside, card, table } from '../output/report/view.js';
 import { minute, OUTCOMES, readable } from '../output/report/wording.js';
 import { count, plural } from '../wording.js';
-import type { SiteStatus } from './status.js';
+import type { ChangeCounts, RunStatus, SiteStatus } from './status.js';
 
 export const HEADINGS = ['Site', 'Last run', 'Outcome', 'Listed', 'Changes', 'Broken'];
 
-function outcomeText({ lastRun, error, isOverdue }: SiteStatus): string {
-  if (!lastRun) return error ? 'unreadable' : 'no run yet';
-  const { kind, outcome, message } = lastRun;
+function outcomeText({ kind, outcome, message }: RunStatus): string {
   const said = outcome === 'published' && message ? 'not deployed' : OUTCOMES[outcome];
-  return said + (kind === 'crawl' ? '' : ` (${kind})`) + (isOverdue ? ', overdue' : '');
+  return said + (kind === 'crawl' ? '' : ` (${kind})`);
 }
+
+function changesText(changes: ChangeCounts | null): string {
+  if (!changes) return '';
+  const signed = Object.entries({ '+': changes.added, '-': changes.removed, '~': changes.changed });
+  return signed.flatMap(([sign, urls]) => (urls > 0 ? sign + count(urls) : [])).join(' ') || 'none';
+}
+
+const timeOf = ({ startedAt, endedAt }: RunStatus): string => endedAt ?? startedAt;
 
 /** A site's line in the terminal and on the page, under `HEADINGS`. */
 export function cellsOf(status: SiteStatus): string[] {
-  const { name, site, lastRun, listed, changes, broken } = status;
-  const signed = changes ? Object.entries({ '+': changes.added, '-': changes.removed, '~': changes.changed }) : [];
-  const news = signed.flatMap(([sign, urls]) => (urls > 0 ? sign + count(urls) : [])).join(' ');
+  const { name, site, lastRun, listed, changes, broken, unchecked, error, isOverdue, problems } = status;
+  if (!lastRun) return [site ?? name, '', error ? 'unreadable' : 'no run yet', '', '', ''];
+  const seemsWell = lastRun.outcome === 'published' && !lastRun.message;
   return [
     site ?? name,
-    lastRun ? minute(lastRun.endedAt ?? lastRun.startedAt) : '',
-    outcomeText(status),
-    lastRun ? count(listed) : '',
-    changes ? news || 'none' : '',
-    broken === null ? '' : count(broken),
+    minute(timeOf(lastRun)),
+    outcomeText(lastRun) + (isOverdue ? ', overdue' : seemsWell && problems.length > 0 ? ', needs a look' : ''),
+    count(listed),
+    changesText(changes),
+    broken === null ? '' : count(broken) + (unchecked > 0 ? ` (${count(unchecked)} not checked)` : ''),
   ];
 }
+
+/** The line of each run that a site's look back has. */
+export const runCellsOf = ({ runs }: SiteStatus): string[][] =>
+  runs.map((run) => [
+    '',
+    minute(timeOf(run)),
+    outcomeText(run),
+    run.outcome === 'published' && run.listed !== null ? count(run.listed) : '',
+    changesText(run.changes),
+    '',
+  ]);
 
 function row(status: SiteStatus, folder: string): Part[] {
   const { report, lastRun, problems, warnings } = status;
@@ -46,7 +63,7 @@ function row(status: SiteStatus, folder: string): Part[] {
         : [html`<b>${readable(site)}</b>`, report && aside(report)],
       [...problems, ...warnings].map(aside),
     ],
-    lastRun && html`<time data-at="${Date.parse(lastRun.endedAt ?? lastRun.startedAt)}">${when}</time>`,
+    lastRun && html`<time data-at="${Date.parse(timeOf(lastRun))}">${when}</time>`,
     html`<span class="badge ${tone}">${outcome}</span>`,
     ...counts,
   ];
@@ -55,7 +72,10 @@ function row(status: SiteStatus, folder: string): Part[] {
 /** One page for all sites, with those that need a look first. */
 export async function writeStatusPage(sites: SiteStatus[], file: string): Promise<void> {
   const troubled = sites.filter(({ problems }) => problems.length > 0);
-  const rows = [...new Set([...troubled, ...sites])].map((site) => row(site, dirname(resolve(file))));
+  const rows = [...new Set([...troubled, ...sites])].flatMap((site) => [
+    row(site, dirname(resolve(file))),
+    ...runCellsOf(site).map((cells) => cells.map((cell) => cell && aside(cell))),
+  ]);
   const verdict = troubled.length > 0 ? `${count(troubled.length)} to look at` : 'all well';
   const due = sites.reduce(
     (first, { dueBy, isOverdue }) => (dueBy && !isOverdue ? Math.min(first, Date.parse(dueBy)) : first),

@@ -2,13 +2,34 @@ import { check } from '../config/check.js';
 import { CrawlmapError } from '../errors.js';
 import { dueBy, isRoutine } from '../output/report/rhythm.js';
 import { ago, minute, OUTCOMES, outcomeOf } from '../output/report/wording.js';
+import { daysBefore } from '../rules/look-back.js';
 import type { ConfigSite } from '../run/config.js';
 import { type Shelf, type StoredSite, shelvesOf, withShelf } from '../run/stored.js';
+import { Alarms } from '../store/alarms.js';
+import { ChangeLog } from '../store/change-log.js';
+import type { Db } from '../store/database.js';
 import { presentOut, shownPath } from '../store/folder.js';
 import { Publications } from '../store/publications.js';
 import { type Run, type RunOutcome, Runs } from '../store/runs.js';
+import { uncheckedAmong } from '../store/tally.js';
 import { isoTime } from './crawls.js';
 import { type StatusOptions, statusSchema } from './options.js';
+
+export interface RunStatus {
+  kind: Run['kind'];
+  /** `running` is also what a run that was killed leaves behind. */
+  outcome: RunOutcome;
+  startedAt: string;
+  endedAt: string | null;
+  /** Why it failed or was held back, or how the command after publishing failed. */
+  message: string | null;
+}
+
+export interface ChangeCounts {
+  added: number;
+  removed: number;
+  changed: number;
+}
 
 /** How a stored site stands. Times are ISO 8601 in UTC. */
 export interface SiteStatus {
@@ -16,21 +37,16 @@ export interface SiteStatus {
   name: string;
   site: string | null;
   /** A dry run counts only if there has been no other. */
-  lastRun: {
-    kind: Run['kind'];
-    /** `running` is also what a run that was killed leaves behind. */
-    outcome: RunOutcome;
-    startedAt: string;
-    endedAt: string | null;
-    /** Why it failed or was held back, or how the command after publishing failed. */
-    message: string | null;
-  } | null;
+  lastRun: RunStatus | null;
+  /** With `days`, the runs of those days but dry ones, the newest first. Only a published crawl has `changes`. */
+  runs: (RunStatus & { listed: number | null; changes: ChangeCounts | null })[];
   /** In the files that are published now. */
   listed: number;
-  /** What the published crawl changed. Null if it was the first, or is not what was last published. */
-  changes: { added: number; removed: number; changed: number } | null;
-  /** The published crawl's broken links, and its warnings. */
+  /** What the published crawl changed: null if it was the first, or is not what was last published. With `days`, the sum of `runs`. */
+  changes: ChangeCounts | null;
+  /** The published crawl's broken links, the URLs that it did not check, and its warnings. */
   broken: number | null;
+  unchecked: number;
   warnings: string[];
   publishedAt: string | null;
   /** When the next run is overdue: by the config's schedule, or else by the gaps between the last runs. */
@@ -52,9 +68,11 @@ const unknown = ({ name, configured }: Shelf, problem: string, error: string | n
   name,
   site: configured?.url ?? null,
   lastRun: null,
+  runs: [],
   listed: 0,
   changes: null,
   broken: null,
+  unchecked: 0,
   warnings: [],
   publishedAt: null,
   dueBy: null,
@@ -93,7 +111,34 @@ function problemsOf(runs: Runs, last: Run, due: number | undefined): string[] {
   ];
 }
 
-async function statusOf({ db, folder }: StoredSite, shelf: Shelf): Promise<SiteStatus | undefined> {
+const runStatus = (run: Run): RunStatus => ({
+  kind: run.kind,
+  outcome: outcomeOf(run),
+  startedAt: isoTime(run.startedAt),
+  endedAt: run.outcome === 'running' ? null : isoTime(run.activeAt),
+  message: run.message,
+});
+
+function lookBack(db: Db, history: Run[], days: number): SiteStatus['runs'] {
+  const [log, since] = [new ChangeLog(db), daysBefore(Date.now(), days)];
+  return history
+    .filter(({ activeAt, outcome }) => activeAt >= since && outcome !== 'dry run')
+    .map((run) => {
+      const { added = 0, lost = 0, moved = 0, changed = 0 } = log.countsOf(run.id);
+      const isCrawl = run.kind === 'crawl' && run.outcome === 'published';
+      return {
+        ...runStatus(run),
+        listed: run.listed,
+        changes: isCrawl ? { added, removed: lost + moved, changed } : null,
+      };
+    });
+}
+
+async function statusOf(
+  { db, folder }: StoredSite,
+  shelf: Shelf,
+  days: number | undefined,
+): Promise<SiteStatus | undefined> {
   const runs = new Runs(db);
   const history = runs.history();
   const last = history.find(({ outcome }) => outcome !== 'dry run') ?? history[0];
@@ -104,25 +149,30 @@ async function statusOf({ db, folder }: StoredSite, shelf: Shelf): Promise<SiteS
   const news = current?.run === current?.pagesRun ? summary?.changes : undefined;
   const due = await deadline(history, shelf.configured?.timetable);
   const hasReport = history.some(({ kind, outcome }) => kind === 'crawl' && outcome !== 'running');
+  const recent = days === undefined ? [] : lookBack(db, history, days);
+  const sum = (name: keyof ChangeCounts): number =>
+    recent.reduce((total, run) => total + (run.changes?.[name] ?? 0), 0);
   return {
     name: shelf.name,
     // A run that fails before the homepage knows only the start URL, not where the site is listed.
     site: (published ?? last).site,
-    lastRun: {
-      kind: last.kind,
-      outcome: outcomeOf(last),
-      startedAt: isoTime(last.startedAt),
-      endedAt: last.outcome === 'running' ? null : isoTime(last.activeAt),
-      message: last.message,
-    },
+    lastRun: runStatus(last),
+    runs: recent,
     listed: current?.listed ?? 0,
-    changes: news ? { added: news.added.count, removed: news.removed.count, changed: news.changed.count } : null,
+    changes:
+      days !== undefined
+        ? { added: sum('added'), removed: sum('removed'), changed: sum('changed') }
+        : news
+          ? { added: news.added.count, removed: news.removed.count, changed: news.changed.count }
+          : null,
     broken: summary?.broken.count ?? null,
-    warnings: summary?.warnings.filter((warning) => warning !== last.message) ?? [],
+    unchecked: uncheckedAmong(summary?.leftOut ?? {}),
+    // An alarm that a later crawl has ended or reworded is no warning either.
+    warnings: summary?.warnings.filter((text) => text !== last.message && !summary.alarms?.includes(text)) ?? [],
     publishedAt: published ? isoTime(published.activeAt) : null,
     dueBy: due === undefined ? null : isoTime(due),
     isOverdue: last.outcome !== 'running' && Date.now() > (due ?? Number.POSITIVE_INFINITY),
-    problems: problemsOf(runs, last, due),
+    problems: [...problemsOf(runs, last, due), ...new Alarms(db).messages()],
     out: current ? presentOut(folder, current.out) : null,
     report: hasReport ? shownPath(folder, folder.report) : null,
     error: null,
@@ -132,8 +182,9 @@ async function statusOf({ db, folder }: StoredSite, shelf: Shelf): Promise<SiteS
 /** Each stored site by name, or each site of a config. One that cannot be read has an `error`, and hides no other. */
 export async function status(options: StatusOptions = {}): Promise<SiteStatus[]> {
   const sites: SiteStatus[] = [];
-  for (const shelf of await shelvesOf(check(statusSchema, options))) {
-    const site = await withShelf(shelf, (stored) => statusOf(stored, shelf)).catch((error) => {
+  const { days, ...lookup } = check(statusSchema, options);
+  for (const shelf of await shelvesOf(lookup)) {
+    const site = await withShelf(shelf, (stored) => statusOf(stored, shelf, days)).catch((error) => {
       if (!(error instanceof CrawlmapError) && !/^SQLITE_/.test(error?.code)) throw error;
       return unknown(shelf, String(error.message), String(error.message));
     });

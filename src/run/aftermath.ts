@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { type StoredSummary, storedSummary } from '../output/kinds/stored.js';
 import type { ReportPlace } from '../output/report/report.js';
 import type { Halt } from '../output/report/state.js';
+import { DAYS_KEPT, daysBefore } from '../rules/look-back.js';
+import { ChangeLog } from '../store/change-log.js';
 import { shownPath } from '../store/folder.js';
 import type { Summary } from '../summary.js';
 import { explained } from './faults.js';
@@ -36,6 +38,13 @@ async function reporting(
 export const recordStart = (workspace: Workspace, site: string): Promise<void> =>
   reporting({ ...workspace, warnings: [] }, ({ markUnfinished }, place) => markUnfinished(place, site));
 
+function logChanges({ db, runs }: Workspace, run: number, { changes }: Summary, base: number | undefined): void {
+  const log = new ChangeLog(db);
+  // Going by the run before, one clock that is ahead erases nothing.
+  log.forget(daysBefore(Math.min(...runs.starts(run).slice(-2)), DAYS_KEPT));
+  if (changes && base !== undefined) log.record(run, base, changes);
+}
+
 /** `base` is the run that this one was compared with. If it holds the URLs found in `--out`, an unpublished run keeps it. */
 export async function recordSummary(
   workspace: Workspace,
@@ -44,6 +53,7 @@ export async function recordSummary(
   base: number | undefined,
 ): Promise<void> {
   const { folder } = workspace;
+  if (summary.publication) logChanges(workspace, run, summary, base);
   let kindTally: StoredSummary['kindTally'];
   await reporting(workspace, async ({ viewOf, writeReport }, place) => {
     const view = viewOf(place, { run, base }, summary);

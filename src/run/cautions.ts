@@ -1,12 +1,14 @@
 import type { Context } from '../judge/context.js';
 import { UrlKinds } from '../judge/site/kinds.js';
 import { PAST_A_FORM } from '../judge/walls/forms.js';
+import { shellWord } from '../output/report/wording.js';
 import { enginesRefusing } from '../rules/directives.js';
-import { isSuddenGrowth, mainReasons } from '../rules/guard.js';
+import { isLargeLoss, isSuddenGrowth, mainReasons } from '../rules/guard.js';
 import { parseRobots } from '../rules/robots.js';
 import { publicUrl } from '../rules/scope.js';
+import { Alarms, type Cause } from '../store/alarms.js';
 import { Growth } from '../store/growth.js';
-import { closedListed, listedKeys } from '../store/listed.js';
+import { closedListed, countListed, listedKeys } from '../store/listed.js';
 import type { Tally } from '../store/tally.js';
 import { plural } from '../wording.js';
 
@@ -23,41 +25,77 @@ class Findings extends Map<string, { count: number; example: string }> {
   }
 }
 
-function warnOfRobots({ db, pages, facts, site, admission, options, warn }: Context): void {
+/** Warns, and has the site need a look until a later crawl gives no message for this cause. A dry run only warns. */
+export function alarm({ db, options, warn }: Context, cause: Cause, message: string | undefined): void {
+  if (message !== undefined) warn(message);
+  if (!options.dryRun) new Alarms(db).set(cause, message);
+}
+
+/** Listed URLs that are closed to a search engine in one way. */
+interface Closure {
+  count: number;
+  hasHome: boolean;
+  message: string;
+}
+
+function closedByRobots({ db, pages, facts, site, admission, options }: Context): Closure[] {
   // A staging site's robots.txt is not the one that search engines will read.
-  if (options.publicUrl !== undefined || !/crawlmap|googlebot|bingbot/i.test(facts.robots)) return;
+  if (options.publicUrl !== undefined || !/crawlmap|googlebot|bingbot/i.test(facts.robots)) return [];
   const others = AGENTS.map((agent) => ({ agent, robots: parseRobots(facts.robots, agent) })).filter(
     ({ robots }) => JSON.stringify(robots.rules) !== JSON.stringify(admission.robots.rules),
   );
   const found = new Findings();
+  let atHome: string | undefined;
   for (const key of others.length > 0 ? listedKeys(db, pages.run) : []) {
     const closed = others.filter(({ robots }) => robots.blockedBy(key) !== undefined);
     const [first] = closed;
-    if (first)
-      found.add(
-        closed.map(({ agent }) => `"${agent}"`).join(', '),
-        `${publicUrl(site, key)} (${first.robots.blockedBy(key)})`,
-      );
+    if (!first) continue;
+    const agents = closed.map(({ agent }) => `"${agent}"`).join(', ');
+    found.add(agents, `${publicUrl(site, key)} (${first.robots.blockedBy(key)})`);
+    if (key === facts.home) atHome = agents;
   }
-  for (const [agents, { count, example }] of found) {
-    warn(
-      `robots.txt closes ${plural(count, 'listed URL')} to ${agents}, such as ${example}. To leave them out, repeat that line in the group that crawlmap reads, or use --exclude.`,
-    );
-  }
+  return [...found].map(([agents, { count, example }]) => ({
+    // A site that names both engines and shuts out all others has closed nothing to them.
+    count: agents === '"*"' ? 0 : count,
+    hasHome: agents === atHome && agents !== '"*"',
+    message: `robots.txt closes ${plural(count, 'listed URL')} to ${agents}, such as ${example}. If that is meant, leave them out: repeat that line in the group that crawlmap reads, or use --exclude.`,
+  }));
 }
 
-/** Warns of listed URLs that robots.txt or a directive closes to search engines, though not to crawlmap. */
-export function warnOfClosedPages(context: Context): void {
-  const { db, pages, site, warn } = context;
-  warnOfRobots(context);
+function closedByDirectives({ db, pages, facts, site }: Context): Closure[] {
   const found = new Findings();
+  const atHome = new Set<string>();
   for (const [key, declared] of closedListed(db, pages.run))
-    for (const engine of enginesRefusing(declared, Date.now())) found.add(engine, publicUrl(site, key));
-  for (const [engine, { count, example }] of found) {
-    warn(
-      `${engine} alone is told not to index ${plural(count, 'listed URL')}, such as ${example}. To leave them out, say noindex to all robots, or use --unlisted.`,
-    );
-  }
+    for (const engine of enginesRefusing(declared, Date.now())) {
+      found.add(engine, publicUrl(site, key));
+      if (key === facts.home) atHome.add(engine);
+    }
+  return [...found].map(([engine, { count, example }]) => ({
+    count,
+    hasHome: atHome.has(engine),
+    message: `${engine} alone is told not to index ${plural(count, 'listed URL')}, such as ${example}. If that is meant, leave them out: say noindex to all robots, or use --unlisted.`,
+  }));
+}
+
+function noindexHome({ pages, urls, facts, admission }: Context): string | undefined {
+  const home = pages.get(urls.idOf(facts.home));
+  if (home?.reason !== 'noindex' || admission.unlisted(facts.home)) return undefined;
+  return `The homepage says noindex (${home.detail}), so search engines will drop it. If that is meant, give --unlisted ${shellWord(`${facts.home}$`)}.`;
+}
+
+/**
+ * Warns of pages that are closed to search engines. A few may be the owner's choice. The homepage, or as many as the
+ * guard would not let go, are an alarm.
+ */
+export function warnOfClosedPages(context: Context): void {
+  const { db, pages, urls, facts, warn } = context;
+  // A homepage that did not answer tonight has not shown whether it still says noindex.
+  if (pages.get(urls.idOf(facts.home))?.outcome === 'ok') alarm(context, 'noindex', noindexHome(context));
+  const closures = [...closedByRobots(context), ...closedByDirectives(context)];
+  const listed = closures.length > 0 ? countListed(db, pages.run) : 0;
+  const grave = closures.filter(({ count, hasHome }) => hasHome || isLargeLoss(count, listed));
+  alarm(context, 'closed', grave.map(({ message }) => message).join(' ') || undefined);
+  for (const closure of closures) if (!grave.includes(closure)) warn(closure.message);
 }
 
 /** A site that lets a visitor see no more than this many pages has shown only its door. */

@@ -7,6 +7,7 @@ import { parseRobots } from '../rules/robots.js';
 import { isOnHost, isSpellingOf, locator } from '../rules/scope.js';
 import type { PublicationRecord, PublishedFile } from '../store/publications.js';
 import { SIGNATURE } from '../version.js';
+import { alarm } from './cautions.js';
 import type { Workspace } from './workspace.js';
 
 /** Whether what was published has reached the site. */
@@ -19,12 +20,14 @@ export const isCopyOf = ({ digest }: PublishedFile, body: Buffer): boolean =>
   digestOf(body) === digest ||
   digestOf(Buffer.from(body.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === digest;
 
+const OTHER_VERSION = "it is another version of crawlmap's file";
+
 /** What the site serves in place of a published file. */
 export function describeStranger({ name }: PublishedFile, body: Buffer): string {
   const start = body.toString('latin1', 0, 500);
   if (/<!doctype html|<html/i.test(start)) return 'it is an HTML page';
   if (!name.endsWith('.xml')) return 'it differs from the published file';
-  return start.includes(SIGNATURE) ? "it is another version of crawlmap's file" : "it is somebody else's file";
+  return start.includes(SIGNATURE) ? OTHER_VERSION : "it is somebody else's file";
 }
 
 /** Those of the `Sitemap:` lines that a robots.txt lacks. */
@@ -57,24 +60,36 @@ async function faultOf(context: Context, key: string, index: PublishedFile): Pro
 const changedAt = ({ files }: PublicationRecord): number =>
   files.reduce((latest, file) => Math.max(latest, file.changedAt ?? 0), 0);
 
+const hasHadTime = (since: number): boolean => Date.now() - since >= GOES_LIVE_WITHIN_MS;
+
 /**
- * Whether the site serves the last publication, with a warning if not. Call it before publishing. Null if it is too
- * early to ask, or the files are served from a host that the crawl does not contact.
+ * Whether the site serves the last publication, with an alarm if not. Call it before publishing. Null if it is too
+ * early to tell, or the files are served from a host that the crawl does not contact.
  */
-export async function askIfLive(context: Context, { publications }: Workspace): Promise<boolean | null> {
+export async function askIfLive(context: Context, { publications, runs }: Workspace): Promise<boolean | null> {
   const { site, admission, budget } = context;
   const current = publications.get('current');
   const index = current?.files.find(({ name }) => name === INDEX_NAME);
-  if (!current || !index || budget?.aborted || Date.now() - changedAt(current) < GOES_LIVE_WITHIN_MS) return null;
+  const first = runs.history().findLast(({ outcome }) => outcome === 'published');
+  if (!current || !index || budget?.aborted || !hasHadTime(first?.activeAt ?? 0)) return null;
   const url = new URL(current.layout.sitemapUrl + INDEX_NAME);
   const key = locator(site)(url);
   const [refusal] = admission.refusal(key) ?? [];
   const isForbidden = refusal === 'robots.txt' || refusal === 'excluded';
-  if (!isOnHost(key) || !isSpellingOf(url, new URL(site.origin)) || isForbidden) return null;
+  if (!isOnHost(key) || !isSpellingOf(url, new URL(site.origin)) || isForbidden) {
+    // No later crawl could end it.
+    alarm(context, 'not live', undefined);
+    return null;
+  }
   const fault = await faultOf(context, key, index);
-  if (fault)
-    context.warn(
-      `The files published on ${minute(changedAt(current))} never went live at ${url.href}: ${fault}. Serve or deploy ${current.out}, and test it with crawlmap check.`,
-    );
-  return fault === undefined ? null : fault === null;
+  // While the latest files may be on their way, earlier ones will do. None at all will not.
+  if (fault === undefined || (fault === OTHER_VERSION && !hasHadTime(changedAt(current)))) return null;
+  alarm(
+    context,
+    'not live',
+    fault === null
+      ? undefined
+      : `The files published on ${minute(changedAt(current))} never went live at ${url.href}: ${fault}. Serve or deploy ${current.out}, and test it with crawlmap check.`,
+  );
+  return fault === null;
 }

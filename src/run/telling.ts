@@ -4,6 +4,7 @@ import { layoutFor } from '../output/indexes.js';
 import { keyWarning, runAfterPublish, tellIndexNow, tellWebhook } from '../output/notify.js';
 import { refuseTornLogin } from '../rules/login.js';
 import { siteName } from '../rules/scope.js';
+import { Alarms } from '../store/alarms.js';
 import { Notices } from '../store/notices.js';
 import type { Summary } from '../summary.js';
 import { type Lease, type Workspace, withWorkspace } from './workspace.js';
@@ -19,8 +20,20 @@ async function sendNotices({ db, publications }: Workspace, options: Options, su
 const hasNotices = ({ dryRun, indexnowKey }: Options, { publication }: Summary): boolean =>
   !dryRun && indexnowKey !== undefined && Boolean(publication);
 
-/** Tells IndexNow while the site's storage is open, unless a command has yet to deploy the key and the pages. */
+/** The webhook hears of an alarm when it begins. One that it did not accept is sent again by the next run. */
+async function tellAlarms({ db }: Workspace, options: Options, summary: Summary): Promise<void> {
+  const alarms = new Alarms(db);
+  summary.alarms = alarms.messages();
+  const untold = options.dryRun || options.webhook === undefined ? [] : alarms.untold();
+  if (untold.length === 0) return;
+  const refusal = await tellWebhook(options, summary.site, 'needs a look', untold.join('\n'));
+  if (refusal) summary.warnings.push(refusal);
+  else alarms.markTold();
+}
+
+/** Tells what needs the site's storage. IndexNow waits if a command has yet to deploy the key and the pages. */
 export async function tellChanges(workspace: Workspace, options: Options, summary: Summary): Promise<void> {
+  await tellAlarms(workspace, options, summary);
   const isFirst = options.indexnowKey !== undefined && (options.dryRun || !summary.changes);
   const warning = isFirst && keyWarning(summary.site, layoutFor(options, summary.site).sitemapUrl);
   if (warning) summary.warnings.push(warning);

@@ -62,7 +62,7 @@ const SETS = {
 };
 
 /** Each is a condition on the page `p` and on `old`, its state in another run. */
-const DIFFERENCES = {
+export const DIFFERENCES = {
   added: CHANGES.added,
   removed: CHANGES.removed,
   moved: CHANGES.moved,
@@ -71,17 +71,25 @@ const DIFFERENCES = {
   'newly-broken': CHANGES.newlyBroken,
 };
 
-export const isDifference = (set: string): set is keyof typeof DIFFERENCES => Object.hasOwn(DIFFERENCES, set);
+export type ChangeName = keyof typeof DIFFERENCES;
+
+export const isDifference = (set: string): set is ChangeName => Object.hasOwn(DIFFERENCES, set);
 
 export type FateSet = keyof typeof SETS;
 
 export interface Filter {
-  set: FateSet | keyof typeof DIFFERENCES;
+  set: FateSet | ChangeName;
   /** Names and statuses, in which `x` stands for any digit. Empty for all. */
   reasons: string[];
   /** The run that a difference is taken from. */
   base: number;
 }
+
+/** A condition on the row `p` for a filter's reasons, and its values. */
+export const reasonFilter = (reasons: string[]): [condition: string, values: string[]] => [
+  `(${reasons.map(() => 'p.reason GLOB ?').join(' OR ') || 'TRUE'})`,
+  reasons.map((reason) => reason.replace(/^(\d)xx$/, '$1??')),
+];
 
 /** The pages that link to a URL. */
 export interface Linkers {
@@ -158,12 +166,12 @@ export class Fates {
    * database cannot be closed until the iteration has ended.
    */
   *each({ set, reasons, base }: Filter): Generator<Fate> {
-    const globs = [...new Set(reasons)].map((reason) => reason.replace(/^(\d)xx$/, '$1??'));
+    const [hasReason, globs] = reasonFilter(reasons);
     if (isDifference(set)) findMoves(this.#db, this.#run, base);
     const select = this.#db.prepare<string[], Row>(
       `SELECT ${COLUMNS} FROM url u CROSS JOIN page p ON p.run = ${this.#run} AND p.url = u.id
          LEFT JOIN page old ON old.run = ${base} AND old.url = p.url
-       WHERE ${isDifference(set) ? DIFFERENCES[set] : SETS[set]} AND (${globs.map(() => 'p.reason GLOB ?').join(' OR ') || 'TRUE'})
+       WHERE ${isDifference(set) ? DIFFERENCES[set] : SETS[set]} AND ${hasReason}
        ORDER BY u.key`,
     );
     for (const row of select.raw().iterate(...globs)) yield toFate(row);

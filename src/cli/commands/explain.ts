@@ -102,7 +102,7 @@ function registerExport(program: Command): void {
     async (url: string, { json = false, ...given }: OutputFlags) => {
       const options = checkOptions(exportSchema, given);
       const records = (await import('../../explain/export.js')).exportUrls(url, options);
-      await (await import('../explain/export.js')).printRecords(records, json);
+      await (await import('../explain/export.js')).printRecords(records, json, options.days !== undefined);
     },
   );
 }

@@ -24,16 +24,20 @@ const CHUNK_LENGTH = 65_536;
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 export function cell(value: UrlRecord[keyof UrlRecord]): string {
-  if (typeof value !== 'string') return value === null ? '' : String(value);
+  if (typeof value !== 'string') return String(value ?? '');
   const text = value.replaceAll('\n', ' ').replace(FORMULA, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-const csvLine = (record: UrlRecord): string => COLUMNS.map((name) => cell(record[name])).join(',');
-
 /** Streams CSV or JSON lines to stdout, no faster than they are read. Nothing is written before the first record. */
-export async function printRecords(records: AsyncIterable<UrlRecord>, json: boolean): Promise<void> {
-  let chunk = json ? '' : `${COLUMNS.join(',')}\n`;
+export async function printRecords(
+  records: AsyncIterable<UrlRecord>,
+  json: boolean,
+  areChanges: boolean,
+): Promise<void> {
+  const columns = areChanges ? ([...COLUMNS, 'change', 'changedAt'] as const) : COLUMNS;
+  const csvLine = (record: UrlRecord): string => columns.map((name) => cell(record[name])).join(',');
+  let chunk = json ? '' : `${columns.join(',')}\n`;
   for await (const record of records) {
     chunk += `${json ? JSON.stringify(record) : csvLine(record)}\n`;
     if (chunk.length < CHUNK_LENGTH) continue;

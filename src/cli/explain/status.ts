@@ -1,5 +1,5 @@
 import type { SiteStatus } from '../../explain/status.js';
-import { cellsOf, HEADINGS } from '../../explain/status-page.js';
+import { cellsOf, HEADINGS, runCellsOf } from '../../explain/status-page.js';
 import { minute } from '../../output/report/wording.js';
 import { columns } from '../columns.js';
 
@@ -16,6 +16,14 @@ function remarks({ lastRun, problems, warnings, publishedAt, report }: SiteStatu
 }
 
 export function statusText(sites: SiteStatus[]): string {
-  const [heading, ...lines] = columns([HEADINGS, ...sites.map(cellsOf)], [3, 5]);
-  return [heading, ...sites.flatMap((site, i) => [lines[i], ...remarks(site).map((text) => `  ${text}`)])].join('\n');
+  const rows = sites.map((site) => [cellsOf(site), ...runCellsOf(site)]);
+  const lines = columns([HEADINGS, ...rows.flat()], [3, 5]);
+  return [
+    lines.shift(),
+    ...sites.flatMap((site) => [
+      lines.shift(),
+      ...remarks(site).map((text) => `  ${text}`),
+      ...lines.splice(0, site.runs.length),
+    ]),
+  ].join('\n');
 }

@@ -22,6 +22,8 @@ export interface SiteState {
   published: InPlace | undefined;
   /** The newest first. */
   history: Run[];
+  /** Why the site needs a look, however the run ended. */
+  alarms: string[];
   /** Which crawl the rest of the page describes, if it is not this ending's own. */
   shows?: string | undefined;
 }
@@ -32,9 +34,11 @@ export const END_OF_TOP = '<!--crawl-->';
 /** What stands between two of these tells the changes of a run, and goes when the top tells of another. */
 export const AROUND_NEWS = '<!--news-->';
 
-export function reportTop({ ending, published, history, shows }: SiteState): string {
+export function reportTop({ ending, published, history, alarms, shows }: SiteState): string {
   const name = readable(ending.site.replace(/^https?:\/\/|\/$/g, ''));
-  const { label, tone, heading, lines } = stateOf(ending, published);
+  const state = stateOf(ending, published);
+  const { heading, lines } = state;
+  const [label, tone] = alarms.length > 0 ? [`${state.label}, needs a look`, 'bad'] : [state.label, state.tone];
   const effort =
     isSummary(ending) &&
     ` · ${plural(ending.requests, 'request')} in ${ending.seconds.toFixed(1)} s${ending.resumed ? ', resumed' : ''}`;
@@ -49,13 +53,17 @@ export function reportTop({ ending, published, history, shows }: SiteState): str
 <main>${
     due !== undefined &&
     html`<div class="verdict warn" data-due="${due}" hidden><h2>This report is out of date</h2><p>Going by the earlier runs, another was due by ${minute(due)}. See <code>crawlmap status</code>.</p></div>`
-  }${heading && html`<div class="verdict ${tone}"><h2>${heading}</h2>\n${paragraphs}</div>`}`.source;
+  }${
+    alarms.length > 0 &&
+    html`<div class="verdict bad" id="alarms"><h2>Search engines may be missing this site</h2>${alarms.map((alarm) => html`<p>${alarm}</p>`)}</div>`
+  }${heading && html`<div class="verdict ${state.tone}"><h2>${heading}</h2>\n${paragraphs}</div>`}`.source;
 }
 
-function findings({ ending, history }: SiteState, view: View): Part {
+function findings({ ending, history, alarms }: SiteState, view: View): Part {
   const summary = isSummary(ending) ? ending : undefined;
   const news = view.tally.changes;
   const lists = [...(news ? changesSection(view, news, view.isPublished) : []), ...listsOf(view)];
+  const warnings = summary?.warnings.filter((warning) => !alarms.includes(warning)) ?? [];
   const edge = new Markup(AROUND_NEWS);
   const places = [
     { id: 'kinds', name: 'Kinds' },
@@ -65,7 +73,7 @@ function findings({ ending, history }: SiteState, view: View): Part {
     { id: 'urls', name: 'All URLs' },
   ];
   return html`${figures(view, news, !view.isPublished)}
-<div class="pair">${edge}${summary && whatChanged(view, news, !view.isPublished)}${edge}${attention(view, summary?.warnings ?? [], ending.outcome === 'published')}</div>
+<div class="pair">${edge}${summary && whatChanged(view, news, !view.isPublished)}${edge}${attention(view, warnings, ending.outcome === 'published' && alarms.length === 0)}</div>
 <nav aria-label="Sections">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
 ${kindsCard(view)}${lists.map(({ markup }) => markup)}
 ${historyChart(history)}<div class="pair">${reasonChart(view)}${depthChart(view)}</div>

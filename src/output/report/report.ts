@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { Alarms } from '../../store/alarms.js';
 import type { Db } from '../../store/database.js';
 import { hasPages } from '../../store/fates.js';
 import type { OutlineOf } from '../../store/outline.js';
@@ -25,7 +26,7 @@ function siteStateOf({ db }: ReportPlace, ending: Ending, shows?: string): SiteS
   const runs = new Runs(db);
   const current = new Publications(db).get('current');
   const published = current && { listed: current.listed, at: runs.get(current.run)?.activeAt };
-  return { ending, published, history: runs.history(), shows };
+  return { ending, published, history: runs.history(), alarms: new Alarms(db).messages(), shows };
 }
 
 /** One crawl as the report shows it. Undefined if storage does not hold it. */

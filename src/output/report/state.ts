@@ -46,7 +46,7 @@ export function stateOf(ending: Ending, published: InPlace | undefined): State {
       return state(
         'unfinished',
         'warn',
-        'The run that began then has not ended',
+        'This run has not ended',
         'It is still going on, or it was killed. If it was killed, the same command goes on from where it was.',
         stays,
       );
@@ -81,11 +81,6 @@ export function stateOf(ending: Ending, published: InPlace | undefined): State {
     default:
       if (ending.afterPublishError)
         return state('not deployed', 'bad', 'The command after publishing failed', ending.afterPublishError);
-      return {
-        lines: [],
-        ...(ending.wasLive === false
-          ? { label: 'published, not live', tone: 'warn' }
-          : { label: 'published', tone: 'good' }),
-      };
+      return { label: 'published', tone: 'good', lines: [] };
   }
 }
