@@ -26,12 +26,12 @@ export const byReason = (counts: Partial<Record<string, number>>): string =>
     .map(([reason, urls = 0]) => `${reason}: ${count(urls)}`)
     .join(', ');
 
-/** What became of a kind's URLs. */
-export const fatesOf = ({ listed, waiting, reasons }: UrlKind): string =>
-  byReason({
-    ...(listed > 0 && { listed }),
-    ...(waiting > 0 && { waiting }),
-    ...Object.fromEntries(reasons.map(({ reason, urls }) => [reason, urls])),
-  });
-
-export const kindLine = (kind: UrlKind): string => `${readable(kind.name)} (${fatesOf(kind)})`;
+/** What became of a kind's URLs, such as "60 listed; 158 left out: view, 404". */
+export const kindLine = ({ name, listed, leftOut, waiting, reasons }: UrlKind): string =>
+  `${readable(name)} (${[
+    listed > 0 && `${count(listed)} listed`,
+    leftOut > 0 && `${count(leftOut)} left out: ${reasons.map(({ reason }) => reason).join(', ')}`,
+    waiting > 0 && `${count(waiting)} waiting`,
+  ]
+    .filter(Boolean)
+    .join('; ')})`;

@@ -1,6 +1,7 @@
-import { readable, sizeOfKind } from '../output/report/wording.js';
+import { phraseOf, readable, shellWord, sizeOfKind, sortReasons, uncheckedText } from '../output/report/wording.js';
 import type { BrokenLink, Changes, Publication, Summary, UrlKind, Written } from '../summary.js';
 import { count, plural } from '../wording.js';
+import { columns } from './columns.js';
 import type { OutputFlags } from './options.js';
 import { byReason, examples, kindLine, section } from './sections.js';
 import { complain, print, printJson } from './terminal.js';
@@ -59,6 +60,33 @@ function kindLines({ kinds }: Summary): string[] {
       ];
 }
 
+function leftOutLines({ leftOut }: Summary): string[] {
+  const { pages, besides } = sortReasons(leftOut);
+  const rows = pages.map(([reason, urls]) => [count(urls), phraseOf(reason)]);
+  return [...columns(rows, [0]), ...(besides ? [`${pages.length > 0 ? 'besides' : 'only'} ${besides}`] : [])];
+}
+
+function patternLines(patterns: Summary['traps']): string[] {
+  const more = patterns.length - KINDS_NAMED;
+  return [
+    ...patterns.slice(0, KINDS_NAMED).map(({ pattern, urls }) => `${readable(pattern)} (${plural(urls, 'URL')})`),
+    ...(more > 0 ? ['… and more, which the report names'] : []),
+  ];
+}
+
+function brokenLines({ broken, unchecked }: Summary): string[] {
+  const lines = examples(broken, brokenLink);
+  if (unchecked === 0) return lines;
+  return [...lines, `${broken.count > 0 ? 'there may be more:' : 'none found, but'} ${uncheckedText(unchecked)}`];
+}
+
+function reviewLines({ doubts, site, outcome }: Summary): string[] {
+  const command = `crawlmap review ${shellWord(site)}${outcome === 'published' ? '' : ' --latest'}`;
+  return doubts > 0
+    ? [`${plural(doubts, 'doubtful case')}, where a real page may be left out: see the report, or ${command}`]
+    : [];
+}
+
 function fileLines({ files, written, replaced }: Publication, robotsMissing: string[]): string[] {
   const shown = files.length > 5 ? [...files.slice(0, 4), `… and ${count(files.length - 4)} more`] : files;
   return [
@@ -75,13 +103,12 @@ function fileLines({ files, written, replaced }: Publication, robotsMissing: str
 }
 
 export function summaryText(summary: Summary): string {
-  const { site, listed, leftOut, broken, traps, changes, publication, report, failing, orphans } = summary;
+  const { site, listed, traps, unread, changes, publication, report, failing, orphans } = summary;
   const effort = `${plural(summary.requests, 'request')} in ${summary.seconds.toFixed(1)} s${summary.resumed ? ', resumed' : ''}`;
   const notes = [
     failing > 0 && `${count(failing)} failing but kept for now`,
     orphans > 0 && `${count(orphans)} not linked from the site's pages`,
   ];
-  const reasons = byReason(leftOut);
   return [
     publication
       ? `Published ${plural(listed, 'URL')} for ${site} (${effort})`
@@ -92,13 +119,12 @@ export function summaryText(summary: Summary): string {
       'Of those',
       notes.filter((note) => note !== false),
     ),
-    ...section('Left out', reasons ? [reasons] : []),
+    ...section('Left out', leftOutLines(summary)),
     ...section('Kinds', kindLines(summary)),
-    ...section(
-      'Traps cut',
-      traps.map(({ pattern, urls }) => `${pattern} (${plural(urls, 'URL')}; --allow overrules this)`).slice(0, 20),
-    ),
-    ...section('Broken', examples(broken, brokenLink)),
+    ...section('Traps', patternLines(traps)),
+    ...section('Not read', patternLines(unread)),
+    ...section('Broken', brokenLines(summary)),
+    ...section('Review', reviewLines(summary)),
     ...(changes ? changeLines(changes, summary) : []),
     ...section(
       'Guard',

@@ -36,11 +36,18 @@ function count(db: Db, crawls: Crawls, crawl: Crawl, options: Adjustments): Kind
   );
   const stored = isTrial ? undefined : storedSummary(new Runs(db), run.id)?.kindTally;
   if (stored) return { ...stored, trial: null };
-  const outline = new Outline(db, { run: run.id, base: baseOf(db, crawls, crawl), isUnfinished });
-  const trial = isTrial ? tryOptions(db, crawl, outline, options) : null;
+  const base = baseOf(db, crawls, crawl);
+  const outline = new Outline(db, { run: run.id, base, isUnfinished });
+  const trial = isTrial ? tryOptions(db, crawl, outline, options, base !== undefined) : null;
   const { kinds, smaller, hosts } = tallyKinds(facts.site, fates, outline, takeCensus(outline));
   return { kinds, smaller, hosts, trial };
 }
+
+/** What a reader should know of the crawl that is explained. */
+export const notesOn = ({ later }: Crawls, crawl: Crawl): string[] => [
+  ...(crawl.isUnfinished ? [UNFINISHED] : []),
+  ...(later && later !== crawl ? [`--latest shows ${crawlName(stampOf(later))}.`] : []),
+];
 
 /** The kinds of URL of the site that an address belongs to. It reads storage alone. */
 export async function kinds(address: string, options: KindsOptions = {}): Promise<SiteKinds> {
@@ -48,16 +55,11 @@ export async function kinds(address: string, options: KindsOptions = {}): Promis
   return withStoredSite(address, { storage, config }, ({ db }) => {
     const crawls = crawlsIn(db, { held, latest });
     const crawl = needCrawl(crawls);
-    const { later } = crawls;
-    const notes = [
-      ...(crawl.isUnfinished ? [UNFINISHED] : []),
-      ...(later && later !== crawl ? [`--latest shows ${crawlName(stampOf(later))}.`] : []),
-    ];
     return {
       site: crawl.facts.site.publicBase,
       crawl: stampOf(crawl),
       ...count(db, crawls, crawl, adjustments),
-      notes,
+      notes: notesOn(crawls, crawl),
     };
   });
 }

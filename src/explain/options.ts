@@ -85,6 +85,8 @@ export const adjustingShape = {
   maxDepth,
 };
 
+export const reviewSchema = z.strictObject(crawlShape);
+
 export const kindsShape = crawlShape;
 export const kindsSchema = z.strictObject({ ...kindsShape, ...adjustingShape });
 
@@ -94,6 +96,7 @@ export const checkSchema = z.strictObject({ ...lookupShape, timeout, proxy, user
 export type StatusOptions = z.input<typeof statusSchema>;
 export type WhyOptions = z.input<typeof whySchema>;
 export type ExportOptions = z.input<typeof exportSchema>;
+export type ReviewOptions = z.input<typeof reviewSchema>;
 export type KindsOptions = z.input<typeof kindsSchema>;
 export type CheckOptions = z.input<typeof checkSchema> & { signal?: AbortSignal | undefined };
 export type Adjustments = z.output<z.ZodObject<typeof adjustingShape>>;

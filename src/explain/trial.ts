@@ -1,3 +1,4 @@
+import { leewayOf } from '../output/kinds/leeway.js';
 import { isGuess } from '../output/report/wording.js';
 import { compilePatterns } from '../rules/robots.js';
 import { bareHost, isOnHost, publicUrl } from '../rules/scope.js';
@@ -30,6 +31,8 @@ export interface Trial {
   undecided: number;
   /** `maxPages` is below the number of requests, and which pages it would cut is not known. */
   isCapped: boolean;
+  /** So many published URLs would go that the first such crawl needs `force`. */
+  needsForce: boolean;
 }
 
 /** Gives a URL's verdict under the options, or `undecided`. */
@@ -81,8 +84,10 @@ function mergeUrls(outline: Outline, urls: Urls, names: string[], course: Course
 }
 
 /** Changes `outline` to what it would be with the options, and tells the difference. */
-export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adjustments): Trial {
+export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adjustments, hasBase: boolean): Trial {
   const { site } = crawl.facts;
+  const isPublished = crawl.run.outcome === 'published';
+  let leeway = leewayOf(outline, isPublished, hasBase) ?? Number.POSITIVE_INFINITY;
   const sample = (): Sample<string> => ({ count: 0, first: [] });
   const trial = {
     listed: 0,
@@ -127,7 +132,10 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
     }
     if (outline.has(id, MARK.requested)) requested++;
     if (wasListed[id]) trial.listedBefore++;
-    if (wasListed[id] && verdict !== 'listed') note(trial.removed, key);
+    if (wasListed[id] && verdict !== 'listed') {
+      note(trial.removed, key);
+      if (isPublished || !outline.has(id, MARK.added)) leeway--;
+    }
     if (verdict !== 'listed') return;
     trial.listed++;
     if (!wasListed[id]) note(trial.added, key);
@@ -137,5 +145,5 @@ export function tryOptions(db: Db, crawl: Crawl, outline: Outline, options: Adju
   for (const [id, twin] of crawl.fates.targets('duplicate', 'view'))
     if (isGuess(outline.verdictOf(id) ?? '') && wasListed[twin] && outline.verdictOf(twin) !== 'listed')
       trial.undecided++;
-  return { ...trial, isCapped: requested > (options.maxPages ?? requested) };
+  return { ...trial, isCapped: requested > (options.maxPages ?? requested), needsForce: leeway < 0 };
 }

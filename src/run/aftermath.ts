@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { doubtsAmong } from '../output/kinds/guesses.js';
 import { type StoredSummary, storedSummary } from '../output/kinds/stored.js';
 import type { ReportPlace } from '../output/report/report.js';
 import type { Halt } from '../output/report/state.js';
@@ -60,6 +61,7 @@ export async function recordSummary(
     if (view) {
       const { kinds, smaller, hosts } = view.kinds;
       kindTally = { kinds, smaller, hosts };
+      summary.doubts = doubtsAmong(view.guesses);
       summary.kinds = { count: kinds.length + smaller.kinds, first: kinds.slice(0, KINDS_IN_SUMMARY) };
     }
     await writeReport(place, summary, view);

@@ -1,5 +1,5 @@
-import type { LastmodSource, Outcome, Reason } from '../model.js';
-import type { Db, Statement } from './database.js';
+import type { Differs, LastmodSource, Outcome, Reason } from '../model.js';
+import { type Db, fromJson, type Statement } from './database.js';
 import { StoredLinks } from './links.js';
 import { findMoves } from './moves.js';
 import { CHANGES, redirectAt, startsRedirects, TROUBLES } from './tally.js';
@@ -90,6 +90,15 @@ export const reasonFilter = (reasons: string[]): [condition: string, values: str
   `(${reasons.map(() => 'p.reason GLOB ?').join(' OR ') || 'TRUE'})`,
   reasons.map((reason) => reason.replace(/^(\d)xx$/, '$1??')),
 ];
+
+export interface Guessed {
+  id: number;
+  key: string;
+  reason: Reason;
+  /** Of its kind, if the whole kind was passed over. */
+  pattern: string | null;
+  differs: Differs | undefined;
+}
 
 /** The pages that link to a URL. */
 export interface Linkers {
@@ -217,6 +226,17 @@ export class Fates {
        WHERE p.run = ${this.#run} AND p.reason = 'trap' GROUP BY 1`,
     );
     return new Map(select.raw().all());
+  }
+
+  /** The URLs that are left out on a guess, but for actions that no link gives a name. The database is busy until the last is read. */
+  *guessed(): Generator<Guessed> {
+    const select = this.#db.prepare<[], [number, string, Reason, string | null, string | null]>(
+      `SELECT p.url, u.key, p.reason, iif(p.reason IN ('trap', 'not read'), p.detail, NULL), p.served -> 'differs'
+       FROM page p CROSS JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND p.idle_since IS NULL
+         AND (p.reason IN ('view', 'duplicate', 'blank', 'soft 404', 'trap', 'not read') OR (p.reason = 'action' AND p.served ->> 'isNamed'))`,
+    );
+    for (const [id, key, reason, pattern, differs] of select.raw().iterate())
+      yield { id, key, reason, pattern, differs: differs === null ? undefined : fromJson<Differs>(differs) };
   }
 
   /** The id of the page that comes after the first `pages`, unless there are no more. */

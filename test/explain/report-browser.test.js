@@ -12,13 +12,19 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
   test('it counts what the summary counts, and names what is to be mended', async () => {
     const summary = await mixed();
     const page = await open(summary);
-    const leftOut = Object.values(summary.leftOut).reduce((sum, urls) => sum + urls);
+    const { 'off-site': away, sitemap, ...pages } = summary.leftOut;
+    const leftOut = Object.values(pages).reduce((sum, urls) => sum + urls);
     expect(await rowsOf(page, '.figure b')).toEqual([summary.listed, leftOut, 3, 1].map(String));
-    expect((await rowsOf(page, '#reasons li')).sort()).toEqual(
-      Object.entries(summary.leftOut)
-        .map((pair) => pair.join(' '))
-        .sort(),
+    const bars = await page.$$eval('#reasons li', (items) =>
+      items.map((item) => [item.querySelector('a').dataset.show, Number(item.querySelector('b').textContent)]),
     );
+    expect(Object.fromEntries(bars)).toEqual(pages);
+    expect(await rowsOf(page, '#reasons li')).toContain('forbidden by robots.txt 1');
+    expect([away, sitemap, await page.textContent('#reasons .note')]).toEqual([
+      1,
+      1,
+      'Besides these: 1 link to other sites, and 1 file such as pictures and feeds.',
+    ]);
     expect(await rowsOf(page, '#depth li')).toEqual(['homepage 1', '1 click 7', '2 clicks 2', 'orphans 1']);
     expect(await rowsOf(page, '#broken tbody tr')).toEqual([
       '/gone 404 / /docs/ /docs/guide/start',
@@ -48,7 +54,7 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
     await page.keyboard.press('/');
     await page.keyboard.type('MANUAL the');
     expect(await shownUrls(page)).toEqual(['/docs/']);
-    for (const words of ['café', 'caf%c3%a9', 'brûlée']) {
+    for (const words of ['café', 'caf%c3%a9', 'brûlée', '"Crème brûlée"', '„crème brûlée“', '« Crème brûlée »']) {
       await page.fill('#search', words);
       expect(await shownUrls(page)).toEqual(['/café']);
     }
@@ -161,6 +167,11 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
       ['/twin-again', '#rows'],
       ['/tmp/a', '#rows'],
       ['/hidden', '#rows'],
+      ['/admin/never', '#unseen'],
+      ['/tmp/never', '#unseen'],
+      ['/tags/never', '#unseen'],
+      ['/landing/', '#unseen'],
+      ['/docs', '#unseen'],
       ['/unlinked', '#unseen'],
     ]) {
       await page.fill('#search', site.url(path));
@@ -168,6 +179,7 @@ describe.skipIf(!CHROMIUM)('report.html in Chromium', () => {
         (await command(['why', site.url(path), '--storage', place.storage, '--json'])).stdout,
       );
       expect((await rowsOf(page, `${where} .advice`)).map((text) => text.replace(/ Copy$/, ''))).toEqual([advice]);
+      expect(advice.includes('--seed'), path).toBe(path === '/unlinked');
       if (/twin|unlinked/.test(path)) options.push(...wordsOf(await page.textContent(`${where} .advice code`)));
     }
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportUrls, rollback, write } from '../../dist/index.js';
-import { command, project } from '../support/run.js';
+import { command, project, startCommand } from '../support/run.js';
 import { html, times } from '../support/server.js';
 import { CHROMIUM } from './browser.js';
 import { reports, rowsOf, shownUrls, wordsOf } from './in-browser.js';
@@ -28,6 +28,8 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     await page.getByLabel("Don't list /t?id=*", { exact: true }).check();
     await page.getByLabel("Don't list /t?id=*&quote=*").check();
     expect((await choice())[0]).toBe('13 URLs would be listed, in place of 37.');
+    expect(await page.textContent('#force')).toContain('give --force once');
+    expect((await command(wordsOf(await page.textContent('#trial')).slice(1))).stdout).toContain('give --force once');
     await page.click('#untick');
     await page.getByLabel("Don't list /t?id=*&quote=*").check();
     await page.getByLabel("Don't list /member/*").check();
@@ -45,6 +47,56 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     );
     await command([site.url(), ...place.flags, '--force', ...wordsOf(options)]);
     expect(place.listed()).toEqual(['/', ...threads, ...actions].sort());
+  });
+
+  test('--force is asked for exactly where the guard would object', async () => {
+    const kinds = { a: 4, b: 5, c: 10 };
+    const paths = Object.entries(kinds).flatMap(([name, pages]) => times(pages, (i) => `/${name}/${i}`));
+    const [site, place] = [await siteOf(paths), project()];
+    const asks = async (summary, name) => {
+      const page = await open(summary);
+      await page.getByLabel(`Don't list /${name}/*`).check();
+      return (await page.textContent('#force')) !== '';
+    };
+    expect(await asks(await place.crawl(site, { dryRun: true }), 'c')).toBe(false);
+    const summary = await place.crawl(site);
+    expect([await asks(summary, 'a'), await asks(summary, 'b')]).toEqual([false, true]);
+    const holds = async (name) => (await place.crawl(site, { dryRun: true, unlisted: [`/${name}/*`] })).held !== null;
+    expect([await holds('a'), await holds('b')]).toEqual([false, true]);
+  });
+
+  test('the panel of options covers no row that has the focus', async () => {
+    const paths = [...'abcdefghijkl'].flatMap((name) => times(2, (i) => `/${name}.php?${name}=${i}`));
+    const page = await open(await project().crawl(await siteOf(paths)), { viewport: { width: 1280, height: 800 } });
+    await page.locator('.tick input').first().focus();
+    const covered = [];
+    for (let i = 0; i < 20; i++) {
+      if (i % 3 === 0) await page.keyboard.press('Space');
+      covered.push(
+        await page.evaluate(() => {
+          const [row, panel] = [document.activeElement.closest('tr'), document.getElementById('choice')];
+          return row.getBoundingClientRect().bottom > panel.getBoundingClientRect().top;
+        }),
+      );
+      await page.keyboard.press('Tab');
+    }
+    expect(covered).toEqual(times(20, () => false));
+  });
+
+  test('a run that is killed leaves a report that says so, and a failing page has the pages that link it', async () => {
+    const [site, place] = [await flatSite(5), project()];
+    await command([site.url(), ...place.flags]);
+    Object.assign(site.pages, { '/p/0': { status: 403, body: 'No' }, '/p/1': ['/p/0'] });
+    const summary = JSON.parse((await command([site.url(), ...place.flags, '--json'])).stdout);
+    const { child, done } = startCommand([site.url(), ...place.flags]);
+    site.pages['/p/2'] = () => child.kill('SIGKILL') && null;
+    await done;
+    const page = await open(summary);
+    expect(await rowsOf(page, '.outcome.warn, .verdict:visible h2, #news')).toEqual([
+      'unfinished',
+      'This run has not ended',
+    ]);
+    expect(await rowsOf(page, '#failing td:last-child')).toEqual(['/ /p/1']);
   });
 
   test('a held run has true totals, its losses by kind, its moves apart, and each list whole', async () => {
@@ -145,5 +197,14 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await page.getByRole('link', { name: site.url() }).click();
     expect(await page.textContent('h2:visible')).toBe('The guard held this run back');
+
+    site.pages['/'] = html('/', [], '<meta name="robots" content="noindex">');
+    await place.crawl(site, { force: true });
+    await command(['status', '--storage', place.storage, '--html', `${report}.2.html`]);
+    for (const width of [720, 1280]) {
+      const wide = await open({ report: `${report}.2.html` }, { viewport: { width, height: 800 } });
+      const spills = await wide.$$eval('td', (cells) => cells.filter((td) => td.scrollWidth > td.clientWidth).length);
+      expect([await wide.textContent('.badge'), spills]).toEqual(['published, needs a look', 0]);
+    }
   });
 });

@@ -7,6 +7,7 @@ import {
   exportSchema,
   kindsSchema,
   kindsShape,
+  reviewSchema,
   statusSchema,
   whySchema,
 } from '../../explain/options.js';
@@ -69,6 +70,18 @@ function registerKinds(program: Command): void {
   });
 }
 
+function registerReview(program: Command): void {
+  const does = 'the guesses that are most likely wrong, each beside the page that stands in for it';
+  about(program, 'review', { does, url: 'the site', json: 'the guesses as one JSON object' }, reviewSchema.shape)
+    .option('--all', 'show the less doubtful ones in full too')
+    .action(async (url: string, { json, all = false, ...given }: OutputFlags & { all?: boolean }) => {
+      const options = checkOptions(reviewSchema, given);
+      const result = await (await import('../../explain/review.js')).review(url, options);
+      if (json) printJson(result);
+      else print((await import('../explain/review.js')).reviewText(result, all));
+    });
+}
+
 function registerCheck(program: Command): void {
   const does = 'whether the site serves what was published, and robots.txt names it; exit 1 if not';
   about(program, 'check', { does, url: 'the site', json: 'the result as one JSON object' }, checkSchema.shape).action(
@@ -109,6 +122,6 @@ function registerExport(program: Command): void {
 
 /** The commands that change nothing. */
 export function register(program: Command): void {
-  for (const registerOne of [registerKinds, registerWhy, registerExport, registerCheck, registerStatus])
+  for (const registerOne of [registerKinds, registerReview, registerWhy, registerExport, registerCheck, registerStatus])
     registerOne(program);
 }

@@ -1,6 +1,7 @@
 import { crawlName } from '../../explain/crawls.js';
 import type { SiteKinds } from '../../explain/kinds.js';
 import type { Trial } from '../../explain/trial.js';
+import { FORCE_ONCE } from '../../output/kinds/leeway.js';
 import { alsoSelectsText, readable, relationOf, shellWord } from '../../output/report/wording.js';
 import type { UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
@@ -53,12 +54,14 @@ function trialLines({
   unreachable,
   undecided,
   isCapped,
+  needsForce,
 }: Trial): string[] {
   const fewer = spared > 0 ? `, with ${count(spared)} fewer fetched` : '';
   const orphans = `Nothing would lead to ${plural(unreachable.count, 'listed page')} any more. This storage keeps them as orphans, but new pages like them would not be found. --unlisted follows the links that --exclude does not.`;
   return [
     '',
     `With these options ${plural(listed, 'URL')} would be listed, in place of ${count(listedBefore)}${fewer}.`,
+    ...(needsForce && listed > 0 ? [FORCE_ONCE] : []),
     ...section('Removed', examples(removed, String)),
     ...section('Added', examples(added, String)),
     ...section(

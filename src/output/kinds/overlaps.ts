@@ -11,6 +11,8 @@ export interface Cell {
   selectedBy: number[];
   urls: number;
   listed: number;
+  /** Those of `listed` that the publication before did not have. */
+  added: number;
   requested: number;
   /** Left out by a guess of crawlmap's, which `--allow` overrules. */
   guessed: number;
@@ -39,7 +41,7 @@ export function cellsOf(outline: Outline, { counted, places }: Census, shown: Co
   const cells = new Map<string, Cell>();
   function cellFor(kind: number, selectedBy: number[]): Cell {
     const name = `${kind} ${selectedBy}`;
-    const cell = cells.get(name) ?? { kind, selectedBy, urls: 0, listed: 0, requested: 0, guessed: 0 };
+    const cell = cells.get(name) ?? { kind, selectedBy, urls: 0, listed: 0, added: 0, requested: 0, guessed: 0 };
     if (selectedBy.length > 0) cells.set(name, cell);
     return cell;
   }
@@ -52,6 +54,7 @@ export function cellsOf(outline: Outline, { counted, places }: Census, shown: Co
     const cell = cellFor(rank, tried);
     for (const [verdict, { urls }] of kind.fates) add(cell, verdict, urls);
     cell.requested += kind.requested;
+    cell.added += kind.added;
     return undefined;
   });
   const sort: Visitor = (id, key, verdict) => {
@@ -63,6 +66,7 @@ export function cellsOf(outline: Outline, { counted, places }: Census, shown: Co
       doubt.last = cellFor(doubt.rank, selectedBy);
     add(doubt.last, verdict, 1);
     if (outline.has(id, MARK.requested)) doubt.last.requested++;
+    if (outline.has(id, MARK.added)) doubt.last.added++;
   };
   for (const [first, last] of stretchesOf(counted.filter((_, place) => doubts[place]))) outline.each(sort, first, last);
   return [...cells.values()];

@@ -12,7 +12,7 @@ export interface Case {
   target: string | null;
 }
 
-/** A sentence, and the option that ends it. In both, `{exact}`, `{url}`, `{host}`, `{root}` and `{evidence}` are filled in. */
+/** A sentence, and the option that ends it. In both, `{exact}`, `{url}`, `{host}`, `{root}`, `{evidence}` and `{target}` are filled in. */
 type Advice = [text: string, option?: string];
 
 const overrule = (claim: string): Advice => [`If ${claim}, crawl with`, '--allow {exact}'];
@@ -77,6 +77,7 @@ export const ADVICE: Record<NamedReason | 'status', Advice> & Record<string, Adv
     'Link to it from a listed page. If only scripts link to it, --render may find it. Or crawl with',
     '--seed {url}',
   ],
+  misspelt: ['Nothing, if you mean {target}, which is listed. If it is another page, link to it from a listed one.'],
   'canonical: elsewhere': [
     "Change the page's canonical link. If this is a staging copy of that site, give its address with --public-url.",
   ],
@@ -85,25 +86,44 @@ export const ADVICE: Record<NamedReason | 'status', Advice> & Record<string, Adv
   'unlisted: include': ['To list it too, crawl with', '--include {exact}'],
 };
 
+/** The pattern that selects one URL alone. The report's script has this function too. */
+export const exactPattern = (key: string): string => `${key.replaceAll('*', '%2A').replaceAll('$', '%24')}$`;
+
 /** The report's script has this function too, so it is given all that it uses. */
 export const advise = (
   table: typeof ADVICE,
-  quote: typeof shellWord,
+  [quote, exact]: [typeof shellWord, typeof exactPattern],
   fate: string,
   { site, key, evidence, target }: Case,
 ): string[] => {
   const cause = /^(?!\/|\*).*(include|max-depth|max-pages)/.exec(evidence ?? '')?.[1];
   const variant = cause ?? (target !== null && !target.startsWith(site.folder) ? 'elsewhere' : '');
   const values: Record<string, string> = {
-    exact: `${key.replaceAll('*', '%2A').replaceAll('$', '%24')}$`,
+    exact: exact(key),
     url: site.origin + key,
     host: key.split('/')[2] ?? '',
     root: `${site.origin}/`,
     evidence: evidence ?? '',
+    target: site.publicBase + target?.slice(site.folder.length),
   };
   const advice = table[`${fate}: ${variant}`] ?? table[fate] ?? table.status;
   return (advice as string[]).map((part) => part.replace(/\{(\w+)\}/g, (_, name) => quote(values[name] as string)));
 };
 
-export const adviceFor = (fate: Reason | 'listed' | 'waiting' | 'unseen', url: Case): string =>
-  advise(ADVICE, shellWord, fate, url).join(' ');
+/** The spellings that people take for the same address, and crawlmap does not. The report's script has this function too. */
+export const nearKeys = (key: string): string[] => {
+  const [, path = '', query = ''] = /^([^?]*)(.*)/s.exec(key) ?? [];
+  const paths = [
+    path.endsWith('/') ? path.slice(0, -1) : `${path}/`,
+    path.endsWith('/') ? `${path}index.html` : `${path}.html`,
+    path.replace(/(?<=\/)(?:index|default)\.\w+$|\.html?$/i, ''),
+    // The end of the sentence that it was copied from.
+    path.replace(/[.,;:!)]+$/, ''),
+    path.replace(/%[\dA-F]{2}|[A-Z]/g, (sign) => (sign[0] === '%' ? sign : sign.toLowerCase())),
+  ];
+  const sorted = query && `?${query.slice(1).split('&').sort().join('&')}`;
+  return [...new Set([...paths.map((near) => near + query), path + sorted, path])];
+};
+
+export const adviceFor = (fate: Reason | 'listed' | 'waiting' | 'unseen' | 'misspelt', url: Case): string =>
+  advise(ADVICE, [shellWord, exactPattern], fate, url).join(' ');

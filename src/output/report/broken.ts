@@ -29,9 +29,9 @@ function waysTo(fates: Fates, ids: number[], size: number): Map<number, number> 
   return ways;
 }
 
-/** The broken links nearest to the homepage, each with the pages that lead to it, directly or through redirects. */
-export function brokenLinks(fates: Fates, urls: Urls): Broken[] {
-  const broken = fates.first('broken', MOST.links);
+/** Each of some URLs with the pages that lead to it, directly or through redirects. */
+export function withCarriers(fates: Fates, urls: Urls, broken: Fate[]): Broken[] {
+  if (broken.length === 0) return [];
   const ways = waysTo(
     fates,
     broken.map(({ id }) => id),
@@ -43,7 +43,9 @@ export function brokenLinks(fates: Fates, urls: Urls): Broken[] {
     const named = first.map(
       ([page, link]): Carrier => (link === fate.id ? [urls.keyOf(page)] : [urls.keyOf(page), urls.keyOf(link)]),
     );
-    // robots.txt names sitemaps, and is no page.
-    return { fate, carriers: count > 0 ? { count, first: named } : { count: 1, first: [[fate.referrer ?? fate.key]] } };
+    // robots.txt names sitemaps, and is no page. An orphan's referrer no longer links it.
+    if (count === 0 && fate.reason !== null && fate.referrer)
+      return { fate, carriers: { count: 1, first: [[fate.referrer]] } };
+    return { fate, carriers: { count, first: named } };
   });
 }

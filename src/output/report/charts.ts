@@ -1,11 +1,10 @@
-import type { Reason } from '../../model.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
 import { count, plural } from '../../wording.js';
 import { type Counts, type Folder, sizeOf } from './folders.js';
 import { DEEPEST } from './gather.js';
 import { html, type Markup, type Part } from './markup.js';
 import { card, clip, listedPath, percent, type Tone, table, toneOf, type View } from './view.js';
-import { day, meaningOf, minute, OUTCOMES, outcomeOf, readable } from './wording.js';
+import { day, meaningOf, minute, OUTCOMES, outcomeOf, phraseOf, readable, sortReasons } from './wording.js';
 
 /** Charts are plain elements, so they follow the page's width and colours and their numbers can be read out. */
 
@@ -65,15 +64,17 @@ function bars(rows: { label: Part; value: number; tone: Tone }[]): Markup {
 }
 
 export function reasonChart({ tally }: View): Markup {
-  const rows = (Object.entries(tally.leftOut) as [Reason, number][])
-    .sort(([, one], [, other]) => other - one)
-    .map(([reason, value]) => ({
-      label: html`<a href="#urls" data-show="${reason}" title="${meaningOf(reason)}">${reason}</a>`,
-      value,
-      tone: toneOf(reason),
-    }));
-  const lead = rows.length > 0 ? 'Choose a reason to see its URLs.' : 'Every URL that was seen is listed.';
-  return card('reasons', 'Why URLs are left out', lead, rows.length > 0 && bars(rows));
+  const { pages, besides } = sortReasons(tally.leftOut);
+  const rows = pages.map(([reason, value]) => ({
+    label: html`<a href="#urls" data-show="${reason}" title="${meaningOf(reason)}">${phraseOf(reason)}</a>`,
+    value,
+    tone: toneOf(reason),
+  }));
+  const lead = rows.length > 0 ? 'Choose a reason to see its URLs.' : 'Every page that was seen is listed.';
+  return card('reasons', 'Why URLs are left out', lead, [
+    rows.length > 0 && bars(rows),
+    besides && html`<p class="note">Besides these: ${besides}.</p>`,
+  ]);
 }
 
 export function depthChart({ depths, tally }: View): Markup {

@@ -1,6 +1,11 @@
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
+import type { Facts } from '../../model.js';
+import { normalizeEscapes } from '../../rules/escapes.js';
+import type { Rule } from '../../rules/patterns.js';
+import { parseRobots } from '../../rules/robots.js';
 import { MARK } from '../../store/outline.js';
+import { leewayOf } from '../kinds/leeway.js';
 import { ADVICE } from './advice.js';
 import { LONGEST_TEXT, type View } from './view.js';
 import { shellWord } from './wording.js';
@@ -14,6 +19,20 @@ const PACKING = { level: 1, chunkSize: 1 << 19 };
 const block = async (json: string): Promise<string> =>
   `<script type="text/plain" class="data">${(await promisify(deflateRaw)(json, PACKING)).toString('base64')}</script>\n`;
 
+/** The rules that judge an address alone, with their patterns spelt as keys are. */
+function addressRules({ robots, patterns }: Facts): Record<string, Rule[]> {
+  const spelt = (rule: Rule): Rule => ({ ...rule, pattern: normalizeEscapes(rule.pattern).replace(/\$(?!$)/g, '%24') });
+  const own = (list: string[] = []): Rule[] =>
+    list.map((pattern) => spelt({ pattern, allows: false, evidence: pattern }));
+  const { exclude, include, unlisted } = patterns;
+  return {
+    robots: parseRobots(robots).rules.map(spelt),
+    exclude: own(exclude),
+    include: own(include),
+    unlisted: own(unlisted),
+  };
+}
+
 /** The first block has what is said of the whole site, and each further one some rows of the table of URLs. */
 export async function* dataBlocks({
   site,
@@ -24,18 +43,24 @@ export async function* dataBlocks({
   fates,
   flags,
   tally,
+  facts,
+  failing,
+  isPublished,
 }: View): AsyncGenerator<string> {
   let packing = block(
     JSON.stringify({
       id: Date.now(),
       site,
       listed: tally.listed,
+      isPublished,
+      leeway: leewayOf(outline, isPublished, tally.changes !== null),
+      rules: addressRules(facts),
       flags: flags.map(shellWord).join(' '),
       marks: MARK,
       advice: ADVICE,
       patterns: kinds.kinds.map(({ pattern }) => pattern),
       cells: kinds.cells,
-      carriers: broken.map(({ fate, carriers }) => [fate.key, carriers]),
+      carriers: [...broken, ...failing].map(({ fate, carriers }) => [fate.key, carriers]),
     }),
   );
   // Storage gives rows much faster in the order of their ids, so each comes with its place in the table.

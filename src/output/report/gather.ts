@@ -7,9 +7,11 @@ import type { Tally } from '../../store/tally.js';
 import { Urls } from '../../store/urls.js';
 import type { Sample } from '../../summary.js';
 import { type Census, takeCensus } from '../kinds/count.js';
+import { type Guess, rankGuesses } from '../kinds/guesses.js';
 import { type Tallied, tallyKinds } from '../kinds/tally.js';
-import { type Broken, brokenLinks } from './broken.js';
+import { type Broken, MOST as MOST_BROKEN, withCarriers } from './broken.js';
 import { type Folder, FolderTree } from './folders.js';
+import { isGuess } from './wording.js';
 
 /** These bound the report's size, whatever the site's. `marked` rows are changes and troubles, and come on top. */
 const MOST = { rows: 200_000, marked: 50_000, inSection: 100 };
@@ -33,13 +35,14 @@ export interface Findings {
   /** The ids of the table of URLs, by key. */
   rows: number[];
   broken: Broken[];
-  failing: Fate[];
+  failing: Broken[];
   orphans: Fate[];
   twins: Sample<Fate>;
   /** How many start two redirects in a row or more. They come first in `redirects`. */
   chains: number;
   redirects: Sample<Fate[]>;
   trapExamples: Map<string, string>;
+  guesses: Guess[];
 }
 
 /** The most rows of one fate, such that rare fates are shown whole and the rest share what room is left. */
@@ -90,6 +93,10 @@ export function gather(db: Db, of: OutlineOf, site: Site, tally: Tally): Finding
     ...first('chains', chains),
     ...first('singleRedirects', singles, Math.max(0, MOST.inSection - chains)),
   ];
+  const linked = withCarriers(fates, new Urls(db), [
+    ...first('broken', tally.broken.count, MOST_BROKEN.links),
+    ...first('failing', tally.failing),
+  ]);
   return {
     site,
     tally,
@@ -98,12 +105,13 @@ export function gather(db: Db, of: OutlineOf, site: Site, tally: Tally): Finding
     waiting,
     kinds: tallyKinds(site, fates, outline, census),
     ...surveyed,
-    broken: tally.broken.count > 0 ? brokenLinks(fates, new Urls(db)) : [],
-    failing: first('failing', tally.failing),
+    broken: linked.filter(({ fate }) => fate.reason !== null),
+    failing: linked.filter(({ fate }) => fate.reason === null),
     orphans: first('orphans', tally.orphans),
     twins: { count: twins, first: first('twins', twins) },
     chains,
     redirects: { count: chains + singles, first: starts.map((start) => fates.redirectsFrom(start)) },
     trapExamples: leftOut.trap ? fates.trapExamples() : new Map(),
+    guesses: Object.keys(leftOut).some(isGuess) ? rankGuesses(site, fates, census) : [],
   };
 }

@@ -23,7 +23,7 @@ function verdicts(view: View, kind: UrlKind, rank: number): Part {
   const chip = (fate: UrlKind['verdict'], urls: number): Part =>
     urls > 0 && [
       showing(
-        html`<span class="badge ${toneOf(fate)}">${count(urls)} ${/^\d/.test(fate) && '× '}${fate}</span>`,
+        html`<span class="badge ${toneOf(fate)}">${count(urls)} ${fate !== 'listed' && fate !== 'waiting' && 'left out: '}${fate}</span>`,
         fate,
         rank,
       ),
@@ -55,7 +55,7 @@ function ticks(kind: UrlKind, rank: number): Part {
 }
 
 const copyable = (id: string, name: string): Markup =>
-  html`<div class="copyable"><span>${name}</span><code class="command" id="${id}"></code><button type="button" data-copy="${id}" aria-label="Copy: ${name}">Copy</button></div>`;
+  html`<div class="copyable"><span>${name}</span><code class="command" id="${id}"></code><button type="button" data-copy aria-label="Copy: ${name}">Copy</button></div>`;
 
 export function kindsCard(view: View): Markup {
   const { kinds, smaller, hosts } = view.kinds;
@@ -88,7 +88,7 @@ export function kindsCard(view: View): Markup {
       hosts.length > 0 &&
         html`<p class="note">Links to other hosts: ${hosts.map(({ host, urls }) => `${host} (${count(urls)})`).join(', ')}. If one is another name for this site, give it with <code>--alias</code>.</p>`,
       html`<noscript><p class="note">To try a pattern: ${commandLine(view, 'kinds', view.site.publicBase, '--unlisted', 'PATTERN')}</p></noscript>
-<div id="choice" hidden><p><b id="result" role="status"></b> <span id="caveat" class="such"></span> <button type="button" id="untick">Clear</button></p>
+<div id="choice" hidden><p><b id="result" role="status"></b> <span id="force" class="caution"></span> <span id="caveat" class="such"></span> <button type="button" id="untick">Clear</button></p>
 ${copyable('options', 'Options')}${copyable('config', 'In a config')}${copyable('trial', 'Try it')}</div>`,
     ],
   );

@@ -1,9 +1,10 @@
 import { FAILED_RUNS_TO_LEAVE } from '../../rules/page-state.js';
 import type { Fate } from '../../store/fates.js';
 import { count, plural } from '../../wording.js';
-import { MOST } from './broken.js';
+import { type Broken, MOST } from './broken.js';
 import { html, type Markup, type Part } from './markup.js';
 import { aside, badge, card, clip, link, rest, table, type View } from './view.js';
+import { uncheckedText } from './wording.js';
 
 export interface Section {
   id: string;
@@ -22,38 +23,45 @@ const titleOf = ({ title }: Fate): Part => title && aside(html`<bdi>${clip(title
 /** The others are in the table of URLs. */
 const BROKEN_SHOWN = 500;
 
+function linkedFrom({ site }: View, { fate, carriers }: Broken): Part {
+  const shown = carriers.first.slice(0, MOST.carriers);
+  return [
+    shown.map(
+      ([key, through]) =>
+        html`<div>${link(site, key)}${through && html` <span class="such">through ${link(site, through)}</span>`}</div>`,
+    ),
+    carriers.count === 0 && 'no page',
+    carriers.count > shown.length &&
+      html`<details class="more" data-carriers="${fate.key}" data-skip="${shown.length}"><summary>and ${count(carriers.count - shown.length)} more</summary></details>`,
+  ];
+}
+
 function broken(view: View): Section[] {
-  const { site, tally } = view;
-  const rows = view.broken.slice(0, BROKEN_SHOWN).map(({ fate, carriers }) => {
-    const shown = carriers.first.slice(0, MOST.carriers);
-    return [
-      link(site, fate.key),
-      fate.reason === 'redirect' ? html`<span class="badge bad">redirect loop</span>` : badge(fate.reason),
-      [
-        shown.map(
-          ([key, through]) =>
-            html`<div>${link(site, key)}${through && html` <span class="such">through ${link(site, through)}</span>`}</div>`,
-        ),
-        carriers.count > shown.length &&
-          html`<details class="more" data-carriers="${fate.key}" data-skip="${shown.length}"><summary>and ${count(carriers.count - shown.length)} more</summary></details>`,
-      ],
-    ];
-  });
-  return section('broken', 'Broken links', tally.broken.count, 'Mend or remove the link on the pages that carry it.', [
+  const { site, tally, waiting } = view;
+  const rows = view.broken
+    .slice(0, BROKEN_SHOWN)
+    .map((one) => [
+      link(site, one.fate.key),
+      one.fate.reason === 'redirect' ? html`<span class="badge bad">redirect loop</span>` : badge(one.fate.reason),
+      linkedFrom(view, one),
+    ]);
+  const unchecked = uncheckedText(tally.unchecked + waiting);
+  const lead = `Mend or remove the link on the pages that carry it.${unchecked && ` There may be more: ${unchecked}.`}`;
+  return section('broken', 'Broken links', tally.broken.count, lead, [
     table(['URL', 'Answer', 'Linked from'], rows),
     rest(view, rows.length, tally.broken.count, 'broken', '--only', 'broken'),
   ]);
 }
 
 function failing(view: View): Section[] {
-  const rows = view.failing.map((fate) => [
-    [link(view.site, fate.key), titleOf(fate)],
-    html`<span class="badge bad">${fate.status ?? 'none'}</span>`,
-    clip(fate.detail ?? ''),
+  const rows = view.failing.map((one) => [
+    [link(view.site, one.fate.key), titleOf(one.fate)],
+    [html`<span class="badge bad">${one.fate.status ?? 'none'}</span>`, aside(clip(one.fate.detail ?? ''))],
+    linkedFrom(view, one),
   ]);
   const lead = `They stay listed until they have failed ${FAILED_RUNS_TO_LEAVE} runs in a row.`;
   return section('failing', 'Failing pages', view.tally.failing, lead, [
-    table(['URL', 'Answer', 'Cause'], rows),
+    table(['URL', 'Answer', 'Linked from'], rows),
     rest(view, rows.length, view.tally.failing, 'failing', '--only', 'failing'),
   ]);
 }
@@ -118,8 +126,8 @@ function traps({ site, tally, trapExamples }: View): Section[] {
     const example = trapExamples.get(pattern);
     return [html`<code>${clip(pattern)}</code>`, plural(urls, 'URL'), example && link(site, example)];
   });
-  const lead = html`These stopped bringing new content or new links. If they are real pages, <code>--allow</code> overrules the cut.`;
-  return section('traps', 'Cut patterns', rows.length, lead, table(['Pattern', 'Left out', 'Example'], rows));
+  const lead = html`Kinds of URL that have no end, such as a calendar, and have stopped bringing pages. If one is real and has an end, give its pattern to <code>--allow</code>.`;
+  return section('traps', 'Traps', rows.length, lead, table(['Pattern', 'Not requested', 'Example'], rows));
 }
 
 /** The sections that name URLs, the most urgent first. */

@@ -1,7 +1,9 @@
 import type { Changes } from '../../summary.js';
 import { count, plural } from '../../wording.js';
+import { doubtsAmong } from '../kinds/guesses.js';
 import { html, type Markup, type Part } from './markup.js';
 import { address, card, type Tone, type View } from './view.js';
+import { sortReasons, uncheckedText } from './wording.js';
 
 /** The first screen: the counts, what changed, and what needs attention. */
 
@@ -21,18 +23,24 @@ export function figures({ tally, seen, waiting }: View, news: Changes | null, is
   const growth = news
     ? signed(news.added.count - news.removed.count)
     : `of ${plural(seen, 'URL')} seen${waiting > 0 ? `, ${count(waiting)} still waiting` : ''}`;
-  const reasons = Object.keys(leftOut).length;
+  const { pages, besides } = sortReasons(leftOut);
+  const unchecked = uncheckedText(tally.unchecked + waiting);
   const fresh = news?.newlyBroken.count;
   return html`<div class="figures">${[
     figure(isUnpublished ? 'Would be listed' : 'Listed', listed, growth, 'urls', 'listed'),
     figure(
       'Left out',
-      seen - listed - waiting,
-      reasons > 0 ? `for ${plural(reasons, 'reason')}` : 'none',
+      pages.reduce((sum, [, urls]) => sum + urls, 0),
+      besides ? `besides ${besides}` : pages.length > 0 ? `for ${plural(pages.length, 'reason')}` : 'none',
       'urls',
       'left-out',
     ),
-    figure('Broken links', broken.count, fresh ? `${count(fresh)} new` : 'within the site', 'broken'),
+    figure(
+      'Broken links',
+      broken.count,
+      [fresh && `${count(fresh)} new`, unchecked].filter(Boolean).join('; ') || 'within the site',
+      'broken',
+    ),
     figure('Orphans', orphans, 'listed, but not linked', 'orphans'),
   ]}</div>`;
 }
@@ -67,11 +75,11 @@ export function whatChanged({ site }: View, news: Changes | null, isUnpublished:
   return card('news', title, lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
 }
 
-export function attention({ tally, chains }: View, warnings: string[], isPublished: boolean): Part {
+export function attention({ tally, chains, guesses }: View, warnings: string[], isPublished: boolean): Part {
   const kinds: [Tone, string, number, string, string][] = [
     ['bad', 'broken', tally.broken.count, 'broken link', 'to mend'],
     ['bad', 'failing', tally.failing, 'failing page', 'kept in the sitemap for now'],
-    ['warn', 'traps', tally.traps.length, 'cut pattern', 'to check for real pages'],
+    ['warn', 'review', doubtsAmong(guesses), 'doubtful case', 'to review for real pages that are left out'],
     ['warn', 'redirects', chains, 'redirect chain', 'to shorten'],
     ['warn', 'orphans', tally.orphans, 'orphan', 'to link to, or to take down'],
   ];
@@ -89,6 +97,10 @@ export function attention({ tally, chains }: View, warnings: string[], isPublish
   ];
   // All is not well beside a run that did not publish.
   if (items.length === 0 && !isPublished) return null;
-  const lead = items.length === 0 && 'No broken link, failing page, redirect chain, orphan or trap.';
+  const lead =
+    items.length === 0 &&
+    (tally.unchecked > 0
+      ? `Nothing among the links that were checked, but ${uncheckedText(tally.unchecked)}.`
+      : 'No broken link, failing page, redirect chain, orphan or doubtful case.');
   return card('attention', 'Needs attention', lead, items.length > 0 && html`<ul class="items">${items}</ul>`);
 }

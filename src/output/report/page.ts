@@ -9,6 +9,7 @@ import { kindsCard } from './kinds.js';
 import { listsOf } from './lists.js';
 import { html, Markup, type Part } from './markup.js';
 import { attention, figures, whatChanged } from './overview.js';
+import { reviewSection } from './review.js';
 import { dueBy } from './rhythm.js';
 import { SCRIPT } from './script/index.js';
 import { type Ending, type InPlace, isSummary, stateOf } from './state.js';
@@ -62,7 +63,11 @@ export function reportTop({ ending, published, history, alarms, shows }: SiteSta
 function findings({ ending, history, alarms }: SiteState, view: View): Part {
   const summary = isSummary(ending) ? ending : undefined;
   const news = view.tally.changes;
-  const lists = [...(news ? changesSection(view, news, view.isPublished) : []), ...listsOf(view)];
+  const lists = [
+    ...reviewSection(view),
+    ...(news ? changesSection(view, news, view.isPublished) : []),
+    ...listsOf(view),
+  ];
   const warnings = summary?.warnings.filter((warning) => !alarms.includes(warning)) ?? [];
   const edge = new Markup(AROUND_NEWS);
   const places = [

@@ -31,12 +31,14 @@ function siteStateOf({ db }: ReportPlace, ending: Ending, shows?: string): SiteS
 
 /** One crawl as the report shows it. Undefined if storage does not hold it. */
 export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Summary): View | undefined {
-  const site = new Runs(db).factsOf(of.run)?.site;
-  if (!site) return undefined;
+  const facts = new Runs(db).factsOf(of.run);
+  if (!facts) return undefined;
+  const { site } = facts;
   const isPublished = new Publications(db).get('current')?.pagesRun === of.run;
   return {
     ...gather(db, of, site, summary ?? tally(db, site, of.run, undefined)),
     isPublished,
+    facts,
     flags: [...(isPublished ? [] : ['--latest']), '--storage', storage],
   };
 }

@@ -90,9 +90,9 @@ nav a:hover { background: var(--plain-back); color: var(--text); text-decoration
 .columns i { position: relative; width: 72%; max-width: 3.5rem; min-height: 5px; border-radius: 3px 3px 0 0; }
 .days { display: flex; grid-column: 2; justify-content: space-between; }
 .days :only-child { margin: auto; }
-.bars { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; gap: 0.3rem 0.8rem; margin-top: 0.8rem; font-size: 0.875rem; }
-.bars li { display: grid; grid-column: span 3; grid-template-columns: subgrid; align-items: center; white-space: nowrap; }
-.bars b, .folder b { font-weight: 600; text-align: right; }
+.bars { display: grid; grid-template-columns: fit-content(62%) minmax(0, 1fr) auto; gap: 0.3rem 0.8rem; margin-top: 0.8rem; font-size: 0.875rem; }
+.bars li { display: grid; grid-column: span 3; grid-template-columns: subgrid; align-items: center; }
+.bars b, .folder b { font-weight: 600; text-align: right; white-space: nowrap; }
 .track { display: flex; height: 0.6rem; }
 .bars i { min-width: 3px; border-radius: 3px; }
 
@@ -155,6 +155,11 @@ td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
 .copyable { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr) auto; align-items: baseline; gap: 0.5rem; color: var(--dim); }
 .copyable code { white-space: pre-wrap; }
 .sites th:first-child { width: 30%; }
+.sites th:nth-child(3) { width: 19%; }
+.sites th:nth-child(4) { width: 5.5rem; }
+td .badge { white-space: normal; }
+.review th:nth-child(-n + 2) { width: 29%; }
+.review mark { padding: 0.05rem 0.2rem; border-radius: 4px; background: var(--warn-back); color: var(--text); -webkit-box-decoration-break: clone; box-decoration-break: clone; }
 
 @media (max-width: 44rem) {
   body { padding: 1.1rem 0.75rem 2rem; }
@@ -163,7 +168,7 @@ td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
   html { scroll-padding-top: 0.5rem; }
   nav { position: static; gap: 0.35rem; margin: 0; padding: 0; }
   nav a { border: 1px solid var(--line); background: var(--card); }
-  .kinds td, .sites td:first-child { flex-basis: 100%; min-width: 0; }
+  .kinds td, .review td, .sites td:first-child { flex-basis: 100%; min-width: 0; }
   .kinds td { padding: 0; }
   .kinds tr td:last-child::before { content: none; }
   .tick { padding: 0.45rem 0; }
@@ -180,7 +185,7 @@ td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
   td { padding: 0; border: 0; }
   .list td:first-child { flex: 1 1 55%; }
   .list td:last-child, .all td:first-child, .all td:last-child { flex-basis: 100%; }
-  td:nth-child(n + 3)::before, .sites td:nth-child(2)::before { content: attr(data-label); margin-right: 0.4rem; color: var(--dim); font-size: 0.75rem; }
+  td:nth-child(n + 3)::before, .sites td:nth-child(2)::before, .review td:nth-child(2)::before { content: attr(data-label); margin-right: 0.4rem; color: var(--dim); font-size: 0.75rem; }
   .all td:nth-child(2) .aside { display: inline; margin-left: 0.4rem; }
   .all td:nth-child(3)::before { content: "Depth"; }
   .all td:nth-child(4)::before { content: "lastmod"; }

@@ -2,7 +2,7 @@ import type { Reason } from '../../model.js';
 import { count } from '../../wording.js';
 import { html, type Markup, type Part } from './markup.js';
 import { badge, card, clip, commandLine, link, table, toneOf, type View } from './view.js';
-import { meaningOf, readable, sizeOfKind } from './wording.js';
+import { meaningOf, readable, sizeOfKind, sortReasons } from './wording.js';
 
 /** A browser that runs no scripts gets these many rows, as plain markup. */
 const ROWS_WITHOUT_SCRIPTS = 1_000;
@@ -25,7 +25,11 @@ function filters({ tally, seen, waiting, twins }: View): Part {
   return [
     option('', 'all', seen),
     option('listed', 'listed', listed, html` data-tone="good"`),
-    option('left-out', 'left out', seen - listed - waiting),
+    option(
+      'left-out',
+      'pages left out',
+      sortReasons(tally.leftOut).pages.reduce((sum, [, urls]) => sum + urls, 0),
+    ),
     option('waiting', 'waiting', waiting),
     news &&
       optionGroup(

@@ -1,4 +1,4 @@
-import type { Reason, Site } from '../../model.js';
+import type { Facts, Reason, Site } from '../../model.js';
 import { inScope, publicUrl } from '../../rules/scope.js';
 import type { Verdict } from '../../store/outline.js';
 import { count } from '../../wording.js';
@@ -13,6 +13,7 @@ export interface View extends Findings {
   /** The flags with which `why` and `export` read this crawl. */
   flags: string[];
   isPublished: boolean;
+  facts: Facts;
 }
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
@@ -25,6 +26,7 @@ const TONES: Partial<Record<NamedReason, Tone>> = {
   timeout: 'bad',
   trap: 'warn',
   'not reached': 'warn',
+  'not read': 'warn',
   'too large': 'warn',
   'too long': 'warn',
   'too short': 'warn',

@@ -1,6 +1,7 @@
-import type { LastmodSource, Reason } from '../../model.js';
+import type { LastmodSource, Reason, Site } from '../../model.js';
+import { publicUrl } from '../../rules/scope.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
-import type { KindReason, UrlKind } from '../../summary.js';
+import type { KindReason, Summary, UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 
 /** The words that the report and the explaining commands share. */
@@ -13,6 +14,9 @@ export const minute = (time: number | string): string =>
 /** A word that a POSIX shell hands on unchanged. */
 export const shellWord = (text: string): string =>
   /^[\w%+,./:=@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+export const allowOption = (patterns: string[]): string =>
+  patterns.map((pattern) => `--allow ${shellWord(pattern)}`).join(' ');
 
 export type NamedReason = Exclude<Reason, `${number}`>;
 
@@ -43,7 +47,7 @@ export const MEANINGS: Record<NamedReason, string> = {
   'too large': 'The reply is larger than crawlmap reads.',
   'too short': 'The address is shorter than a sitemap allows.',
   'too long': 'The address is longer than a sitemap allows.',
-  trap: 'It belongs to a kind of URL that has stopped bringing new content, or links to it.',
+  trap: 'It was not requested, since its kind of URL has no end and has stopped bringing pages.',
   unlisted: 'Your --unlisted or --include patterns leave it out. Its links are still followed.',
   view: "It is another way to look at a listed page's content.",
 };
@@ -57,6 +61,72 @@ export function meaningOf(reason: Reason): string {
   if (reason === '429') return 'The server answered 429: it was asked too often.';
   return `The server answered ${reason}, and only a URL that answers 200 is listed.`;
 }
+
+/** A soft 404 is stored with the made-up address whose answer it is like. */
+export const evidenceOf = (site: Site, reason: Reason | null, detail: string | null): string | null =>
+  reason === 'soft 404' && detail?.startsWith('/') ? `it is like the answer for ${publicUrl(site, detail)}` : detail;
+
+/** What follows a count of URLs, in words that fit one and many. */
+const PHRASES: Record<NamedReason, string> = {
+  action: 'not requested, in case that changes something on the site',
+  asset: 'for pictures, scripts and other files',
+  blank: "showing nothing but the site's frame",
+  canonical: 'naming another address as canonical',
+  duplicate: 'showing the same as a listed page',
+  'empty page': 'answering with an empty page',
+  'error page': 'showing an error text',
+  excluded: 'excluded by your --exclude',
+  feed: 'for feeds',
+  'network error': 'ending in a network error',
+  nofollow: 'linked only with nofollow',
+  noindex: 'marked noindex',
+  'not reached': 'not reached before the crawl had to end',
+  'not read': 'not read, since a sample of the kind brought no page',
+  'off-site': 'to other sites',
+  'out of scope': 'outside the folder that is crawled',
+  private: 'private to your credentials',
+  redirect: 'redirecting to another address',
+  'robots.txt': 'forbidden by robots.txt',
+  'session id': 'carrying a session id',
+  sitemap: 'for sitemaps',
+  'soft 404': 'answering like a page that does not exist',
+  timeout: 'not answering in time',
+  'too large': 'too large to read',
+  'too short': 'too short for a sitemap',
+  'too long': 'too long for a sitemap',
+  trap: 'not requested, since the kind has no end',
+  unlisted: 'unlisted by your --unlisted or --include',
+  view: 'repeating a listed page in another form, such as for print',
+};
+
+/** With the reason's own name, which the commands take. */
+export function phraseOf(reason: Reason): string {
+  const phrase = isNamed(reason) ? PHRASES[reason] : reason === '404' ? 'not found' : `answering ${reason}`;
+  return phrase.includes(reason) ? phrase : `${phrase} (${reason})`;
+}
+
+/** Links that nobody would look for in a sitemap. They are counted apart, since they may outnumber all else. */
+export const NO_PAGES: Reason[] = ['off-site', 'asset', 'feed', 'sitemap'];
+
+/** The reasons of a site's own pages with their counts, the commonest first, and how many links lead to no page. */
+export function sortReasons(leftOut: Summary['leftOut']): { pages: [Reason, number][]; besides: string } {
+  const all = (Object.entries(leftOut) as [Reason, number][]).sort(([, one], [, other]) => other - one);
+  const { 'off-site': away = 0, asset = 0, feed = 0, sitemap = 0 } = leftOut;
+  const files = asset + feed + sitemap;
+  return {
+    pages: all.filter(([reason]) => !NO_PAGES.includes(reason)),
+    besides: [
+      away > 0 && `${plural(away, 'link')} to other sites`,
+      files > 0 && `${plural(files, 'file')} such as pictures and feeds`,
+    ]
+      .filter(Boolean)
+      .join(', and '),
+  };
+}
+
+/** What goes with a count of broken links. Empty if every link was checked. */
+export const uncheckedText = (unchecked: number): string =>
+  unchecked > 0 ? `${plural(unchecked, 'link')} ${unchecked === 1 ? 'was' : 'were'} not checked` : '';
 
 export const LASTMOD_SOURCES: Record<LastmodSource, string> = {
   page: "the page's own modified date",
@@ -88,9 +158,16 @@ export function alsoSelectsText({ alsoSelects: { urls, listed, kinds } }: UrlKin
   return `also selects ${plural(urls, 'other URL')} (${listed > 0 ? count(listed) : 'none'} listed)${where}`;
 }
 
+const RELATIONS: Partial<Record<Reason, string>> = {
+  redirect: 'leads to',
+  canonical: 'names',
+  duplicate: 'is a copy of',
+  view: 'is a view of',
+};
+
 /** The words before a group's `target`. */
 export function relationOf({ reason, urls }: KindReason): string {
-  const verb = reason === 'redirect' ? 'leads to' : reason === 'canonical' ? 'names' : 'shows the same as';
+  const verb = RELATIONS[reason] ?? 'gives way to';
   return urls > 1 ? `one ${verb}` : verb;
 }
 
@@ -99,6 +176,7 @@ const GUESSES = new Set<string>([
   'blank',
   'duplicate',
   'error page',
+  'not read',
   'session id',
   'soft 404',
   'trap',

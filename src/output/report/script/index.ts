@@ -1,10 +1,12 @@
 import { TRACKING } from '../../../rules/url.js';
-import { advise } from '../advice.js';
-import { ago, readable, shellWord } from '../wording.js';
+import { matcher } from '../../kinds/pattern.js';
+import { advise, exactPattern, nearKeys } from '../advice.js';
+import { ago, NO_PAGES, readable, shellWord } from '../wording.js';
 import { PLACE } from './place.js';
 import { ROWS } from './rows.js';
 import { SEARCH } from './search.js';
 import { TICKS } from './ticks.js';
+import { UNSEEN } from './unseen.js';
 
 /** Says how long ago each time was, and shows what has come due. What is overdue is not green. */
 export const AGES = `
@@ -17,7 +19,8 @@ for (const notice of document.querySelectorAll('[data-due]')) {
 
 /** The report's one script. It makes elements and sets their text, so nothing from a site becomes markup. */
 export const SCRIPT = `${AGES}
-const [advise, readable, shellWord, TRACKING] = [${advise}, ${readable}, ${shellWord}, ${TRACKING}];
+const [advise, exactPattern, nearKeys, matcher] = [${advise}, ${exactPattern}, ${nearKeys}, ${matcher}];
+const [readable, shellWord, TRACKING, NO_PAGES] = [${readable}, ${shellWord}, ${TRACKING}, ${JSON.stringify(NO_PAGES)}];
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const number = (value) => value.toLocaleString('en-US');
@@ -46,6 +49,6 @@ if (byId('urls')) {
 const [facts, ...blocks] = await Promise.all(all('.data').map(unpack));
 const { site } = facts;
 const command = (...words) => ['crawlmap', ...words, facts.flags].join(' ');
-${ROWS}${SEARCH}${TICKS}${PLACE}
+${ROWS}${UNSEEN}${SEARCH}${TICKS}${PLACE}
 }
 `;

@@ -23,7 +23,7 @@ function link(key, fate) {
 }
 
 function adviceOn(fate, { key, evidence = null, target = null }) {
-  const [text, option] = advise(facts.advice, shellWord, fate, { site, key, evidence, target });
+  const [text, option] = advise(facts.advice, [shellWord, exactPattern], fate, { site, key, evidence, target });
   const code = option && make('code', { className: 'command' }, option);
   const button = option && make('button', { type: 'button', onclick: () => copy(button, code) }, 'Copy');
   return make('p', { className: 'advice' }, text, ' ', code, ' ', button);

@@ -4,6 +4,8 @@ const ROWS_AT_ONCE = 25;
 const [search, fate, kind, found, more, widen, save, unseen] =
   ['search', 'fate', 'kind', 'found', 'more', 'widen', 'save', 'unseen'].map(byId);
 const isWhole = rows.length === Number(fate.options[0].dataset.total);
+/** Those around a word or a phrase, in any language's style. */
+const QUOTES = /(?<=^|\s)\p{Quotation_Mark}+|\p{Quotation_Mark}+(?=\s|$)/gu;
 let limit = ROWS_AT_ONCE;
 let matches = [];
 
@@ -15,7 +17,7 @@ function folded(text) {
 
 /** The key of an address as people paste it. Undefined if the text is none, or is a path that may be the start of one. */
 function keyIn(text) {
-  const bare = text.trim().replace(/^[<"'](.*)[>"']$/, '$1');
+  const bare = text.trim().replace(/^<(.*)>$/, '$1').replace(QUOTES, '');
   const hasScheme = /^https?:\/\/./i.test(bare);
   const address = hasScheme ? bare : bare[0] === '/' ? site.publicBase.replace(/^(\w+:\/\/[^/]+).*/, '$1') + bare : 'https://' + bare;
   if (!URL.canParse(address)) return undefined;
@@ -33,7 +35,7 @@ function keyIn(text) {
 function fitsFilters({ fate: own, marks, kind: rank }, wanted, wantedRank) {
   if (wantedRank !== undefined && rank !== wantedRank) return false;
   if (wanted === '' || wanted === own) return true;
-  if (wanted === 'left-out') return own !== 'listed' && own !== 'waiting';
+  if (wanted === 'left-out') return !['listed', 'waiting', ...NO_PAGES].includes(own);
   if (wanted === 'lost') return (marks & (facts.marks.removed | facts.marks.moved)) === facts.marks.removed;
   const mark = facts.marks[wanted === 'newly-broken' ? 'newlyBroken' : wanted];
   return mark ? (marks & mark) !== 0 : wanted.includes(',') && wanted.split(',').includes(own);
@@ -42,7 +44,7 @@ function fitsFilters({ fate: own, marks, kind: rank }, wanted, wantedRank) {
 /** The rows that a text finds, the very address first. */
 function find(text) {
   const key = keyIn(text);
-  const words = key === undefined ? folded(text).split(/\s+/).filter(Boolean) : [folded(pathOf(key))];
+  const words = key === undefined ? folded(text).replace(QUOTES, '').split(/\s+/).filter(Boolean) : [folded(pathOf(key))];
   if (words.length === 0) return { hits: rows };
   const hits = rows.filter((row) => {
     row.text ||= folded(pathOf(row.key)) + '\n' + folded(row.title ?? '');
@@ -51,18 +53,8 @@ function find(text) {
   if (key === undefined) return { hits };
   const same = hits.filter((row) => row.text.startsWith(words[0] + '\n'));
   const isExact = same.some((row) => readable(row.key) === readable(key));
-  const isUnseen = !isExact && (hits.length === same.length || /^\W?http/i.test(text.trim()));
+  const isUnseen = !isExact && (hits.length === same.length || listedTwin(key) || /^\W?http/i.test(text.trim()));
   return { hits: [...new Set([...same, ...hits])], unseenKey: isUnseen ? key : undefined };
-}
-
-function tellUnseen(key) {
-  unseen.hidden = key === undefined;
-  if (key === undefined) return;
-  const why = make('code', { className: 'command' }, command('why', shellWord(urlOf(key))));
-  const fate = key.startsWith(site.folder) ? 'unseen' : key[0] === '/' ? 'out of scope' : 'off-site';
-  unseen.replaceChildren(
-    make('p', {}, link(key, 'action'), isWhole ? ' was never seen in this crawl.' : ' is not in this table.'),
-    isWhole ? adviceOn(fate, { key }) : make('p', {}, 'Ask ', why));
 }
 
 function show(most = ROWS_AT_ONCE) {

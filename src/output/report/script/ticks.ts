@@ -1,3 +1,5 @@
+import { FORCE_ONCE } from '../../kinds/leeway.js';
+
 /** The part of the script that turns ticked kinds into options, and counts what they would list. */
 export const TICKS = String.raw`
 const ticks = all('.tick input');
@@ -5,12 +7,14 @@ const ticks = all('.tick input');
 function choose() {
   const chosen = { exclude: [], unlisted: [], allow: [] };
   for (const { name, value, checked } of ticks) if (checked) chosen[name].push(Number(value));
-  let [listed, gained, spared] = [facts.listed, 0, 0];
+  let [listed, gained, spared, leeway] = [facts.listed, 0, 0, facts.leeway ?? Infinity];
   for (const cell of facts.cells) {
     const isChosen = (name) => chosen[name].some((rank) => cell.selectedBy.includes(rank));
     if (isChosen('exclude')) spared += cell.requested;
-    if (isChosen('exclude') || isChosen('unlisted')) listed -= cell.listed;
-    else if (isChosen('allow')) gained += cell.guessed;
+    if (isChosen('exclude') || isChosen('unlisted')) {
+      listed -= cell.listed;
+      leeway -= cell.listed - (facts.isPublished ? 0 : cell.added);
+    } else if (isChosen('allow')) gained += cell.guessed;
   }
   const given = Object.entries(chosen)
     .filter(([, ranks]) => ranks.length > 0)
@@ -20,21 +24,34 @@ function choose() {
   byId('result').textContent =
     (gained > 0 ? 'Up to ' : '') + plural(listed + gained, 'URL') + ' would be listed, in place of ' + number(facts.listed) +
     (spared > 0 ? ', with ' + number(spared) + ' fewer fetched.' : '.');
+  byId('force').textContent = listed + gained === 0 ? 'An empty sitemap is never published.' : leeway < 0 ? ${JSON.stringify(FORCE_ONCE)} : '';
   byId('caveat').textContent = chosen.exclude.length > 0 ? 'The last command names the pages that no link would lead to any more.' : '';
   byId('options').textContent = options;
   byId('config').textContent = given.map(([name, patterns]) => '"' + name + '": ' + JSON.stringify(patterns)).join(',\n');
   byId('trial').textContent = command('kinds', shellWord(site.publicBase), options);
+  // The panel floats over the table, so the browser is to bring rows into view above it.
+  document.documentElement.style.scrollPaddingBottom = given.length > 0 ? byId('choice').offsetHeight + 16 + 'px' : '';
 }
+
+/** A row is covered if it reaches under the panel, which the browser does not count as out of view. */
+function uncover(element) {
+  const row = element.closest('tr') ?? element;
+  const covered = row.getBoundingClientRect().bottom - byId('choice').getBoundingClientRect().top;
+  if (!byId('choice').hidden && !element.closest('#choice') && covered > 0) scrollBy(0, covered + 8);
+}
+// Under a mouse button that is down, the box must stay where it is.
+byId('kinds').addEventListener('focusin', ({ target }) => target.matches(':focus-visible') && uncover(target));
 
 for (const tick of ticks) {
   tick.addEventListener('input', () => {
     for (const other of ticks) if (other !== tick && other.value === tick.value) other.checked = false;
     choose();
+    uncover(tick);
   });
 }
 byId('untick').addEventListener('click', () => {
   for (const tick of ticks) tick.checked = false;
   choose();
 });
-for (const button of all('[data-copy]')) button.addEventListener('click', () => copy(button, byId(button.dataset.copy)));
+for (const button of all('[data-copy]')) button.addEventListener('click', () => copy(button, button.previousElementSibling));
 `;
