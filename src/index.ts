@@ -15,7 +15,15 @@ import type { LiveCheck } from './explain/check.js';
 import type { Explanation } from './explain/explanation.js';
 import type { UrlRecord } from './explain/export.js';
 import type { SiteKinds } from './explain/kinds.js';
-import type { CheckOptions, ExportOptions, KindsOptions, StatusOptions, WhyOptions } from './explain/options.js';
+import type {
+  CheckOptions,
+  ExportOptions,
+  KindsOptions,
+  ReviewOptions,
+  StatusOptions,
+  WhyOptions,
+} from './explain/options.js';
+import type { Review } from './explain/review.js';
 import type { SiteStatus } from './explain/status.js';
 import type { Trial } from './explain/trial.js';
 import type { Hooks } from './run/crawl.js';
@@ -25,6 +33,7 @@ import type { ValidateOptions, Validation } from './validate/validate.js';
 export type { Entry, EntryFields } from './config/entry.js';
 export type { ErrorKind } from './errors.js';
 export type { Reason } from './model.js';
+export type { Guess } from './output/kinds/guesses.js';
 export type {
   BrokenLink,
   Changes,
@@ -45,6 +54,8 @@ export type {
   KindsOptions,
   LiveCheck,
   Restored,
+  Review,
+  ReviewOptions,
   SiteKinds,
   SiteStatus,
   StatusOptions,
@@ -115,6 +126,11 @@ export async function why(address: string, options?: WhyOptions): Promise<Explan
 /** A site's kinds of URL. With adjusting options such as `exclude`, it tells what they would change. */
 export async function kinds(address: string, options?: KindsOptions): Promise<SiteKinds> {
   return (await import('./explain/kinds.js')).kinds(address, options);
+}
+
+/** The guesses of a site's crawl that are most likely wrong, each beside the page that stands in for it. */
+export async function review(address: string, options?: ReviewOptions): Promise<Review> {
+  return (await import('./explain/review.js')).review(address, options);
 }
 
 /** Whether the site serves what was published, and its robots.txt names it. */

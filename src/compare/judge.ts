@@ -1,6 +1,6 @@
-import { nearKeys } from '../explain/unseen.js';
 import { Admission } from '../judge/admission.js';
 import { tokensIn } from '../judge/sessions/tokens.js';
+import { nearKeys } from '../output/report/advice.js';
 import { publicUrl } from '../rules/scope.js';
 import { isToken } from '../rules/url.js';
 import type { Missing } from './comparison.js';
@@ -47,7 +47,7 @@ export class Judge {
     const rule = isUnlinked
       ? (this.objection(key) ?? this.admission.unlisted(key)?.filter(Boolean).join(': ') ?? this.secrecy(entry))
       : undefined;
-    const target = fate ? fate.target : [...nearKeys(key)].find((near) => find(near)?.reason === null);
+    const target = fate ? fate.target : nearKeys(key).find((near) => find(near)?.reason === null);
     return {
       url: publicUrl(facts.site, key),
       hits,

@@ -6,8 +6,6 @@ import type { Crawl } from './crawls.js';
 import type { Explanation } from './explanation.js';
 import { stopAt } from './seen.js';
 
-export { nearKeys };
-
 /** Explains a URL that a crawl did not see, by the rules that judge an address alone. */
 export function explainUnseen(
   crawl: Crawl,

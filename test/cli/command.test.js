@@ -14,7 +14,7 @@ test('the summary goes to stdout, and a good run says nothing else', async () =>
   expect([code, stderr]).toEqual([0, '']);
   for (const part of [
     'Published 2 URLs',
-    '404: 1',
+    '1  not found (404)',
     `${site.url('/dead')} (404), linked from ${site.url()}`,
     join(out, 'urllist.txt'),
     `Sitemap: ${site.url('/sitemap.xml')}`,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { summaryText } from '../../dist/cli/summary.js';
-import { review } from '../../dist/explain/review.js';
+import { review } from '../../dist/index.js';
 import { command } from '../support/run.js';
 import { CHROMIUM } from './browser.js';
 import { reports, rowsOf } from './in-browser.js';

@@ -275,7 +275,7 @@ test('a view has the page that shows the same and its kind, and a date has its l
   const text = async (path) => (await command(['why', site.url(path), '--storage', place.storage])).stdout;
   expect(await text('/t/1')).toMatch(/^Last edit +found 2026-03-04 05:06 UTC: "Now 12 euros"$/m);
   expect(await text('/print/2')).toMatch(
-    /^Evidence +the same text\nView of +\S+\/t\/2 \(listed\)\nKind +\/print\/\* \(\w+: 3\)$/m,
+    /^Evidence +the same text\nView of +\S+\/t\/2 \(listed\)\nKind +\/print\/\* \(3 [\w :]+\)$/m,
   );
 });
 

@@ -122,7 +122,7 @@ describe('the webhook', () => {
     const hook = await service();
     const run = await nightly(flat(paths(9)), { webhook: hook.url('/hook?token=1'), header: ['X-Key: hunter2'] });
     await run.crawl();
-    run.site.pages = flat([]);
+    run.site.pages = { ...flat([]), '/sitemap.xml': run.read('sitemap.xml') };
     await run.night();
     run.site.pages = {};
     await expect(run.night({ url: run.site.url().replace('//', '//me:hunter2@') })).rejects.toThrow(/404/);
