@@ -2,7 +2,8 @@ import http from 'node:http';
 import https from 'node:https';
 import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { S3, type S3ClientConfig } from '@aws-sdk/client-s3';
+import type { S3, S3ClientConfig } from '@aws-sdk/client-s3';
+import { needPackages } from '../config/optional.js';
 import { Connector } from './connector.js';
 import { proxyFor } from './http.js';
 
@@ -18,7 +19,7 @@ interface SignedRequest {
 }
 
 /** A client whose connections are made as a crawl's are, and so go through the same proxy. */
-function clientFor(region: string | undefined, proxy: string | undefined): S3 {
+async function clientFor(region: string | undefined, proxy: string | undefined): Promise<S3> {
   const connectorFor = (protocol: string, host: string, port: unknown): Connector => {
     const { origin } = new URL(`${protocol}//${isIPv6(host) ? `[${host}]` : host}:${port ?? ''}`);
     return new Connector(origin, { proxy: proxyFor(origin, proxy), tls: {}, timeoutMs: CONNECT_MS });
@@ -45,7 +46,7 @@ function clientFor(region: string | undefined, proxy: string | undefined): S3 {
     },
     logger: { debug: nothing, info: nothing, warn: nothing, error: nothing },
   };
-  const client = new S3(settings);
+  const client = new (await import('@aws-sdk/client-s3')).S3(settings);
   // After signing, since the proxy takes its own part off again.
   client.middlewareStack.add(
     (next) => (call) => {
@@ -59,10 +60,11 @@ function clientFor(region: string | undefined, proxy: string | undefined): S3 {
 }
 
 /** Without a `region`, the SDK's settings name it. */
-export function connect(region: string | undefined, proxy: string | undefined): Promise<S3> {
+export async function connect(region: string | undefined, proxy: string | undefined): Promise<S3> {
+  needPackages('S3');
   // The SDK's own switch for its notice that later releases will leave Node 20.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  const client = clientFor(region, proxy);
+  const client = await clientFor(region, proxy);
   return client.config.region().then(
     () => client,
     () => clientFor('us-east-1', proxy),

@@ -1,8 +1,8 @@
+import { needPackages } from '../../config/optional.js';
 import type { Options } from '../../config/schema.js';
 import { CrawlmapError } from '../../errors.js';
 import type { Context } from '../../judge/context.js';
 import { findBrowser } from '../../net/browser/find.js';
-import { Tabs } from '../../net/browser/tabs.js';
 import type { Identity } from '../../net/client.js';
 import { type Http, USER_AGENT } from '../../net/http.js';
 import { Renderer } from './renderer.js';
@@ -23,6 +23,8 @@ export async function startBrowser({
   signal,
   closers,
 }: Run): Promise<(context: Context) => Renderer> {
+  needPackages('--render');
+  const { Tabs } = await import('../../net/browser/tabs.js');
   const file = findBrowser(options.browser);
   const tabs = new Tabs(file, options.userAgent ?? USER_AGENT, options.concurrency);
   let closing: Promise<void> | undefined;
