@@ -3,6 +3,7 @@ import { check, keyPath } from '../config/check.js';
 import type { Timetable } from '../config/cron.js';
 import { configSchema } from '../config/file-schema.js';
 import { readJsonFile } from '../config/json-file.js';
+import { featuresOf, needPackages } from '../config/optional.js';
 import { isFolderPath, placeAddress, refuseBareFolder } from '../config/place.js';
 import { type CrawlSettings, crawlSchema, type Options, placeSchema } from '../config/schema.js';
 import { expand, MALFORMED, SECRET_OPTIONS, VARIABLE } from '../config/variables.js';
@@ -148,8 +149,11 @@ function optionsOf({ settings, where }: ConfigSite, env: NodeJS.ProcessEnv): Opt
 }
 
 /** Reads a config file, with its secrets taken from the environment. `sites` may be some of the file's. */
-export const loadConfig = (file: string, env = process.env, sites = readConfig(file)): ReadySite[] =>
-  forAll(file, sites, (site) => ({ ...site, options: optionsOf(site, env) }));
+export function loadConfig(file: string, env = process.env, sites = readConfig(file)): ReadySite[] {
+  const ready = forAll(file, sites, (site) => ({ ...site, options: optionsOf(site, env) }));
+  needPackages(...ready.flatMap(({ options }) => featuresOf(options)));
+  return ready;
+}
 
 /** A site's proxy, for a command that needs none of its other secrets. */
 export const proxyOf = (site: ConfigSite): string | undefined =>
