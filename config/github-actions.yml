@@ -21,14 +21,14 @@ jobs:
     runs-on: ubuntu-latest
     environment: github-pages
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       - run: npm ci
 
       # A cache entry never changes, so each run saves a new one and restores the newest.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: storage
           key: crawlmap-${{ github.run_id }}-${{ github.run_attempt }}
@@ -39,7 +39,7 @@ jobs:
         run: npx --no -- crawlmap https://example.com/ --out public --storage storage
 
       # Also after a run that failed or was held back: the guard counts those.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: storage
@@ -53,7 +53,8 @@ jobs:
           git diff --cached --quiet || { git commit -m 'Update the sitemap' && git push; }
 
       # A commit that a workflow pushes starts no Pages build, so the workflow deploys.
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: public
-      - uses: actions/deploy-pages@v4
+          include-hidden-files: true
+      - uses: actions/deploy-pages@v5
