@@ -1,4 +1,12 @@
-import { phraseOf, readable, shellWord, sizeOfKind, sortReasons, uncheckedText } from '../output/report/wording.js';
+import {
+  phraseOf,
+  readable,
+  shellWord,
+  sizeOfKind,
+  sortReasons,
+  uncheckedText,
+  withRest,
+} from '../output/report/wording.js';
 import type { BrokenLink, Changes, Publication, Summary, UrlKind, Written } from '../summary.js';
 import { count, plural } from '../wording.js';
 import { columns } from './columns.js';
@@ -119,6 +127,13 @@ export function summaryText(summary: Summary): string {
       'Of those',
       notes.filter((note) => note !== false),
     ),
+    ...section(
+      'Sections',
+      columns(
+        withRest(summary.sections, listed).map((one) => [count(one.listed), one.name]),
+        [0],
+      ),
+    ),
     ...section('Left out', leftOutLines(summary)),
     ...section('Kinds', kindLines(summary)),
     ...section('Traps', patternLines(traps)),
@@ -127,7 +142,7 @@ export function summaryText(summary: Summary): string {
     ...section('Review', reviewLines(summary)),
     ...(changes ? changeLines(changes, summary) : []),
     ...section(
-      'Guard',
+      summary.failedOn.length > 0 ? '--fail-on' : 'Guard',
       summary.outcome === 'dry run' && summary.held ? [`It would hold this run back. ${summary.held}`] : [],
     ),
     ...section('Report', report ? [report] : []),

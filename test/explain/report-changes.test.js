@@ -49,6 +49,27 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     expect(place.listed()).toEqual(['/', ...threads, ...actions].sort());
   });
 
+  test('a tick offers a section, which the next report counts', async () => {
+    const forms = ['/forum/index.php?id=#', '/forum/index.php?id=#&show=poll', '/news/#'];
+    const [site, place] = [await siteOf(forms.flatMap((form) => times(3, (i) => form.replace('#', i)))), project()];
+    const page = await open(await place.crawl(site));
+    for (const box of await page.getByLabel('Own section').all()) await box.check();
+    expect((await page.textContent('#result')).match(/\S+ would have \d+/g)).toEqual([
+      'forum-poll would have 3',
+      'forum would have 3',
+      'news-pages would have 3',
+    ]);
+    const { stdout } = await command([site.url(), ...place.flags, ...wordsOf(await page.textContent('#options'))]);
+    expect(stdout).toMatch(/^Sections +3 +forum-poll\n +3 +forum\n +3 +news-pages\n +1 +the rest$/m);
+    await page.reload();
+    expect(await rowsOf(page, '#sections li')).toEqual([
+      'forum-poll /forum/index.php?id=*&show=poll$ 3',
+      'forum /forum/index.php?id=* 3',
+      'news-pages /news/* 3',
+      'the rest 1',
+    ]);
+  });
+
   test('--force is asked for exactly where the guard would object', async () => {
     const kinds = { a: 4, b: 5, c: 10 };
     const paths = Object.entries(kinds).flatMap(([name, pages]) => times(pages, (i) => `/${name}/${i}`));

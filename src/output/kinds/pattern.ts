@@ -30,6 +30,17 @@ export function slugPattern(name: string): string | undefined {
   return at < 0 ? undefined : widePattern(`${name.slice(0, at)}*-${name.slice(at)}`);
 }
 
+/** A name for a kind's section, from the words of its address: `/forum/thread.php?id=*` gives `forum-thread`. */
+export function sectionName(name: string): string {
+  const words = name
+    .toLowerCase()
+    .replace(/%[\da-f]{2}|\.\w+(?=\?|$)|\w+=|\bindex\b/g, '/')
+    .match(/[a-z][a-z\d]*/g);
+  const joined = words?.join('-').slice(0, 40) ?? 'pages';
+  // That is the name of the news sitemap.
+  return joined === 'news' ? 'news-pages' : joined;
+}
+
 /** Whether a pattern can select any key between two, which are in order. */
 export function mayMatchBetween(pattern: string, low: string, high: string): boolean {
   const [prefix = ''] = pattern.split(/\*|\$$/, 1);

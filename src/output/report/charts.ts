@@ -4,7 +4,7 @@ import { type Counts, type Folder, sizeOf } from './folders.js';
 import { DEEPEST } from './gather.js';
 import { html, type Markup, type Part } from './markup.js';
 import { card, clip, listedPath, percent, type Tone, table, toneOf, type View } from './view.js';
-import { day, meaningOf, minute, OUTCOMES, outcomeOf, phraseOf, readable, sortReasons } from './wording.js';
+import { day, meaningOf, minute, OUTCOMES, outcomeOf, phraseOf, readable, sortReasons, withRest } from './wording.js';
 
 /** Charts are plain elements, so they follow the page's width and colours and their numbers can be read out. */
 
@@ -75,6 +75,15 @@ export function reasonChart({ tally }: View): Markup {
     rows.length > 0 && bars(rows),
     besides && html`<p class="note">Besides these: ${besides}.</p>`,
   ]);
+}
+
+export function sectionChart({ sections, tally }: View): Markup {
+  const rows = withRest(sections, tally.listed).map(({ name, patterns, listed }) => ({
+    label: [name, patterns.map((pattern) => html` <code>${clip(pattern)}</code>`)],
+    value: listed,
+    tone: 'good' as Tone,
+  }));
+  return card('sections', 'Sections', 'Listed URLs. Each section has sitemap files of its own.', bars(rows));
 }
 
 export function depthChart({ depths, tally }: View): Markup {

@@ -6,6 +6,7 @@ import type { Rule } from '../../rules/patterns.js';
 import { parseRobots } from '../../rules/robots.js';
 import { MARK } from '../../store/outline.js';
 import { leewayOf } from '../kinds/leeway.js';
+import { sectionName } from '../kinds/pattern.js';
 import { ADVICE } from './advice.js';
 import { LONGEST_TEXT, type View } from './view.js';
 import { shellWord } from './wording.js';
@@ -59,6 +60,7 @@ export async function* dataBlocks({
       marks: MARK,
       advice: ADVICE,
       patterns: kinds.kinds.map(({ pattern }) => pattern),
+      sectionNames: kinds.kinds.map(({ name }) => sectionName(name)),
       cells: kinds.cells,
       carriers: [...broken, ...failing].map(({ fate, carriers }) => [fate.key, carriers]),
     }),

@@ -48,7 +48,7 @@ function ticks(kind: UrlKind, rank: number): Part {
       'allow',
       'List anyway',
       kind.reasons.some(({ reason }) => isGuess(reason)),
-    )}</div>`,
+    )}${tick('section', 'Own section', kind.listed > 1)}</div>`,
     html`<code class="command">${shellWord(kind.pattern)}</code>`,
     also && html`<span class="aside${kind.alsoSelects.listed > 0 && ' caution'}">${clip(also)}</span>`,
   ];
@@ -75,7 +75,7 @@ export function kindsCard(view: View): Markup {
   return card(
     'kinds',
     html`Kinds of URL <span class="total">${count(total)}</span>`,
-    html`The largest first. <span class="scripted">Tick what is wrong, and copy the options.</span>`,
+    html`The largest first. <span class="scripted">Tick what is to change, and copy the options.</span>`,
     [
       table(
         ['Kind, and some titles', 'Verdict and evidence', 'Pattern'],

@@ -2,7 +2,7 @@ import type { Run } from '../../store/runs.js';
 import { VERSION } from '../../version.js';
 import { plural } from '../../wording.js';
 import { changesSection } from './changes.js';
-import { depthChart, folderTree, historyChart, reasonChart } from './charts.js';
+import { depthChart, folderTree, historyChart, reasonChart, sectionChart } from './charts.js';
 import { dataBlocks } from './data.js';
 import { head, scriptElement } from './frame.js';
 import { kindsCard } from './kinds.js';
@@ -63,10 +63,12 @@ export function reportTop({ ending, published, history, alarms, shows }: SiteSta
 function findings({ ending, history, alarms }: SiteState, view: View): Part {
   const summary = isSummary(ending) ? ending : undefined;
   const news = view.tally.changes;
+  const sections = view.sections.length > 0 ? [{ id: 'sections', name: 'Sections', markup: sectionChart(view) }] : [];
   const lists = [
     ...reviewSection(view),
     ...(news ? changesSection(view, news, view.isPublished) : []),
     ...listsOf(view),
+    ...sections,
   ];
   const warnings = summary?.warnings.filter((warning) => !alarms.includes(warning)) ?? [];
   const edge = new Markup(AROUND_NEWS);
@@ -79,7 +81,7 @@ function findings({ ending, history, alarms }: SiteState, view: View): Part {
   ];
   return html`${figures(view, news, !view.isPublished)}
 <div class="pair">${edge}${summary && whatChanged(view, news, !view.isPublished)}${edge}${attention(view, warnings, ending.outcome === 'published' && alarms.length === 0)}</div>
-<nav aria-label="Sections">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
+<nav aria-label="Contents">${places.map(({ id, name }) => html`<a href="#${id}">${name}</a>`)}</nav>
 ${kindsCard(view)}${lists.map(({ markup }) => markup)}
 ${historyChart(history)}<div class="pair">${reasonChart(view)}${depthChart(view)}</div>
 ${folderTree(view)}${urlTable(view)}`;

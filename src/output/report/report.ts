@@ -31,7 +31,8 @@ function siteStateOf({ db }: ReportPlace, ending: Ending, shows?: string): SiteS
 
 /** One crawl as the report shows it. Undefined if storage does not hold it. */
 export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Summary): View | undefined {
-  const facts = new Runs(db).factsOf(of.run);
+  const runs = new Runs(db);
+  const facts = runs.factsOf(of.run);
   if (!facts) return undefined;
   const { site } = facts;
   const isPublished = new Publications(db).get('current')?.pagesRun === of.run;
@@ -39,6 +40,7 @@ export function viewOf({ db, storage }: ReportPlace, of: OutlineOf, summary?: Su
     ...gather(db, of, site, summary ?? tally(db, site, of.run, undefined)),
     isPublished,
     facts,
+    sections: (summary ?? runs.summaryOf(of.run))?.sections ?? [],
     flags: [...(isPublished ? [] : ['--latest']), '--storage', storage],
   };
 }

@@ -30,6 +30,8 @@ export interface State {
   lines: (string | null | undefined)[];
 }
 
+const holder = ({ failedOn }: Summary): string => (failedOn.length > 0 ? '--fail-on' : 'The guard');
+
 export function stateOf(ending: Ending, published: InPlace | undefined): State {
   const sitemap = `sitemap of ${plural(published?.listed ?? 0, 'URL')}`;
   const stays = published
@@ -69,13 +71,13 @@ export function stateOf(ending: Ending, published: InPlace | undefined): State {
         `The ${sitemap} that is in place was given to "crawlmap write".`,
       );
     case 'held':
-      return state('held back', 'warn', 'The guard held this run back', ending.held, stays);
+      return state('held back', 'warn', `${holder(ending)} held this run back`, ending.held, stays);
     case 'dry run':
       return state(
         'dry run',
         ending.held ? 'warn' : 'plain',
         'This was a dry run',
-        ending.held && `The guard would hold it back. ${ending.held}`,
+        ending.held && `${holder(ending)} would hold it back. ${ending.held}`,
         stays,
       );
     default:

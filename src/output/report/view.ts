@@ -1,6 +1,7 @@
 import type { Facts, Reason, Site } from '../../model.js';
 import { inScope, publicUrl } from '../../rules/scope.js';
 import type { Verdict } from '../../store/outline.js';
+import type { Section } from '../../summary.js';
 import { count } from '../../wording.js';
 import type { Findings } from './gather.js';
 import { html, type Markup, type Part } from './markup.js';
@@ -14,6 +15,7 @@ export interface View extends Findings {
   flags: string[];
   isPublished: boolean;
   facts: Facts;
+  sections: Section[];
 }
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';

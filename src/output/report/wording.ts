@@ -1,7 +1,7 @@
 import type { LastmodSource, Reason, Site } from '../../model.js';
 import { publicUrl } from '../../rules/scope.js';
 import type { Run, RunOutcome } from '../../store/runs.js';
-import type { KindReason, Summary, UrlKind } from '../../summary.js';
+import type { KindReason, Section, Summary, UrlKind } from '../../summary.js';
 import { count, plural } from '../../wording.js';
 
 /** The words that the report and the explaining commands share. */
@@ -122,6 +122,12 @@ export function sortReasons(leftOut: Summary['leftOut']): { pages: [Reason, numb
       .filter(Boolean)
       .join(', and '),
   };
+}
+
+/** The sections, and last what is in none. Empty for a site without any. */
+export function withRest(sections: Section[], listed: number): Section[] {
+  const rest = sections.reduce((left, section) => left - section.listed, listed);
+  return sections.length > 0 && rest > 0 ? [...sections, { name: 'the rest', patterns: [], listed: rest }] : sections;
 }
 
 /** What goes with a count of broken links. Empty if every link was checked. */
