@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { check } from '../config/check.js';
 import type { WorkerSecrets } from '../config/many.js';
+import { isFolderPath } from '../config/place.js';
 import { crawlSchema, type Options } from '../config/schema.js';
 import { SECRET_OPTIONS } from '../config/variables.js';
 import { CrawlmapError } from '../errors.js';
@@ -75,6 +76,8 @@ export function equip(job: SiteJob, { own, sites }: Equipment): { options: Optio
   const site = sites?.get(job.name);
   if (sites && !site)
     throw new CrawlmapError('failed', "This site is not in the worker's --config. Give every worker the current file.");
+  if (!site && isFolderPath(job.url))
+    throw new CrawlmapError('failed', 'A worker reads a built folder only if its own --config names it.');
   const options = { ...own, ...(site?.options ?? check(crawlSchema, { ...job.settings, url: job.url })) };
   // `crawlmap run` gives these for one run, whatever the config says.
   for (const key of FOR_ONE_RUN) if (job.settings[key] === true) options[key] = true;

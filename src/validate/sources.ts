@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { resolve } from 'node:path';
+import { createReadStream, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { CrawlmapError, systemReason } from '../errors.js';
 import { actionIn } from '../judge/actions/address.js';
 import { refuseTornLogin, withoutLogin } from '../rules/login.js';
@@ -47,7 +47,8 @@ export class Sources {
   readonly #opened = new Set<string>();
 
   constructor(source: string, settings: Settings) {
-    this.#path = source;
+    const index = join(source, 'sitemap.xml');
+    this.#path = existsSync(index) ? index : source;
     this.#settings = settings;
     refuseTornLogin(settings.sitemapUrl, '--sitemap-url');
     this.#home = settings.sitemapUrl === undefined ? undefined : asFolder(settings.sitemapUrl);

@@ -61,3 +61,7 @@ test('a result loses the secrets that a site echoed', () => {
   const error = '1 token-one token-two dG9rZW4z%3D%3D pass/word pass%2Fword';
   expect(redacted({ url, outcome: 'failed', error }, options).error).toBe('1 *** *** *** *** ***');
 });
+
+test('a job cannot make a worker read a folder that its own config does not name', () => {
+  expect(() => equip(readJob(jobFor(siteWith({ url: './dist', publicUrl: url }))), plain)).toThrow('--config');
+});

@@ -82,7 +82,8 @@ test('a source that cannot be read, or a wrong option, throws', async () => {
   const folder = dirname(write({ 'sitemap.xml': '' }));
   const failure = (kind, text) => ({ name: 'CrawlmapError', kind, message: expect.stringContaining(text) });
   await expect(validate(join(folder, 'gone.xml'))).rejects.toMatchObject(failure('failed', 'no such file'));
-  await expect(validate(folder)).rejects.toMatchObject(failure('failed', 'it is a folder'));
+  expect((await validate(folder)).files).toMatchObject([{ file: join(folder, 'sitemap.xml') }]);
+  await expect(validate(dirname(write({ 'a.xml': '' })))).rejects.toMatchObject(failure('failed', 'it is a folder'));
   await expect(validate('http://')).rejects.toMatchObject(failure('usage', 'not a valid URL'));
   await expect(validate(folder, { checkUrl: true })).rejects.toMatchObject(failure('usage', 'checkUrl is not'));
 });
