@@ -15,6 +15,8 @@ import { uncheckedAmong } from '../store/tally.js';
 import { isoTime } from './crawls.js';
 import { type StatusOptions, statusSchema } from './options.js';
 
+export type ChangeCounts = Record<'added' | 'removed' | 'changed', number>;
+
 export interface RunStatus {
   kind: Run['kind'];
   /** `running` is also what a run that was killed leaves behind. */
@@ -25,12 +27,6 @@ export interface RunStatus {
   message: string | null;
 }
 
-export interface ChangeCounts {
-  added: number;
-  removed: number;
-  changed: number;
-}
-
 /** How a stored site stands. Times are ISO 8601 in UTC. */
 export interface SiteStatus {
   /** The name of its folder in storage. */
@@ -38,7 +34,7 @@ export interface SiteStatus {
   site: string | null;
   /** A dry run counts only if there has been no other. */
   lastRun: RunStatus | null;
-  /** With `days`, the runs of those days but dry ones, the newest first. Only a published crawl has `changes`. */
+  /** With `days`, the runs of those days but dry ones, the newest first. A first crawl has no `changes`, nor has a run that is no published crawl. */
   runs: (RunStatus & { listed: number | null; changes: ChangeCounts | null })[];
   /** In the files that are published now. */
   listed: number;
@@ -123,15 +119,7 @@ function lookBack(db: Db, history: Run[], days: number): SiteStatus['runs'] {
   const [log, since] = [new ChangeLog(db), daysBefore(Date.now(), days)];
   return history
     .filter(({ activeAt, outcome }) => activeAt >= since && outcome !== 'dry run')
-    .map((run) => {
-      const { added = 0, lost = 0, moved = 0, changed = 0 } = log.countsOf(run.id);
-      const isCrawl = run.kind === 'crawl' && run.outcome === 'published';
-      return {
-        ...runStatus(run),
-        listed: run.listed,
-        changes: isCrawl ? { added, removed: lost + moved, changed } : null,
-      };
-    });
+    .map((run) => ({ ...runStatus(run), listed: run.listed, changes: log.countsOf(run.id) }));
 }
 
 async function statusOf(

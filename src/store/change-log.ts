@@ -1,5 +1,5 @@
 import type { Changes } from '../summary.js';
-import type { Db } from './database.js';
+import { type Db, fromJson } from './database.js';
 import { type ChangeName, DIFFERENCES, type Fate, type Filter, reasonFilter } from './fates.js';
 import { findMoves } from './moves.js';
 import { pagesBeside } from './tally.js';
@@ -9,6 +9,8 @@ export type Change = Omit<Fate, 'id' | 'outcome' | 'targetId' | 'referrerId' | '
   name: Logged;
   at: number;
 };
+
+type Totals = Record<'added' | 'removed' | 'changed', number>;
 
 /** `removed` is `lost` and `moved` together. */
 export type Logged = Exclude<ChangeName, 'removed'>;
@@ -30,6 +32,8 @@ export class ChangeLog {
       changed: changed.count,
       'newly-broken': newlyBroken.count,
     };
+    const totals: Totals = { added: added.count, removed: removed.count, changed: changed.count };
+    this.#db.prepare('UPDATE run SET changes = ? WHERE id = ?').run(JSON.stringify(totals), run);
     if (removed.count > 0) findMoves(this.#db, run, base);
     for (const name of Object.keys(counts) as Logged[])
       if (counts[name] > 0)
@@ -47,9 +51,10 @@ export class ChangeLog {
       .run(before);
   }
 
-  countsOf(run: number): Partial<Record<Logged, number>> {
-    const select = 'SELECT name, count(*) FROM change WHERE run = ? GROUP BY name';
-    return Object.fromEntries(this.#db.prepare<[number], [Logged, number]>(select).raw().all(run));
+  /** Null for a run that was not entered, such as a first crawl. */
+  countsOf(run: number): Totals | null {
+    const json = this.#db.prepare<[number], string | null>('SELECT changes FROM run WHERE id = ?').pluck().get(run);
+    return json ? fromJson<Totals>(json) : null;
   }
 
   /** The oldest first. The database cannot be closed until the iteration has ended. */

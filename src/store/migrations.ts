@@ -52,6 +52,8 @@ export const MIGRATIONS: readonly string[] = [
 
   `CREATE TABLE alarm (cause TEXT PRIMARY KEY, message TEXT NOT NULL, is_told INTEGER NOT NULL) WITHOUT ROWID;
 
+   ALTER TABLE run ADD changes TEXT;
+
    CREATE TABLE change (
      run INTEGER NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, status INTEGER, reason TEXT, detail TEXT, target TEXT,
      referrer TEXT, depth INTEGER, title TEXT, lastmod INTEGER,

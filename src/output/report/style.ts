@@ -155,9 +155,10 @@ td .more > summary { margin: 0; padding: 0; font-size: 0.8125rem; }
 .copyable { display: grid; grid-template-columns: 5.5rem minmax(0, 1fr) auto; align-items: baseline; gap: 0.5rem; color: var(--dim); }
 .copyable code { white-space: pre-wrap; }
 .sites th:first-child { width: 30%; }
-.sites th:nth-child(3) { width: 19%; }
-.sites th:nth-child(4) { width: 5.5rem; }
-td .badge { white-space: normal; }
+.sites th:nth-child(2) { width: 16%; }
+.sites th:nth-child(3) { width: 21%; }
+.sites th:nth-child(4) { width: 9%; }
+td .badge { white-space: normal; baseline-source: first; }
 .review th:nth-child(-n + 2) { width: 29%; }
 .review mark { padding: 0.05rem 0.2rem; border-radius: 4px; background: var(--warn-back); color: var(--text); -webkit-box-decoration-break: clone; box-decoration-break: clone; }
 
