@@ -45,7 +45,7 @@ export class Anchors {
     const href = path || scanner.attribute(ATTR.href);
     if (href === undefined) return flags;
     this.#command.begin();
-    if (!hasText && this.#command.isCommand()) flags |= COMMAND;
+    if (!hasText && this.#command.isCommand(href)) flags |= COMMAND;
     if (path) this.#links.shownPath(path, scanner.pathHash, flags);
     else if (href[0] !== '/' && /^\s*javascript:/i.test(href)) {
       const code = href.slice(href.indexOf(':') + 1).replace(/%2[027]/g, decodeURIComponent);
@@ -85,7 +85,7 @@ export class Anchors {
       numberCount > this.#numberCount && labelLetters <= DATE_LETTERS && labelLetters > FEWEST_LETTERS ? COUNTS : 0;
     if (labelLetters >= FEWEST_LETTERS && this.#first < labels.length)
       labels[this.#first] = (labels[this.#first] as number) | asLabel(label) | counts;
-    if (this.#first < labels.length && this.#command.isCommand())
+    if (this.#first < labels.length && this.#command.isCommand(this.#links.hrefs[this.#first] as string))
       labels[this.#first] = (labels[this.#first] as number) | COMMAND;
     this.#first = -1;
   }

@@ -37,6 +37,9 @@ function orders(label: string): boolean {
   return (isVerb(first) && words.slice(1).every(isObject)) || (endsInVerb && words.slice(0, -1).every(isObject));
 }
 
+/** A manual links its page about a verb by that verb: sql-delete.html. */
+const isAboutVerb = (href: string): boolean => VERBS.has(/([a-z]+)\.html?(?:#|$)/.exec(href.slice(-100))?.[1] ?? '');
+
 const [NO, YES] = [1, 2];
 const answers = new HashIndex(1 << 17);
 
@@ -69,7 +72,7 @@ export class CommandLabel {
     this.#letters += letters;
   }
 
-  isCommand(): boolean {
+  isCommand(href: string): boolean {
     const isIcon = this.#letters <= ICON_LETTERS && Boolean(this.#caption);
     if (this.#letters > MOST_LETTERS || (this.#letters === 0 && !isIcon)) return false;
     const written = isIcon ? (this.#caption as string) : this.#scanner.source.slice(this.#from, this.#to);
@@ -81,6 +84,6 @@ export class CommandLabel {
       answer = orders(label) ? YES : NO;
       answers.set(hash, answer);
     }
-    return answer === YES;
+    return answer === YES && !isAboutVerb(href);
   }
 }

@@ -22,3 +22,6 @@ test('a caption counts for its own link alone', () => {
     <a href=c><img src=i.gif alt=Delete></a><a href=d title=Delete>Apple pie</a><area href=e alt="Log out">`;
   expect(commandsIn(markup)).toEqual([true, false, true, false, true]);
 });
+
+test("a manual's page about a verb is no command", () =>
+  expect(commandsIn('<a href=sql-delete.html>DELETE</a><a href=x-7.html>Delete</a>')).toEqual([false, true]));
