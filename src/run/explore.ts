@@ -86,7 +86,8 @@ export async function explore(job: Job): Promise<Explored> {
   const { run, isResumed } = openRun(
     workspace,
     site.publicBase,
-    walkSettings(options, site.origin, client.user.headers),
+    // The next build is another site, so a folder's run is never resumed.
+    files ? crypto.randomUUID() : walkSettings(options, site.origin, client.user.headers),
   );
   Object.assign(ledger, { run: run.id, isWalking: true });
   await recordStart(workspace, site.publicBase);
@@ -131,7 +132,9 @@ export async function explore(job: Job): Promise<Explored> {
     context.warn(
       `The homepage is noindex by ${means}, which --closed-staging has passed over on every page. Open the site at the launch.`,
     );
-  const unlinked = files ? (await import('./folder/addresses.js')).pageKeys(files, site) : [];
+  // No number of clicks leads to an orphan.
+  const unlinked =
+    files && options.maxDepth === undefined ? (await import('./folder/addresses.js')).pageKeys(files, site) : [];
   const plan = {
     fetcher,
     probe: new Probe(context, (key, request) => fetcher.fetch(key, request)),

@@ -130,3 +130,12 @@ test('--fail-on names each page, as an annotation in a workflow, and lets a move
   ]);
   expect(site.files()).toEqual(before);
 });
+
+test('a run that was stopped is not resumed in the next build, and --max-depth counts clicks', async () => {
+  const site = built({ 'index.html': ['/a'], 'a.html': ['/b'], 'b.html': [] });
+  const stopper = new AbortController();
+  const onProgress = ({ phase }) => phase === 'deciding' && stopper.abort();
+  await expect(site.run({ maxDepth: 1, signal: stopper.signal, onProgress })).rejects.toThrow('aborted');
+  site.build({ 'index.html': ['/c'], 'c.html': ['/b'], 'b.html': [] });
+  expect([(await site.run({ maxDepth: 1 })).resumed, site.listed()]).toEqual([false, ['/', '/c']]);
+});
