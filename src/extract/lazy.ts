@@ -9,10 +9,11 @@ const STANDARD = new Set(
 );
 const SOURCE_NAME = /src|lazy|original$|defer/;
 const BACKGROUND_NAME = /bg|background/;
-/** Another picture than the one that is shown. */
-const OTHER_NAME = /^on|hover|over$|error|fallback|placeholder|thumb|low|blur|lqip|small|medium/;
-const PICTURE_FILE = /^[^\s"'<>{}]+\.(?:png|jpe?g|gif|webp|avif|svg|bmp|jxl)(?:[?&]\S*)?(?:\s+[\d.]+[wx]\b.*)?$/is;
-const ADDRESS = /^(?!data:|blob:)[^\s"'<>{}/?]*(?:[/?]|\.[a-z]\w{1,3}$)/i;
+const SPARE_NAME = /hover|\bover$|error|fallback|placeholder|thumb|\blow|blur|lqip|small|medium/;
+/** The first address of a value, which is all of it or has a size behind it. */
+const FIRST = /^[^\s"'<>{}]+(?=$|\s+[\d.]+[wx]\b)/;
+const PICTURE_FILE = /\.(?:png|jpe?g|gif|webp|avif|svg|bmp|jxl)(?:$|[?&])/i;
+const ADDRESS = /^(?!data:|blob:)[^"'<>{}/?]*(?:[/?]|\.[a-z]\w{1,3}$)/i;
 
 export interface LazyAddress {
   /** An address, or several as in a `srcset`. */
@@ -20,13 +21,15 @@ export interface LazyAddress {
   isSet: boolean;
   /** The attribute's name says that it takes the place of `src`. */
   replaces: boolean;
+  /** It is not the picture that is shown, but a smaller one or one for another state. */
+  isSpare: boolean;
 }
 
 function addressesAmong(attributes: [name: string, value: string][]): LazyAddress[] {
-  return attributes.flatMap(([name, value]) => {
-    const replaces = SOURCE_NAME.test(name);
-    const isPicture = PICTURE_FILE.test(value.trim()) || (replaces && ADDRESS.test(value.trim()));
-    return isPicture && !OTHER_NAME.test(name) ? { value, isSet: name.endsWith('set'), replaces } : [];
+  return attributes.flatMap(([name, written]) => {
+    const [value, replaces] = [written.trim(), SOURCE_NAME.test(name)];
+    if (!PICTURE_FILE.test(FIRST.exec(value)?.[0] ?? '') && !(replaces && ADDRESS.test(value))) return [];
+    return { value, isSet: name.endsWith('set'), replaces, isSpare: SPARE_NAME.test(name) };
   });
 }
 

@@ -14,6 +14,7 @@ test.each([
   ['<img src=/img/blank.png file=% onerror="src=/none.jpg">', []],
   ['<img src=/x.png width=1 height=1 data-whatever=%>', []],
   ['<img src=/1.gif data-lazy-set="/small.jpg 1x, % 2x">', []],
+  ['<img src=/1.gif data-cover=%>', []],
   ['<div data-bg=%></div>', []],
   ['<img src=/shown.jpg data-zoom=% data-hover-src=/other.jpg alt=a.jpg>', ['/shown.jpg']],
 ])('the picture in %s is found, and is part of the page', async (markup, others) => {

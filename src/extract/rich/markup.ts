@@ -90,17 +90,21 @@ class MarkupReader implements TagHandler {
   }
 
   #videoSource(): string | undefined {
-    return lazyPictures(this.scanner).find(({ replaces }) => replaces)?.value ?? this.#address(SRC);
+    return (
+      lazyPictures(this.scanner).find(({ replaces, isSpare }) => replaces && !isSpare)?.value ?? this.#address(SRC)
+    );
   }
 
   #image(): void {
-    const lazy = lazyPictures(this.scanner).sort((one, other) => Number(other.replaces) - Number(one.replaces));
+    const lazy = lazyPictures(this.scanner)
+      .filter(({ isSpare }) => !isSpare)
+      .sort((one, other) => Number(other.replaces) - Number(one.replaces));
     const [single, set] = [lazy.find(({ isSet }) => !isSet), lazy.find(({ isSet }) => isSet)];
     const isShown = !isPixel(this.scanner);
     const src = isShown ? this.#address(SRC) : undefined;
     const isReplaced = single?.replaces || (lazy.length > 0 && PLACEHOLDER.test(src?.split('/').at(-1) ?? ''));
     const srcset = set?.value ?? (isShown ? this.#address(SRCSET) : undefined);
-    for (const address of [isReplaced ? undefined : src, single?.value.trim(), largestIn(srcset ?? '')])
+    for (const address of [isReplaced ? undefined : src, single?.value, largestIn(srcset ?? '')])
       if (address) this.found.images.push(address);
   }
 
