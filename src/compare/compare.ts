@@ -42,7 +42,12 @@ async function findGaps(
     await known.each((key, reason) => isOnHost(key) && tally.addFate(normalizeEscapes(key), reason));
     const hasTraffic = parts.some(({ summary }) => summary.format === 'log' || summary.format === 'export');
     const matches = (key: string): boolean => settings.match.length === 0 || pattern(key) !== undefined;
-    const gaps = await gapsIn(tally.each(), { most: settings.maxRows, hasTraffic, matches, signal: settings.signal });
+    const gaps = await gapsIn(tally.buckets(), {
+      most: settings.maxRows,
+      hasTraffic,
+      matches,
+      signal: settings.signal,
+    });
     return { ...gaps, parts, hasTraffic };
   } finally {
     tally.close();
@@ -100,7 +105,7 @@ export async function compare(address: string, files: string[], options: Compare
   if (!Array.isArray(files) || files.length === 0 || files.some((file) => typeof file !== 'string'))
     throw new CrawlmapError('usage', 'files must be an array of one path or more.');
   signal?.throwIfAborted();
-  return withStoredSite(address, checked, async (stored) => {
+  return withStoredSite(address, checked, async (stored, url) => {
     const settings = await asConfigured(checked, stored);
     const known = knownIn(stored, settings.latest);
     const { site } = known.facts;
@@ -108,7 +113,7 @@ export async function compare(address: string, files: string[], options: Compare
     const judge = new Judge(known);
     const missing =
       settings.check && gaps.missing.length > 0
-        ? await withEnds(address, known, judge, gaps.missing, settings)
+        ? await withEnds(url.href, known, judge, gaps.missing, settings)
         : gaps.missing.map((entry) => judge.describe(entry));
     const warnings = parts.flatMap(warningsAbout);
     if (known.isUnfinished) warnings.push(UNFINISHED);

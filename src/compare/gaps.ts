@@ -9,8 +9,6 @@ const NO_PAGE = /^\/\.well-known\/|\.(?:webmanifest|rss|atom|otf|tiff?|mov|avi|m
 /** An ASP.NET handler sends documents as often as pictures. */
 const HANDLER = /\.ashx$/i;
 const NO_PAGE_REASONS = new Set<unknown>(['asset', 'feed', 'sitemap']);
-/** So that a signal, a timer or another request of the host is not kept waiting. */
-const KEYS_AT_A_STRETCH = 100_000;
 
 /** A log has every file that was served, and does not say what it was. */
 function isNoPage({ key, reason, witness }: Tallied): boolean {
@@ -32,37 +30,61 @@ interface Wanted {
   signal: AbortSignal | undefined;
 }
 
+/** Counts entries, and keeps the most visited. */
+class Ranking {
+  count = 0;
+  readonly #kept: Tallied[] = [];
+  readonly #most: number;
+  #floor = -1;
+
+  constructor(most: number) {
+    this.#most = most;
+  }
+
+  add(entry: Tallied): void {
+    this.count++;
+    if (entry.hits <= this.#floor) return;
+    // A slice would keep alive all of the text that it was cut from.
+    entry.key = Buffer.from(entry.key).toString();
+    if (this.#kept.push(entry) === this.#most * 2) this.#floor = this.best().at(-1)?.hits as number;
+  }
+
+  best(): Tallied[] {
+    this.#kept.sort((one, other) => other.hits - one.hits || (one.key < other.key ? -1 : 1)).splice(this.#most);
+    return this.#kept;
+  }
+}
+
 /** What only the files have and what only the sitemap has, in no more memory than `most` of each take. */
-export async function gapsIn(entries: Iterable<Tallied>, { most, hasTraffic, matches, signal }: Wanted): Promise<Gaps> {
-  const counts = { listed: 0, missing: 0, unvisited: 0 };
+export async function gapsIn(buckets: Iterable<Iterable<Tallied>>, wanted: Wanted): Promise<Gaps> {
+  const { most, hasTraffic, matches, signal } = wanted;
   const reasons = new Map<string, Gaps['reasons'][number]>();
-  const [missing, unvisited]: [Tallied[], string[]] = [[], []];
-  let [floor, seen] = [-1, 0];
+  const [missing, unvisited] = [new Ranking(most), new Ranking(most)];
+  let listed = 0;
 
-  function keepBest(): void {
-    missing.sort((one, other) => other.hits - one.hits).splice(most);
-    floor = missing[most - 1]?.hits ?? floor;
-  }
-
-  function addMissing(entry: Tallied): void {
-    const reason = entry.reason ?? 'never seen';
-    const sum = reasons.get(reason) ?? { reason, urls: 0, hits: 0 };
-    if (sum.urls++ === 0) reasons.set(reason, sum);
-    sum.hits += entry.hits;
-    counts.missing++;
-    if (entry.hits > floor && missing.push(entry) === most * 2) keepBest();
-  }
-
-  for (const entry of entries) {
-    if (++seen % KEYS_AT_A_STRETCH === 0) await breathe().then(() => signal?.throwIfAborted());
-    if (!matches(entry.key)) continue;
+  function take(entry: Tallied): void {
     if (entry.reason === null) {
-      counts.listed++;
-      const isVisited = hasTraffic ? entry.hits > 0 : entry.witness !== undefined;
-      if (!isVisited && counts.unvisited++ < most) unvisited.push(entry.key);
-    } else if (entry.witness && !isNoPage(entry)) addMissing(entry);
+      listed++;
+      if (hasTraffic ? entry.hits === 0 : entry.witness === undefined) unvisited.add(entry);
+    } else if (entry.witness && !isNoPage(entry)) {
+      const reason = entry.reason ?? 'never seen';
+      const sum = reasons.get(reason) ?? { reason, urls: 0, hits: 0 };
+      if (sum.urls++ === 0) reasons.set(reason, sum);
+      sum.hits += entry.hits;
+      missing.add(entry);
+    }
   }
-  keepBest();
-  const sums = [...reasons.values()].sort((one, other) => other.hits - one.hits || other.urls - one.urls);
-  return { counts, reasons: sums, missing, unvisited };
+
+  for (const entries of buckets) {
+    // So that a signal, or other work of the host, is not kept waiting.
+    await breathe();
+    signal?.throwIfAborted();
+    for (const entry of entries) if (matches(entry.key)) take(entry);
+  }
+  return {
+    counts: { listed, missing: missing.count, unvisited: unvisited.count },
+    reasons: [...reasons.values()].sort((one, other) => other.hits - one.hits || other.urls - one.urls),
+    missing: missing.best(),
+    unvisited: unvisited.best().map(({ key }) => key),
+  };
 }

@@ -25,7 +25,7 @@ const ADVICE: Record<string, string> = {
 
 async function* readLocal(path: string): AsyncGenerator<Buffer> {
   try {
-    yield* createReadStream(path);
+    yield* createReadStream(path, { highWaterMark: 2 ** 18 });
   } catch (cause) {
     const why = systemReason(cause) + (ADVICE[(cause as NodeJS.ErrnoException).code ?? ''] ?? '');
     throw new CrawlmapError('failed', `Cannot read ${withoutLogin(path)}: ${why}.`, { cause });

@@ -14,6 +14,7 @@ const HITS = [
 ];
 const DERIVED = /%|\/|\b(?:per|pro|par|por|rate|avg|average|difference|change|event|depth)\b/;
 const UNIQUE = /\b(?:uniq|eindeutig|einmalig)|únic/;
+const HOST = /^host ?(?:name)?$/i;
 const REFERRER = /referr?er|referring|verweis/;
 /** Matomo's label is a shortened path, and the address stands in `Metadata: url` or `metadata_url`. */
 const WHOLE_ADDRESS = /^m[eé]tad\S* ?:? url$/;
@@ -54,7 +55,8 @@ export function addressColumnOf(header: string[], row: string[]): number {
   if (!row.some(isAddress)) return -1;
   const headings = header.map(wordsOf);
   const named = headings.findIndex((words) => WHOLE_ADDRESS.test(words));
-  return named >= 0 ? named : row.findIndex((cell, at) => isAddress(cell) && !REFERRER.test(headings[at] ?? ''));
+  const isPage = (words = ''): boolean => !REFERRER.test(words) && !HOST.test(words);
+  return named >= 0 ? named : row.findIndex((cell, at) => isAddress(cell) && isPage(headings[at]));
 }
 
-export const hostColumnOf = (header: string[]): number => header.findIndex((name) => /^host ?(?:name)?$/i.test(name));
+export const hostColumnOf = (header: string[]): number => header.findIndex((name) => HOST.test(name));

@@ -9,7 +9,12 @@ const MOST_LINES_IN_CELL = 100;
 /** What a further column holds, and the rest of an address hardly does: nothing, a number, a date, words, an address. */
 const OWN_CELL = /^(?:[\d.,:%/+TZ-]*$|https?:\/\/)|\s/;
 
-const trimmed = (cell: string): string => cell.replaceAll('\u200b', '').trim();
+/** Without the padding, and the quotes or brackets, that come with typing and pasting. */
+const trimmed = (cell: string): string =>
+  cell
+    .replaceAll('\u200b', '')
+    .trim()
+    .replace(/^["'<“](.*)["'>”]$/, '$1');
 
 /** The rows of some lines, the first of which has the number `first`. `open` is the line of a quote that is not closed. */
 export function rowsOf(lines: string[], first: number, delimiter: string): { rows: Row[]; open: number | undefined } {

@@ -1,7 +1,7 @@
 import type { Part, Reader } from './part.js';
 
-/** The status, the method, the path with its query, and the host if the line names one. */
-type Request = [status?: string, method?: string, target?: string, host?: string];
+/** The target is the path with its query. Few logs name a host. */
+type Request = Record<'status' | 'method' | 'target' | 'host', string | undefined>;
 
 /** Common and combined format, with anything before and after: `[time] "GET /a HTTP/1.1" 200`. Apache writes `\"`. */
 const COMMON = /\] "(?:([A-Z]+) (\/[^ "\\]*|(?:[^"\\]|\\.)+?)(?: HTTP\/[\d.]+)?|(?:[^"\\]|\\.)*)" (\d{3}|-)(?!\S)/;
@@ -12,7 +12,7 @@ const IIS = /^(?:[^,]*, ){10}(\d{3}), \d+, ([A-Z]+), (\/\S*), (\S*),\s*$/;
 const DIRECTIVE = /^#(?:Software|Version|Fields|Date):/;
 const W3C_FIELDS = ['sc-status', 'cs-method', 'cs-uri-stem', 'cs-uri-query', 'cs-uri', 'cs-host'];
 /** A 206 is a part of a document, and a 304 a page that the visitor still had. */
-const SERVED = new Set(['200', '203', '206', '304']);
+const SERVED = ['200', '304', '206', '203'];
 /** crawlmap's own requests would make every page a visited one. */
 const OWN_AGENT = /crawlmap\/\d/;
 
@@ -30,9 +30,12 @@ const withQuery = (path: string, query: string | undefined): string =>
 
 function fixedRequest(line: string): Request | undefined {
   const common = COMMON.exec(line);
-  if (common) return [common[3], common[1], common[2] && unescaped(common[2]), VIRTUAL_HOST.exec(line)?.[1]];
+  if (common) {
+    const target = common[2] && unescaped(common[2]);
+    return { status: common[3], method: common[1], target, host: VIRTUAL_HOST.exec(line)?.[1] };
+  }
   const [, status, method, path, query] = IIS.exec(line) ?? [];
-  return path === undefined ? undefined : [status, method, withQuery(iisPath(path), query)];
+  return path === undefined ? undefined : { status, method, target: withQuery(iisPath(path), query), host: undefined };
 }
 
 /** Reads the lines that follow a `#Fields:` directive. Undefined if they do not tell what was served. */
@@ -52,7 +55,8 @@ function w3cReader(directive: string, isIis: boolean): ((line: string) => Reques
     if (!found) return undefined;
     const path = found[p] as string;
     const name = found[h]?.replace(/:\d+$/, '');
-    return [found[s], found[m], withQuery(isIis ? iisPath(path) : path, found[q]), name === '-' ? undefined : name];
+    const target = withQuery(isIis ? iisPath(path) : path, found[q]);
+    return { status: found[s], method: found[m], target, host: name === '-' ? undefined : name };
   };
 }
 
@@ -76,9 +80,9 @@ export function readLog(part: Part): Reader<string[]> {
     const request = requestOf(line);
     if (!request) return void (line.trim() && part.skip(number));
     understood++;
-    const [status = '', method, target, host] = request;
-    if (method !== 'GET' || !target || !SERVED.has(status) || OWN_AGENT.test(line)) return;
-    if (target.includes('\ufffd') || !/^(?:\/|https?:\/\/)/i.test(target)) part.skip(number);
+    const { status = '', method, target, host } = request;
+    if (method !== 'GET' || !target || !SERVED.includes(status) || OWN_AGENT.test(line)) return;
+    if (target.includes('\ufffd') || (target[0] !== '/' && !/^https?:\/\//i.test(target))) part.skip(number);
     else part.take(target, 1, 'log', host);
   }
 

@@ -13,6 +13,9 @@ interface Columns {
   host: number;
 }
 
+/** Above the first address, one word with a slash is rather an address gone wrong than a title. */
+const MISTYPED = /^[a-z][^\s/]*\/\S*$/i;
+
 /** Whether rows are mostly addresses. Search Console's table of queries may have a few too. */
 export function isAboutAddresses(rows: Row[]): boolean {
   const named = rows.filter(({ cells }) => cells.some(isAddress)).length;
@@ -75,7 +78,7 @@ export function readTable(part: Part, hitsColumn: string | undefined): Reader<Ro
     // Only a gap, or the same headings again, begins another table.
     const mayBegin = !columns || line > lastAddress + 1 || cells.join() === header.join();
     if (mayBegin && isHeader(cells)) [header, columns] = [cells, undefined];
-    else if (columns && cells.filter(Boolean).length > 1) part.skip(line);
+    else if (columns ? cells.filter(Boolean).length > 1 : MISTYPED.test(cells[0] ?? '')) part.skip(line);
   }
 
   return {
