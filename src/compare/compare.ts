@@ -1,6 +1,5 @@
 import { check } from '../config/check.js';
 import { CrawlmapError } from '../errors.js';
-import { UNFINISHED } from '../explain/crawls.js';
 import { normalizeEscapes } from '../rules/escapes.js';
 import { compilePatterns } from '../rules/robots.js';
 import { inScope, isOnHost, locator, publicUrl } from '../rules/scope.js';
@@ -116,7 +115,7 @@ export async function compare(address: string, files: string[], options: Compare
         ? await withEnds(url.href, known, judge, gaps.missing, settings)
         : gaps.missing.map((entry) => judge.describe(entry));
     const warnings = parts.flatMap(warningsAbout);
-    if (known.isUnfinished) warnings.push(UNFINISHED);
+    if (known.caution) warnings.push(known.caution);
     if (Math.max(counts.missing, counts.unvisited) > settings.maxRows)
       warnings.push(`All URLs are counted, but each list ends after ${count(settings.maxRows)}. See --max-rows.`);
     return {

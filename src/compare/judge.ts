@@ -2,13 +2,14 @@ import { Admission } from '../judge/admission.js';
 import { tokensIn } from '../judge/sessions/tokens.js';
 import { nearKeys } from '../output/report/advice.js';
 import { publicUrl } from '../rules/scope.js';
-import { isToken } from '../rules/url.js';
+import { isToken, nameOf, pairsOf } from '../rules/url.js';
 import type { Missing } from './comparison.js';
 import type { Known } from './known.js';
 import type { Tallied } from './tally.js';
 
-const SECRET_PARAMETER =
-  /[?&;][^&;=]*(?:token|secret|passw|pwd|auth(?!or)|signature|nonce|key(?!word)|e-?mail|confirm|verif|reset|activat)[^&;=]*=[^&]|[?&][^&]*(?:@|%40)/i;
+const SECRET_NAME =
+  /token|secret|passw|pwd|auth(?!or)|signature|nonce|key(?!word)|e-?mail|confirm|verif|reset|activat/i;
+const MAIL_ADDRESS = /\w(?:@|%40)\w/;
 const SECRET = 'it may hold a secret, such as a token that works once';
 
 /** Judges missing addresses by what storage knows, without asking the site. */
@@ -26,16 +27,19 @@ export class Judge {
   /** Why an address must not be requested. */
   objection(key: string): string | undefined {
     const fate = this.#known.find(key);
-    const refusal = fate?.reason === 'action' ? [fate.reason, fate.detail] : this.admission.refusal(key);
-    const hasAnswered = fate !== undefined && fate.status !== null && fate.reason !== 'action';
-    if (refusal) return hasAnswered && refusal[0] === 'action' ? undefined : refusal.filter(Boolean).join(': ');
-    return hasAnswered || this.admission.mayProbe(key) ? undefined : 'action: the links like it are actions';
+    // A link that says nofollow is often one that does something.
+    const isMarked = fate?.reason === 'action' || fate?.reason === 'nofollow';
+    const refusal = isMarked ? [fate.reason, fate.detail] : this.admission.refusal(key);
+    const isListed = fate?.reason === null;
+    if (refusal) return isListed && refusal[0] === 'action' ? undefined : refusal.filter(Boolean).join(': ');
+    return isListed || this.admission.mayProbe(key) ? undefined : 'action: the links like it are actions';
   }
 
   /** Visitors also open the links of their mail, which no page has and nobody has listed. */
   secrecy({ key, reason, witness }: Tallied): string | undefined {
     if (reason !== undefined || witness === 'list') return undefined;
-    return SECRET_PARAMETER.test(key) || tokensIn(key).some(({ value }) => isToken(value)) ? SECRET : undefined;
+    const hasSecret = pairsOf(key).some((pair) => SECRET_NAME.test(nameOf(pair)) || MAIL_ADDRESS.test(pair));
+    return hasSecret || tokensIn(key).some(({ value }) => isToken(value)) ? SECRET : undefined;
   }
 
   describe(entry: Tallied): Missing {
@@ -43,7 +47,7 @@ export class Judge {
     const { facts, find } = this.#known;
     const reason = entry.reason ?? 'never seen';
     const fate = find(key);
-    const isUnlinked = reason === 'never seen' || reason === 'nofollow';
+    const isUnlinked = reason === 'never seen';
     const rule = isUnlinked
       ? (this.objection(key) ?? this.admission.unlisted(key)?.filter(Boolean).join(': ') ?? this.secrecy(entry))
       : undefined;

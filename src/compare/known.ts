@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { bareFacts, crawlsIn, needCrawl } from '../explain/crawls.js';
+import { bareFacts, type Crawl, crawlName, crawlsIn, needCrawl, stampOf, UNFINISHED } from '../explain/crawls.js';
 import type { Facts, Reason } from '../model.js';
 import { locator } from '../rules/scope.js';
 import type { StoredSite } from '../run/stored.js';
@@ -11,14 +11,17 @@ import { Urls } from '../store/urls.js';
 /** What storage knows of a site's URLs. */
 export interface Known {
   facts: Facts;
-  /** The crawl has not ended, so its pages are not finally judged. */
-  isUnfinished: boolean;
+  /** Says so if this is not what is published. */
+  caution: string | undefined;
   find(key: string): Fate | undefined;
   /** Those that are left out for this reason. */
   leftOut(reason: Reason): Iterable<Fate>;
   /** Shows `visit` every key, with null for a listed one. */
   each(visit: (key: string, reason: Reason | null) => void): Promise<void>;
 }
+
+const cautionAbout = (crawl: Crawl): string =>
+  `This is not what is published, but ${crawlName(stampOf(crawl))}.${crawl.isUnfinished ? ` ${UNFINISHED}` : ''}`;
 
 /** The published sitemap, or the latest crawl's. What `write` published stands over whatever a crawl decided. */
 export function knownIn({ db, folder }: StoredSite, latest: boolean): Known {
@@ -33,7 +36,7 @@ export function knownIn({ db, folder }: StoredSite, latest: boolean): Known {
   const fates = (reasons: Reason[]): Iterable<Fate> => crawl?.fates.each({ set: 'all', reasons, base: 0 }) ?? [];
   return {
     facts,
-    isUnfinished: !list && crawl?.isUnfinished === true,
+    caution: !list && crawl && crawl === later ? cautionAbout(crawl) : undefined,
     find: (key) => crawl?.fates.get(urls.find(key)),
     leftOut: (reason) => fates([reason]),
     async each(visit) {

@@ -76,6 +76,9 @@ test('a written list stands over the crawl, and a dry run is compared on request
   expect(await reasons()).toEqual(['/b unlisted']);
   await place.crawl(site, { dryRun: true, exclude: ['/a', '/c'] });
   expect(await reasons({ latest: true })).toEqual(['/a excluded', expect.stringMatching(/^\/c /)]);
+  expect((await place.compare({ list: '/a' }, { latest: true })).warnings).toEqual([
+    expect.stringContaining('dry run'),
+  ]);
 });
 
 test('of very many URLs all are counted, and the most visited are given', async () => {
@@ -122,7 +125,10 @@ test('the quick way to a key agrees with the URL parser', () => {
 test('check follows each address to its end, and keeps to the rules', async () => {
   const other = await serve({ '*': [] });
   const [site, place] = await crawled({
-    '/': html('home', '<a href=/new>New</a> <a href="/z.php?n=1" onclick="return confirm(\'Sure?\')">Z</a>'),
+    '/': html(
+      'home',
+      '<a href=/new>New</a> <a href=/nf rel=nofollow>N</a> <a href="/z.php?n=1" onclick="return confirm(\'Sure?\')">Z</a>',
+    ),
     '/new': [],
   });
   Object.assign(site.pages, {
@@ -151,6 +157,7 @@ test('check follows each address to its end, and keeps to the rules', async () =
     '/lazy': 'homepage / 200',
     '/loop': 'broken /loop 301',
     '/moved': 'moved /new 200',
+    '/nf': 'not requested /nf null',
     '/refresh': 'moved /new 200',
     '/shut': 'not requested /closed/2 null',
     '/sly': 'not requested /logout.php null',
@@ -163,7 +170,7 @@ test('check follows each address to its end, and keeps to the rules', async () =
     Object.fromEntries(missing.map(({ url, end }) => [pathOf(url), `${end.verdict} ${pathOf(end.url)} ${end.status}`])),
   ).toEqual({ ...expected, '/mail?key=abc': 'not requested /mail?key=abc null' });
   expect(missing.filter((row) => row.seedable).map(({ url }) => pathOf(url))).toEqual(['/alive']);
-  expect([site.hits(/closed|logout|z\.php|mail/), other.log]).toEqual([0, []]);
+  expect([site.hits(/closed|logout|z\.php|mail|nf/), other.log]).toEqual([0, []]);
 
   site.pages['/robots.txt'] = redirect(other.url('/robots.txt'));
   expect((await place.compare({ list: '/alive' }, { check: true })).missing[0].end.status).toBe(200);

@@ -52,6 +52,7 @@ test.each([
     utf16(`Label,Unique Pageviews,Pageviews,Metadata: url\nblog,9,9,\n/x,800,1204,${SITE}/x\n/index,1,3,"${SITE}/ü,1"`),
   ],
   ["Matomo's API", `label,nb_visits,nb_hits,metadata_url\n/x,800,1204,${SITE}/x\nu,1,3,"${SITE}/ü,1"`],
+  ['with a row of units', 'Page,Views\n(path),(number)\n/x,1204\n"/ü,1",3'],
   ['no header', `/x;1204\n/ü,1;3\n`],
 ])('an export: %s', async (_, content) => {
   const result = await (await published()).compare({ file: content });
@@ -144,8 +145,8 @@ test('what a file does not say is a warning', async () => {
 
 test.each(
   [
-    ['Dear all,\nthe site has moved.', /line 1: it is not an access log/],
-    ['<!doctype html>\n<a href="/x">\n/x', /line 1: it is not an access log/],
+    ['Dear all,\nthe site has moved.', /line 1: it names no URL/],
+    ['<!doctype html>\n<a href="/x">\n/x', /line 1: it names no URL/],
     ['<rss>\n<channel/></rss>', /line 1: it is XML, but neither/],
     [`<urlset>\n<url><loc>${SITE}/x</url>`, /line 2: not well-formed/],
     [Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0]), /line 1: it is not text/],

@@ -57,7 +57,7 @@ export class Files {
     if (found === 'zip' && !isOnDisk) throw refusal(name, undefined, 'a zip file must be given by its path');
     if (found === 'zip') await this.#readZip(name);
     if (found === 'binary') throw refusal(name, 1, `it is not text, gzip or zip. ${SAVE_AS}`);
-    if (found === 'other') throw refusal(name, 1, `it is not ${FORMATS}`);
+    if (found === 'other') throw refusal(name, 1, `it names no URL in a form that is known. Give ${FORMATS}`);
     return shards;
   }
 

@@ -32,6 +32,7 @@ export function readTable(part: Part, hitsColumn: string | undefined): Reader<Ro
   let header: string[] = [];
   let columns: Columns | undefined;
   let isList = false;
+  let headerLine = -1;
   let lastAddress = 0;
 
   function findColumns(cells: string[], line: number): Columns | undefined {
@@ -77,7 +78,9 @@ export function readTable(part: Part, hitsColumn: string | undefined): Reader<Ro
     if (isList) throw part.refusal(line, 'it is neither a URL nor a path that begins with /');
     // Only a gap, or the same headings again, begins another table.
     const mayBegin = !columns || line > lastAddress + 1 || cells.join() === header.join();
-    if (mayBegin && isHeader(cells)) [header, columns] = [cells, undefined];
+    const isSubheading =
+      line === headerLine + 1 && hitsColumnOf(header, hitsColumn) >= 0 && hitsColumnOf(cells, hitsColumn) < 0;
+    if (mayBegin && !isSubheading && isHeader(cells)) [header, headerLine, columns] = [cells, line, undefined];
     else if (columns ? cells.filter(Boolean).length > 1 : MISTYPED.test(cells[0] ?? '')) part.skip(line);
   }
 
