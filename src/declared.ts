@@ -36,7 +36,7 @@ export interface Declared {
   modified?: number;
   /** hreflang: language and key. */
   alternates?: [string, string][];
-  /** The page's own language, if its alternates do not name it. */
+  /** The page's own language. */
   language?: string;
   /** These three are read only when their option is on. Images are keys. */
   images?: string[];

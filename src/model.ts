@@ -38,6 +38,8 @@ export interface Fingerprint {
   details: Int32Array;
   /** Two numbers for each phrase: see rules/phrases.ts. */
   phrases: Int32Array;
+  /** The text of each phrase, one a line. Empty unless the address has a query or is a date. */
+  texts: string;
 }
 
 interface Body extends Fingerprint {
@@ -164,7 +166,7 @@ export interface Differs {
   letters: number;
   /** Equal for pages that differ in the same words. */
   group: number;
-  /** Read for one page of each of the most doubtful groups. */
+  /** Its beginning, where the page's words are stored. */
   text?: string;
 }
 
@@ -183,7 +185,7 @@ export interface Visit {
   checkedAt: number | null;
 }
 
-/** How the walk came to a URL. Evidence for the trap rules. */
+/** How the walk came to a URL. */
 export interface Trail {
   referrer: number | null;
   /** Links from the homepage; null for an orphan. */
@@ -200,8 +202,6 @@ export type LastmodSource = 'page' | 'feed' | 'header' | 'crawl' | 'sitemap';
 export interface Page extends Visit, Trail {
   id: number;
   key: string;
-  /** It brought new content, or led to a page that did. */
-  yielded: boolean;
   /** Since when it has been neither linked nor listed. */
   idleSince: number | null;
   lastmod: number | null;
@@ -214,10 +214,8 @@ export interface Page extends Visit, Trail {
 export interface Learnt {
   /** When the first run that learnt it began. */
   since: number;
-  /** Every URL had its turn, so that the verdicts stand until a page changes. */
-  isSettled: boolean;
-  /** The traits of links that have stopped yielding: hash, yields, misses in a row, and how many pages led to those. */
-  traits: [number, number, number, number][];
+  /** A digest of the options that replies depend on. With others, nothing that was left out is taken over. */
+  settings?: string;
   /** What changes by itself. Storage of format 2 has numbers here, which are not read. */
   volatile: (VolatileRow | number)[];
 }

@@ -66,7 +66,7 @@ export class Contents {
       i < named ? 0 : ((reading.labels[i - named] ?? 0) & ~(followNofollow ? NOFOLLOW : 0)) | all;
     const { links, labels, followed } = this.#distinct(ids, labelAt);
     const { stamp } = this.#context;
-    const { textHash, shapeHash, linkHash, blocks, places, details, phrases } = reading;
+    const { textHash, shapeHash, linkHash, blocks, places, details, phrases, texts } = reading;
     const content = {
       id: 0,
       stamp,
@@ -80,6 +80,7 @@ export class Contents {
       places,
       details,
       phrases,
+      texts,
       links,
       labels,
       followed,

@@ -5,8 +5,8 @@ import type { Comparisons } from '../store/comparisons.js';
 /** One shell may be a map or a game. So many are how the site is built. */
 const FEWEST_SHELLS = 3;
 
-/** Warns where pages may have been lost without any fault of the site's. `isWhole`: every URL had its turn. */
-export function addHints(context: Context, comparisons: Comparisons): { isWhole: boolean } {
+/** Warns where pages may have been lost without any fault of the site's. */
+export function addHints(context: Context, comparisons: Comparisons): void {
   const { pages, urls, facts, options, budget, client, site, startedAt, warn } = context;
   const home = pages.get(urls.idOf(facts.home));
   const shells = options.render ? { count: 0, first: '' } : comparisons.shells();
@@ -33,5 +33,4 @@ export function addHints(context: Context, comparisons: Comparisons): { isWhole:
     const cause = budget?.aborted ? 'The time budget ran out' : `--max-pages ${options.maxPages} was reached`;
     warn(`${cause} with ${unreached} URLs unchecked. They keep their state, and come first next time.`);
   }
-  return { isWhole: unreached === 0 };
 }

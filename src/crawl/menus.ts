@@ -50,7 +50,7 @@ export class Menus {
         ? page.content
         : { ...page.content, id: 0, links, labels: links.map(() => GUESSED), followed: links.length };
       pages.put({ ...page, content });
-      queue.follow({ ...page, content, yielded: true });
+      queue.follow({ ...page, content });
     }
   }
 }

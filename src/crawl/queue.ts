@@ -1,173 +1,131 @@
-import type { LinkActions } from '../judge/actions/links.js';
 import type { Context } from '../judge/context.js';
-import { CLICKABLE, CUT, ENDORSED, HELD, NAMED, QUEUED, RESTING, TAKEN, WANTED } from '../judge/marks.js';
-import { dueTonight, RESTING_REASONS } from '../judge/traps/rotation.js';
-import type { Page, Trail } from '../model.js';
+import {
+  ACTS,
+  CLICKABLE,
+  DOUBTFUL,
+  FRESH,
+  HELD,
+  LINKED,
+  QUEUED,
+  RELEASED,
+  RESTING,
+  TAKEN,
+  WAITING,
+  WANTED,
+} from '../judge/marks.js';
+import type { Content, Page, Trail } from '../model.js';
 import { FORGET_AFTER_MS } from '../rules/page-state.js';
-import { ACTION, GUESSED, nameIn, wordsOf } from '../rules/phrases.js';
+import { ACTION, COMMAND, GUESSED } from '../rules/phrases.js';
 import { type Entry, Frontier, LANE, type Lane } from '../store/frontier.js';
 
-/** New names first, then other new URLs, then known ones, and last what promises little. */
-const SERVED = [LANE.named, LANE.found, LANE.known, LANE.further, LANE.doubtful];
+/** New URLs come before known ones, so that a run which is cut short has them. */
+const SERVED = [LANE.wanted, LANE.found, LANE.known];
 
 /** Decides which URL is visited next, and sees that each is visited once. */
 export class Queue {
   readonly frontier: Frontier;
   readonly #context: Context;
-  readonly #actions: LinkActions;
-  readonly isRelearning: boolean;
-  /** The URLs up to this id were met on an earlier night. */
-  readonly #lastKnown: number;
-  /** What is still to be queued of last night's URLs. */
-  #later: 'rotation' | 'unlinked' | undefined;
 
-  /** With `isRelearning`, last night's pages were read in another way, and are found through their links as on a first night. */
-  constructor(context: Context, actions: LinkActions, isRelearning: boolean) {
-    const { db, before, marks } = context;
+  constructor(context: Context) {
+    const { db, before, marks, startedAt } = context;
     this.#context = context;
-    this.#actions = actions;
     this.frontier = new Frontier(db);
-    this.isRelearning = isRelearning;
-    this.#lastKnown = before && !isRelearning ? before.lastId() : 0;
-    this.#later = before && (isRelearning ? 'unlinked' : 'rotation');
-    if (this.#later !== 'rotation') return;
-    for (const [id, lane] of this.#addKnown(RESTING_REASONS))
-      marks.add(id, lane === LANE.resting ? QUEUED | RESTING : QUEUED);
-  }
-
-  #addKnown(resting: string[]): Iterable<[id: number, lane: Lane]> {
-    const { before, startedAt } = this.#context;
-    return this.frontier.addKnown(before?.run ?? 0, startedAt - FORGET_AFTER_MS, resting);
-  }
-
-  /** Whether a known page is judged by its kind once more, as if it were new. */
-  isRelearnt({ content }: Page): boolean {
-    return this.isRelearning && content !== null;
+    for (const id of before ? this.frontier.addKnown(before.run, startedAt - FORGET_AFTER_MS) : [])
+      marks.add(id, QUEUED);
   }
 
   /** A URL that the user or robots.txt named. */
   start(id: number, referrer: number | null = null, depth: number | null = null): void {
-    const before = this.#context.marks.add(id, QUEUED | WANTED | CLICKABLE);
-    if (!(before & QUEUED) || before & RESTING) this.again(id, { referrer, depth, hops: 0, label: 0 }, LANE.named);
+    const { marks } = this.#context;
+    marks.remove(id, RESTING);
+    if (!(marks.add(id, QUEUED | RELEASED | CLICKABLE) & QUEUED))
+      this.frontier.add(LANE.wanted, id, { referrer, depth, hops: 0, label: 0 });
   }
 
-  /** Queues a URL once more, although it has had its turn. */
+  /** Has a URL requested, although it has had its turn. */
   again(id: number, trail: Trail, lane: Lane = LANE.found): void {
-    this.#context.marks.remove(id, TAKEN | CUT | RESTING);
+    const { marks } = this.#context;
+    marks.add(id, WANTED);
+    marks.remove(id, TAKEN | WAITING | RESTING);
     this.frontier.add(lane, id, trail);
   }
 
-  /** A page that was empty has come to life, so the next ones of its kind may have too. */
-  wake({ id: referrer, key, depth, content }: Page): void {
-    const { marks, model, urls } = this.#context;
-    for (const id of content?.links.subarray(0, content.followed) ?? []) {
-      if (marks.has(id, RESTING) && model.kindOf(urls.keyOf(id)) === model.kindOf(key))
-        this.again(id, { referrer, depth: depth === null ? null : depth + 1, hops: 0, label: 0 });
+  /** Has the URLs requested that a round has chosen. */
+  release(ids: number[]): void {
+    const { marks, pages } = this.#context;
+    for (const id of ids) {
+      marks.add(id, RELEASED);
+      this.again(id, pages.get(id) as Page);
     }
   }
 
-  /** Queues what a page leads to. */
-  follow(page: Page): void {
-    const { marks } = this.#context;
+  /** Queues what a page leads to. `before` is what it had last night, if its links are to be compared with those. */
+  follow(page: Page, before?: Content | null): void {
+    const { marks, urls, admission } = this.#context;
     const { id: referrer, depth, content, label, target } = page;
+    // A redirect is no step of its own: its target takes its place, and is worth a request in any kind.
     if (target !== null && page.outcome !== 'ok') {
-      // A redirect is no step of its own: its target takes its place, and is worth a request in any kind.
-      const bits = QUEUED | WANTED | (marks.has(referrer, CLICKABLE) ? CLICKABLE : 0);
-      this.#add(
-        target,
-        marks.add(target, marks.has(target, RESTING) ? QUEUED : bits),
-        LANE.named,
-        { referrer, depth, hops: page.hops + 1, label },
-        true,
-      );
+      for (const mark of [CLICKABLE, LINKED]) if (marks.has(referrer, mark)) marks.add(target, mark);
+      this.#want(target, { referrer, depth, hops: page.hops + 1, label });
     }
     if (!content) return;
 
     const { links, labels, followed, declared } = content;
     const hops = declared.refresh === undefined ? 0 : page.hops + 1;
     const trail: Trail = { referrer, depth: depth === null ? null : depth + 1, hops, label: 0 };
-    const bits = page.yielded ? QUEUED | ENDORSED : QUEUED;
     for (const key of [declared.canonical, declared.refresh, ...(declared.scripts ?? [])])
-      if (key?.[0] === '/') this.#want(this.#context.urls.idOf(key), trail);
-    let lastWords = -1;
+      if (key?.[0] === '/')
+        this.#want(urls.idOf(key), key === declared.canonical ? { ...trail, hops: page.hops + 1 } : trail);
+    const linked = content.kind === 'page' ? LINKED : 0;
     for (let i = 0; i < links.length; i++) {
       const id = links[i] as number;
       const own = labels[i] ?? 0;
-      if (own & ACTION) this.#actions.note(id);
-      const clickable = own & GUESSED ? 0 : CLICKABLE;
-      const had = marks.add(id, (i < followed ? bits : HELD) | clickable);
-      if ((had & (TAKEN | CUT)) === TAKEN) continue;
+      const flags = (own & GUESSED ? 0 : CLICKABLE) | (own & ACTION ? ACTS : 0) | (own & COMMAND ? DOUBTFUL : 0);
+      const had = marks.add(id, (i < followed ? QUEUED : HELD) | (id === referrer ? 0 : linked) | flags);
+      if (flags & ~had & ACTS) admission.shun(urls.keyOf(id));
+      if (had & QUEUED) continue;
       trail.label = own;
-      if (i >= followed) {
-        if (!(had & (QUEUED | HELD))) this.frontier.add(LANE.nofollow, id, { ...trail, depth: null });
-      } else if (!(had & QUEUED) || (id > this.#lastKnown && !(had & NAMED))) {
-        const words = wordsOf(own);
-        const namesakes = this.#countName(id, nameIn(own), had);
-        if (namesakes === 2) marks.add(id, ENDORSED);
-        if (namesakes === 1) {
-          marks.add(id, NAMED);
-          this.#add(id, had, LANE.named, trail, true);
-        } else if (!(had & QUEUED)) {
-          // The first of a row of like links is tried on several pages before the rest of any.
-          this.frontier.add(
-            words === lastWords && this.#context.model.hasRepeats ? LANE.further : LANE.found,
-            id,
-            trail,
-          );
-          lastWords = words;
-        }
-      }
+      if (i < followed) this.frontier.add(LANE.found, id, trail);
+      else if (!(had & HELD)) this.frontier.add(LANE.nofollow, id, { ...trail, depth: null });
+    }
+    if (before !== undefined && before !== content) this.#wake(content, before, trail);
+  }
+
+  /** A link that is new, or has a new label, may lead to a page now. */
+  #wake({ links, labels, followed }: Content, before: Content | null, trail: Trail): void {
+    const { marks } = this.#context;
+    const had = new Map(Array.from(before?.links ?? [], (id, i) => [id, before?.labels[i]]));
+    for (let i = 0; i < followed; i++) {
+      const [id, label] = [links[i] as number, labels[i] as number];
+      if (had.get(id) !== label && marks.add(id, FRESH) & RESTING) this.again(id, { ...trail, label });
     }
   }
 
-  /**
-   * How many URLs a name leads to with this one; zero if the link says nothing new. The second is worth as much as a
-   * link from a page with content, since one title may lead to a chapter in two editions.
-   */
-  #countName(id: number, name: number, had: number): number {
-    const { labels } = this.#context.model;
-    return name === 0 || id <= this.#lastKnown || (had & QUEUED && labels.get(name) !== 0) ? 0 : labels.add(name);
-  }
-
   #want(id: number, trail: Trail): void {
-    const { marks } = this.#context;
-    if (!marks.has(id, RESTING)) this.#add(id, marks.add(id, QUEUED | WANTED), LANE.named, trail, false);
-  }
-
-  /** `had` are the URL's marks before this link. With `isBetter`, the link moves it ahead. */
-  #add(id: number, had: number, lane: Lane, trail: Trail, isBetter: boolean): void {
-    if (had & CUT) this.again(id, trail, lane);
-    else if (!(had & QUEUED) || (isBetter && !(had & (TAKEN | RESTING)) && id > this.#lastKnown))
-      this.frontier.add(lane, id, trail);
+    const had = this.#context.marks.add(id, QUEUED | WANTED);
+    if (had & WAITING) this.again(id, trail, LANE.wanted);
+    else if (!(had & QUEUED)) this.frontier.add(LANE.wanted, id, trail);
   }
 
   next(): Entry | undefined {
-    const { marks } = this.#context;
     for (const lane of SERVED) {
-      for (let entry = this.frontier.take(lane); entry; entry = this.frontier.take(lane))
-        if (!(marks.add(entry.id, TAKEN) & TAKEN)) return entry;
+      const entry = this.#take(lane);
+      if (entry) return entry;
     }
     return undefined;
   }
 
-  /** When the queue has run empty: adds those of last night's URLs that waited for that. False if there are none. */
-  addLater(): boolean {
-    const { marks, before } = this.#context;
-    const later = this.#later;
-    this.#later = undefined;
-    if (later === 'unlinked') for (const [id] of this.#addKnown([])) marks.add(id, QUEUED);
-    for (const id of later === 'rotation' ? [...dueTonight(this.#context)] : []) {
-      if (marks.has(id, TAKEN) && !marks.has(id, CUT)) continue;
-      marks.add(id, QUEUED | WANTED);
-      this.again(id, before?.get(id) as Page, LANE.doubtful);
-    }
-    return later !== undefined;
+  #take(lane: Lane): Entry | undefined {
+    for (let entry = this.frontier.take(lane); entry; entry = this.frontier.take(lane))
+      if (!(this.#context.marks.add(entry.id, TAKEN) & TAKEN)) return entry;
+    return undefined;
   }
 
-  /** The URLs of a lane that nothing has led to a visit of. */
-  *left(lane: Lane): Generator<Entry> {
-    for (let entry = this.frontier.take(lane); entry; entry = this.frontier.take(lane))
-      if (!(this.#context.marks.add(entry.id, TAKEN) & TAKEN)) yield entry;
+  /** The URLs that only links marked nofollow lead to. */
+  *unfollowed(): Generator<Entry> {
+    const { marks } = this.#context;
+    for (let entry = this.frontier.take(LANE.nofollow); entry; entry = this.frontier.take(LANE.nofollow))
+      if (!marks.has(entry.id, QUEUED)) yield entry;
   }
 
   get waiting(): number {

@@ -1,7 +1,7 @@
 import type { Context } from '../judge/context.js';
 import { believable, type Dated, firstLastmod } from '../judge/lastmod/dates.js';
 import { CLICKABLE } from '../judge/marks.js';
-import { keepsVerdict } from '../judge/verdict.js';
+import { isStillSoft404 } from '../judge/verdict.js';
 import type { Page, Served, Visit } from '../model.js';
 import { absent, hasGrace, ownReason } from '../rules/page-state.js';
 import { GUESSED } from '../rules/phrases.js';
@@ -30,7 +30,7 @@ function reasonFor(
     (content && ownReason(content, visit.served.private === true)) ?? admission.unlisted(key) ?? [];
   const target = reason === 'redirect' ? urls.idOf(content?.declared.refresh as string) : null;
   if (outcome === 'failed' && reason === null) return { reason };
-  if (reason === null && keepsVerdict(context, { key, content }, previous))
+  if (reason === null && isStillSoft404(context, { key, content }, previous))
     return { reason: previous.reason, detail: previous.detail, target: previous.target };
   return { reason, detail: evidence, target };
 }
@@ -54,13 +54,7 @@ function servedOf({ marks }: Context, { id, label }: Entry, { served }: Visit, p
 }
 
 /** The state of a page after a visit, as far as the page alone can show it. What spans pages is settled after the walk. */
-export function pageOf(
-  context: Context,
-  entry: Entry,
-  visit: Visit,
-  previous: Page | undefined,
-  yielded: boolean,
-): Page {
+export function pageOf(context: Context, entry: Entry, visit: Visit, previous: Page | undefined): Page {
   const { content, checkedAt } = visit;
   const verdict = reasonFor(context, entry, visit, previous);
   const { lastmod, lastmodSource } = lastmodOf(visit, previous);
@@ -79,7 +73,6 @@ export function pageOf(
     depth: entry.depth,
     hops: entry.hops,
     label: entry.label,
-    yielded,
     idleSince: previous?.idleSince ?? null,
     lastmod,
     lastmodSource,

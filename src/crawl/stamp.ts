@@ -20,6 +20,10 @@ export function stampOf(options: Options): string {
   ].join('.');
 }
 
+/** Equal for runs that get the same replies and read them alike. */
+export const replySettings = (options: Options, headers: Record<string, string>): string =>
+  digest(stampOf(options), options.userAgent, Object.keys(headers));
+
 /** Equal for runs that may continue each other's work. Only the names of headers go in, since it is stored. */
 export function walkSettings(options: Options, origin: string, headers: Record<string, string>): string {
   const { seed, exclude, unlisted, include, allow, maxDepth, userAgent, dryRun } = options;

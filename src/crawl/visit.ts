@@ -6,7 +6,7 @@ import { isBareForm } from '../judge/walls/forms.js';
 import { CookieNotices } from '../judge/walls/notices.js';
 import { pageSign, redirectSign, type Sign, signOf } from '../judge/walls/signs.js';
 import { WallWatch } from '../judge/walls/watch.js';
-import type { Content, Page, Reason, Served, Visit } from '../model.js';
+import type { Content, Page, Reading, Reason, Served, Visit } from '../model.js';
 import type { GetOptions } from '../net/client.js';
 import type { Failure, Reply } from '../net/reply.js';
 import { absent, failed, isEmptyPage, withoutLinks } from '../rules/page-state.js';
@@ -24,7 +24,10 @@ export interface Tried extends Visit {
   /** Its Retry-After is not waited for, since waiting has not helped. */
   isPutOff?: boolean;
   /** For a page that came in full. */
-  reply?: Reply;
+  reply?: Reply | undefined;
+  /** These two stand for `content` and `target` until the visit is stored. */
+  reading?: Reading;
+  targetKey?: string;
 }
 
 const FAULT_REASONS: Partial<Record<Failure['fault'], Reason>> = { timeout: 'timeout', 'too large': 'too large' };
@@ -40,7 +43,7 @@ const answered = (content: Content | null, served: Served): Visit => ({
   checkedAt: Date.now(),
 });
 
-/** One visit: asks for a URL, conditionally if it is known, and gives the result in the form in which it is stored. */
+/** One visit: asks for a URL, conditionally if it is known, and reads the reply. */
 export class Visitor {
   readonly #context: Context;
   readonly #fetcher: Fetcher;
@@ -71,9 +74,18 @@ export class Visitor {
       if (sign && !walls.hides(sign, round)) walls.note(key, sign);
       if (walls.pending) await walls.pending;
       if (sign && walls.hides(sign, round)) continue;
-      if (visit.outcome === 'ok' && visit.content) await this.#watchForNotice(key, visit.content);
+      const shown = visit.outcome === 'ok' && (visit.reading ?? visit.content);
+      if (shown) await this.#watchForNotice(key, shown);
       return visit;
     }
+  }
+
+  /** Gives ids to the URLs that a visit has met. Call it in the order of the queue, since they shape the site's model. */
+  stored(key: string, visit: Tried, previous: Page | undefined): Visit {
+    const { urls, sessions } = this.#context;
+    if (visit.reading) visit.content = this.#contents.of(key, visit.reading, previous?.content);
+    if (visit.targetKey !== undefined) visit.target = urls.idOf(sessions.strip(visit.targetKey));
+    return visit;
   }
 
   /** Call it when the queue is empty. Gives the keys whose recorded visits met a wall or lacked a cookie. */
@@ -85,7 +97,7 @@ export class Visitor {
   #signOf(visit: Tried): Sign | undefined {
     if ((visit.attempts ?? 1) > 1 && visit.status !== 429) return undefined;
     if (visit.isPutOff) return { ...signOf(visit), isPutOff: true };
-    return signOf(visit, visit.target === null ? undefined : pathOf(this.#context.urls.keyOf(visit.target)));
+    return visit.reading ? pageSign(visit.reading) : signOf(visit, pathOf(visit.targetKey ?? ''));
   }
 
   async #look(key: string): Promise<Sign | undefined> {
@@ -98,7 +110,7 @@ export class Visitor {
     return isEmpty ? { fault: 'empty page' } : pageSign(reading);
   }
 
-  #watchForNotice(key: string, content: Content): Promise<void> | undefined {
+  #watchForNotice(key: string, content: Content | Reading): Promise<void> | undefined {
     if (this.#context.client.user.cookieNames.size === 0) return undefined;
     return this.#notices.note(key, content, (keys) =>
       this.#fetcher.isCookieNotice(content.shapeHash, keys, { signal: this.#signal }),
@@ -126,12 +138,12 @@ export class Visitor {
       if (shared) reading = shared;
       else served.private = true;
     }
-    const content = this.#contents.of(key, reading, previous?.content);
-    if (isEmptyPage(content, previous?.content, answer.reply.body.length === 0))
+    if (isEmptyPage(reading, previous?.content, answer.reply.body.length === 0))
       return failed('empty page', 200, 'the reply shows nothing', previous, Date.now());
-    if (previous?.content && content !== previous.content && showsError(answer.reply.body)) served.showsError = true;
+    if (previous?.content && reading.textHash !== previous.content.textHash && showsError(answer.reply.body))
+      served.showsError = true;
     if (key === this.#context.facts.home && isBareForm(answer.reply)) served.isForm = true;
-    return Object.assign(answered(content, served), { reply: answer.reply });
+    return Object.assign(answered(null, served), { reply: answer.reply, reading });
   }
 
   /** A 304 speaks for the body alone, and for the user alone. */
@@ -155,10 +167,8 @@ export class Visitor {
       return { ...failed(reason, null, answer.message, previous, checkedAt), attempts: attemptsFor(answer.fault) };
     }
     const { status } = answer.reply;
-    if (answer.target !== undefined) {
-      const target = this.#context.urls.idOf(this.#context.sessions.strip(answer.target));
-      return absent('redirect', 'redirect', previous, { status, target, checkedAt });
-    }
+    if (answer.target !== undefined)
+      return { ...absent('redirect', 'redirect', previous, { status, checkedAt }), targetKey: answer.target };
     if (status === 404 || status === 410) return absent('gone', `${status}`, previous, { status, checkedAt });
     const unheeded = this.#context.client.throttle.unheeded(answer.reply);
     return {

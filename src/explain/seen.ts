@@ -1,4 +1,4 @@
-import { RESTING_REASONS } from '../judge/traps/rotation.js';
+import { RESTING_REASONS } from '../judge/fetch/rotation.js';
 import type { Page } from '../model.js';
 import { matcher } from '../output/kinds/pattern.js';
 import { storedSummary } from '../output/kinds/stored.js';

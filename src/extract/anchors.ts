@@ -1,4 +1,4 @@
-import { ACTION, asLabel, COMMAND, COUNTS, DATE_LETTERS, GUESSED, NOFOLLOW } from '../rules/phrases.js';
+import { ACTION, asLabel, COMMAND, COUNTS, DATE_LETTERS, GUESSED, LABEL_FLAGS, NOFOLLOW } from '../rules/phrases.js';
 import { CommandLabel } from './command-label.js';
 import { askingFunctions, calledOnClick, isAction } from './controls.js';
 import type { Fingerprinter } from './fingerprint.js';
@@ -83,8 +83,8 @@ export class Anchors {
     const { label, labelLetters, numberCount } = this.#print;
     const counts =
       numberCount > this.#numberCount && labelLetters <= DATE_LETTERS && labelLetters > FEWEST_LETTERS ? COUNTS : 0;
-    if (labelLetters >= FEWEST_LETTERS && this.#first < labels.length)
-      labels[this.#first] = (labels[this.#first] as number) | asLabel(label) | counts;
+    const words = labelLetters >= FEWEST_LETTERS ? asLabel(label) | counts : label & ~LABEL_FLAGS;
+    if (labelLetters > 0 && this.#first < labels.length) labels[this.#first] = (labels[this.#first] as number) | words;
     if (this.#first < labels.length && this.#command.isCommand(this.#links.hrefs[this.#first] as string))
       labels[this.#first] = (labels[this.#first] as number) | COMMAND;
     this.#first = -1;

@@ -8,6 +8,7 @@ import { nameCodes, type TagScanner } from './tags.js';
 export interface Found {
   title: string | undefined;
   base: string | undefined;
+  language: string | undefined;
   searchFields: string[];
   passwords: number;
   scripts: string[];
@@ -27,6 +28,7 @@ export class Declarations {
   readonly found: Found = {
     title: undefined,
     base: undefined,
+    language: undefined,
     scripts: [],
     searchFields: [],
     passwords: 0,

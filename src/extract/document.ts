@@ -22,7 +22,7 @@ function detailsOf({ body, length }: Source): Int32Array {
 }
 
 /** A document is one block, which is known by its first bytes. */
-export function documentPrint(source: Source): Omit<Fingerprint, 'linkHash' | 'phrases'> {
+export function documentPrint(source: Source): Omit<Fingerprint, 'linkHash' | 'phrases' | 'texts'> {
   const { key, body, length } = source;
   const hash = createHash('sha1').update(body.subarray(0, DOCUMENT_SAMPLE_BYTES));
   // Longer documents are never taken for copies of each other.

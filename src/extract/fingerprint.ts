@@ -11,15 +11,29 @@ import {
   withFigure,
 } from '../rules/blocks.js';
 import { showsClock } from '../rules/clock.js';
+import { isQueryOrDate } from '../rules/dated.js';
 import { hash32, hashBytes, mix } from '../rules/hash.js';
-import { ECHO, HEADING, LAST_BLOCK, LINKED, MEDIA, MOST_LETTERS, NUMBERED } from '../rules/phrases.js';
-import type { Echoes } from './echoes.js';
+import { HAS_NUMBER, LAST_BLOCK, LINKED, MEDIA, MOST_LETTERS, PASSAGE_LETTERS } from '../rules/phrases.js';
+import { folderOf } from '../rules/url.js';
 import { entityAt, entityBytes } from './entities.js';
 import { PagePrint } from './page-print.js';
 import { isPriceAt } from './prices.js';
-import { BREAK, bytesIn, CURRENCY, DIGIT, FACTORS, INVERSES, LETTER, LOOK_CLOSER, SPACE, signAt } from './signs.js';
+import {
+  BREAK,
+  bytesIn,
+  CURRENCY,
+  DIGIT,
+  FACTORS,
+  INVERSES,
+  LETTER,
+  LOOK_CLOSER,
+  MARK,
+  SPACE,
+  signAt,
+} from './signs.js';
+import { Transcript } from './transcript.js';
 
-const [AMPERSAND, HYPHEN, COMMA, POINT, COLON, PLUS, BLANK, NEWLINE] = Buffer.from('&-,.:+ \n');
+const [AMPERSAND, HYPHEN, COMMA, POINT, COLON] = Buffer.from('&-,.:');
 const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
 const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
@@ -43,21 +57,24 @@ export class Fingerprinter {
   /** The hash and the length of the longest phrase since the length was last set to zero. */
   label = 0;
   labelLetters = 0;
+  /** What a bare number is hashed with. A table's rows may come in any order, so each begins without. */
+  lastPhrase = 0;
   /** Numbers read so far. */
   numberCount = 0;
-  /** The page has a unified diff, whose lines are other pages', and so no phrases of this one. */
-  showsDiff = false;
   /** If set, it gets the start and the end of each block's text. */
   spans: number[] | undefined;
 
   readonly #page: Buffer;
   readonly #now: number;
-  readonly #echoes: Echoes;
+  readonly #key: string;
+  /** Only a page whose address may be all that it shows needs its words. */
+  readonly #transcript: Transcript | undefined;
   readonly #print = new PagePrint();
   // The open phrase.
   #phrase = 0;
   #phraseFrom = 0;
-  #phraseFlags = 0;
+  #phraseNumbers = 0;
+  #phraseDigits = 0;
   // The open block.
   #text = 0;
   #shape = 0;
@@ -77,10 +94,11 @@ export class Fingerprinter {
   #from = -1;
   #to = 0;
 
-  constructor(page: Buffer, now: number, echoes: Echoes) {
+  constructor(page: Buffer, now: number, key: string) {
     this.#page = page;
     this.#now = now;
-    this.#echoes = echoes;
+    this.#key = key;
+    this.#transcript = isQueryOrDate(key) ? new Transcript() : undefined;
   }
 
   /** In preformatted text, a line ends a phrase, and an empty one a block. */
@@ -101,46 +119,18 @@ export class Fingerprinter {
     while (from < end && (this.#page[from] as number) <= 32) from++;
     if (from === end) return;
     const before = this.#size + this.#digits;
-    if (this.showsDiff && this.#isDiffLine(start, from)) this.#withoutPhrases(from, end);
-    else this.#withEchoes(from, end);
+    this.#transcript?.space();
+    this.#read(this.#page, from, end, true);
     if (this.#size + this.#digits === before) return;
     this.letters += this.#size + this.#digits - before;
     if (this.#from < 0) this.#from = start;
     this.#to = end;
   }
 
-  /** `first` is the text's first byte that is no white space. A line of context begins with a space. */
-  #isDiffLine(start: number, first: number): boolean {
-    const page = this.#page;
-    if (page[first] === PLUS || page[first] === HYPHEN) return true;
-    const from = page[start] === NEWLINE ? start + 1 : start;
-    return this.#size === this.#phraseFrom && (page[from] === BLANK || entityAt(page, from, first + 6) === '&nbsp;');
-  }
-
-  #withoutPhrases(start: number, end: number): void {
-    this.endPhrase();
-    const { length } = this.#print.phrases;
-    this.#read(this.#page, start, end, true);
-    this.endPhrase();
-    this.#print.phrases.length = length;
-  }
-
-  #withEchoes(start: number, end: number): void {
-    let from = start;
-    for (let echo = this.#echoes.from(from); echo[0] < end; echo = this.#echoes.from(from)) {
-      this.#read(this.#page, from, echo[0], true);
-      from = Math.min(echo[1], end);
-      this.role |= ECHO;
-      this.#read(this.#page, echo[0], from, true);
-      this.role &= ~ECHO;
-      this.#phraseFlags |= ECHO;
-    }
-    this.#read(this.#page, from, end, true);
-  }
-
   #read(bytes: Buffer, start: number, end: number, hasEntities: boolean): void {
     for (let from = start; from < end; ) {
       const at = this.#plain(bytes, from, end);
+      this.#transcript?.add(bytes, from, at);
       if (at === end) return;
       const entity = hasEntities && bytes[at] === AMPERSAND && entityAt(bytes, at, end);
       if (entity) {
@@ -148,8 +138,11 @@ export class Fingerprinter {
         this.#read(decoded, 0, decoded.length, false);
         from = at + entity.length;
       } else {
-        const sort = signAt(bytes, at);
+        const isDash = bytes[at] === HYPHEN && !((bytes[at + 1] as number) > 32 && (bytes[at - 1] as number) > 32);
+        const sort = isDash ? BREAK : signAt(bytes, at);
         from = sort === DIGIT ? this.#number(bytes, from, at, end) : this.#sign(bytes, at, end, sort);
+        if (sort === SPACE || sort === MARK) this.#transcript?.space();
+        else if (sort !== BREAK) this.#transcript?.add(bytes, at, from);
       }
     }
   }
@@ -185,14 +178,9 @@ export class Fingerprinter {
     return factor;
   }
 
-  #sign(bytes: Buffer, at: number, end: number, given: number): number {
+  #sign(bytes: Buffer, at: number, end: number, sort: number): number {
     const next = Math.min(at + bytesIn(bytes[at] as number), end);
-    const sort =
-      bytes[at] === HYPHEN && !((bytes[next] as number) > 32 && (bytes[at - 1] as number) > 32) ? BREAK : given;
     if (sort === SPACE) return next;
-    // A teaser's last sentence is cut short, and so would seem to be the list's own.
-    const isEllipsis = bytes[at] === POINT ? bytes[next] === POINT : next - at === 3 && bytes[at + 2] === 0xa6;
-    if (sort === BREAK && isEllipsis) this.#phraseFlags |= ECHO;
     if (sort === BREAK) this.endPhrase();
     if (sort === CURRENCY && this.#numberAt === this.#size) {
       this.#figures = withFigure(this.#figures, this.#numbers - 1, PRICE);
@@ -202,6 +190,7 @@ export class Fingerprinter {
     for (let i = at; i < next; i++) {
       const factor = this.#spell(bytes[i] as number);
       this.#shape = (Math.imul(this.#shape, factor) + (factor >>> 13)) | 0;
+      if (sort === CURRENCY) this.#phraseNumbers = mix(this.#phraseNumbers, factor);
       if (sort === LETTER) this.#phrase = (Math.imul(this.#phrase, factor) + (factor >>> 13)) | 0;
       this.#size += factor >>> 30;
     }
@@ -240,30 +229,41 @@ export class Fingerprinter {
     this.#numberAt = this.#size;
     this.numberCount++;
     this.#currencyAt = -1;
-    const { number } = this.#echoes;
-    if (this.role & HEADING && number && bytes.toString('latin1', at, next).split(/\D/).includes(number))
-      this.#phraseFlags |= NUMBERED;
+    this.#phraseNumbers = mix(this.#phraseNumbers, hash);
+    this.#phraseDigits += next - first;
     return next;
   }
 
   endPhrase(): void {
-    const letters = this.#size - this.#phraseFrom;
-    if (letters > 0 || this.#phraseFlags & NUMBERED) this.#addPhrase(mix(this.#phrase, 1), letters, this.#phraseFlags);
+    const [letters, digits] = [this.#size - this.#phraseFrom, this.#phraseDigits];
     if (letters > 0) this.#print.details.phrase(mix(this.#phrase, 1), letters, (this.role & LINKED) !== 0);
+    if (letters + digits > 0) {
+      const alone = mix(mix(this.#phrase, 1), this.#phraseNumbers);
+      this.#addPhrase(
+        letters > 0 || this.role & LINKED ? alone : mix(alone, this.lastPhrase),
+        letters + digits,
+        digits > 0 ? HAS_NUMBER : 0,
+      );
+      this.#label(alone, letters || 1);
+      this.lastPhrase = alone;
+    }
+    this.#transcript?.drop();
     this.#phraseFrom = this.#size;
-    this.#phrase = this.#phraseFlags = 0;
+    this.#phrase = this.#phraseNumbers = this.#phraseDigits = 0;
   }
 
   #addPhrase(hash: number, letters: number, flags: number): void {
     const { phrases, blocks } = this.#print;
-    if (phrases.length < MOST_PHRASES * 2)
-      phrases.push(hash, (blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags);
-    // Words name a link better than its icon does.
-    const rank = flags & MEDIA ? 2 : letters;
-    if (this.role & LINKED && rank > this.labelLetters) {
-      this.label = hash;
-      this.labelLetters = rank;
-    }
+    if (phrases.length >= MOST_PHRASES * 2) return;
+    phrases.push(hash, (blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags);
+    if (letters >= PASSAGE_LETTERS) this.#transcript?.drop();
+    this.#transcript?.endLine();
+  }
+
+  #label(hash: number, letters: number): void {
+    if (!(this.role & LINKED) || letters <= this.labelLetters) return;
+    this.label = hash;
+    this.labelLetters = letters;
   }
 
   /** `written` hashes the link as it is written; `steady` leaves out whatever looks like a token. */
@@ -277,7 +277,11 @@ export class Fingerprinter {
   media(address: string): void {
     const hash = hash32(address);
     this.endPhrase();
-    this.#addPhrase(hash, MEDIA_LETTERS, MEDIA);
+    // Each folder of a gallery may have a photo.jpg of its own.
+    const folder = address.includes('/') ? '' : (folderOf(this.#key).split('/').at(-2) ?? '');
+    this.#addPhrase(mix(hash, hash32(folder)), MEDIA_LETTERS, MEDIA);
+    // Words name a link better than its icon does.
+    this.#label(hash, 2);
     this.#text = mix(this.#text, hash);
     // A counter may be drawn with pictures of digits.
     this.#shape = mix(this.#shape, hash32(address.replace(/[a-z]*\d[a-z\d]*/gi, '')));
@@ -322,6 +326,14 @@ export class Fingerprinter {
 
   finish(): Fingerprint {
     this.#closeBlock();
-    return this.#print.finish();
+    return this.#print.finish(this.#transcript?.toString() ?? '');
   }
+}
+
+/** The hash that a text has as a phrase. */
+export function phraseHash(text: string): number {
+  const bytes = Buffer.from(text);
+  const print = new Fingerprinter(bytes, 0, '/');
+  print.text(0, bytes.length);
+  return print.finish().phrases[0] ?? 0;
 }

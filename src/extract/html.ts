@@ -1,10 +1,9 @@
 import { decodeHTML } from 'entities/decode';
 import type { Fingerprint } from '../model.js';
-import { GUESSED, NOFOLLOW, SIGN_IN } from '../rules/phrases.js';
+import { GUESSED, NOFOLLOW } from '../rules/phrases.js';
 import { Anchors } from './anchors.js';
 import { nextPart } from './controls.js';
 import { Declarations, type Found } from './declarations.js';
-import { Echoes } from './echoes.js';
 import { Fingerprinter } from './fingerprint.js';
 import { jsonLdModified } from './head.js';
 import { lazyBackgrounds, lazyPictures } from './lazy.js';
@@ -23,7 +22,7 @@ export interface Html extends Fingerprint, Found {
 }
 
 export interface HtmlOptions {
-  /** The page's own address, whose echoes are marked. */
+  /** The page's own address. */
   key?: string;
   isXhtml?: boolean | undefined;
   /** The starts and ends of the parts whose text does not count. */
@@ -41,17 +40,17 @@ const IS_SPECIAL = 16;
 
 const ROLES = new TagRoles([
   [BREAKS, 'body br hr'],
-  [IS_SPECIAL, 'base embed form frame iframe input link meta noscript object option script select template title'],
+  [IS_SPECIAL, 'base embed form frame html iframe input link meta noscript object option script select template title'],
   [FITS_HEAD, 'base basefont bgsound head html link meta noframes noscript script style template title'],
   [HIDES, 'iframe noembed noframes script style'],
   [EMBEDS, 'audio embed img object param source video'],
 ]);
 
 const TAG = nameCodes(
-  ...(['a', 'area', 'base', 'embed', 'form', 'frame', 'iframe', 'input', 'link', 'meta'] as const),
+  ...(['a', 'area', 'base', 'embed', 'form', 'frame', 'html', 'iframe', 'input', 'link', 'meta'] as const),
   ...(['noscript', 'object', 'option', 'script', 'select', 'template', 'title'] as const),
 );
-const ATTR = nameCodes('data', 'href', 'method', 'shadowrootmode', 'src', 'type', 'value');
+const ATTR = nameCodes('data', 'href', 'lang', 'method', 'shadowrootmode', 'src', 'type', 'value');
 const LATER_SOURCES = [nameCode('srcset'), nameCode('poster'), ATTR.data, ATTR.value];
 const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange', 'onload'].map((name) =>
   nameCode(name),
@@ -59,9 +58,6 @@ const HANDLERS = ['onclick', 'ondblclick', 'onmousedown', 'onmouseup', 'onchange
 
 /** "Loading…" and the like: a body with no more text than this, no link and a script is an application's shell. */
 const SHELL_LETTERS = 40;
-/** Register, forgotten, resend and help. A form with more links may wrap the whole page. */
-const SIGN_IN_LINKS = 4;
-const HUNK_HEADER = /@@[^@]{5,600}@@/;
 const DOCUMENT = /\.(?:pdf|html?|rtf|docx?|xlsx?|pp[ts]x?|od[tsp])(?:[?#]|$)|^application\/pdf|^text\/html/i;
 
 class PageReader implements TagHandler {
@@ -80,8 +76,6 @@ class PageReader implements TagHandler {
   #inNoscript = false;
   #templates = 0;
   #inGetForm = false;
-  /** How many links and password fields came before the open form. */
-  #form: { links: number; passwords: number } | undefined;
   #bodyLetters = 0;
   #isJumpMenu = false;
   /** Values of the latest select, which a button after it may yet show to be a menu. */
@@ -89,9 +83,8 @@ class PageReader implements TagHandler {
 
   constructor(page: Buffer, now: number, { key = '/', isXhtml, ignored = [], spans }: HtmlOptions) {
     this.#scanner = new TagScanner(page, this, isXhtml);
-    this.#print = new Fingerprinter(page, now, new Echoes(key, this.#scanner.source));
+    this.#print = new Fingerprinter(page, now, key);
     this.#print.spans = spans;
-    this.#print.showsDiff = this.#scanner.source.includes('@@') && HUNK_HEADER.test(this.#scanner.source);
     this.#links = new PageLinks(this.#print);
     this.#declarations = new Declarations(this.#scanner, this.#links);
     this.#outline = new Outline(this.#print, this.#scanner);
@@ -142,7 +135,6 @@ class PageReader implements TagHandler {
       this.#outline.close(tag);
       if (this.#outline.hasLeftLink) this.#anchors.close();
     } else if (tag === TAG.noscript) this.#inNoscript = false;
-    if (tag === TAG.form) this.#closeForm();
     if (tag === this.#within) this.#within = 0;
   }
 
@@ -193,8 +185,9 @@ class PageReader implements TagHandler {
     else if (tag === TAG.meta) this.#declarations.meta(this.#inNoscript);
     else if (tag === TAG.link) this.#declarations.link(this.#inHead);
     else if (tag === TAG.base) this.#declarations.found.base ??= scanner.attribute(ATTR.href);
+    else if (tag === TAG.html) this.#declarations.found.language ??= scanner.attribute(ATTR.lang);
     else if (tag === TAG.noscript) this.#inNoscript = true;
-    else if (tag === TAG.form) this.#openForm();
+    else if (tag === TAG.form) this.#inGetForm = !/post/i.test(scanner.attribute(ATTR.method) ?? '');
     else if (tag === TAG.input) this.#declarations.input(this.#inGetForm);
     else if (tag === TAG.title && !scanner.isInForeignContext()) this.#within = tag;
     else if (tag === TAG.embed || tag === TAG.object) {
@@ -210,19 +203,6 @@ class PageReader implements TagHandler {
       this.#hasScript ||= !this.#scriptType.includes('json');
       if (src) this.#declarations.found.scripts.push(src);
     }
-  }
-
-  #openForm(): void {
-    this.#inGetForm = !/post/i.test(this.#scanner.attribute(ATTR.method) ?? '');
-    this.#form = { links: this.#links.labels.length, passwords: this.#declarations.found.passwords };
-  }
-
-  #closeForm(): void {
-    const [form, { labels }] = [this.#form, this.#links];
-    this.#form = undefined;
-    if (!form || form.passwords === this.#declarations.found.passwords || labels.length - form.links > SIGN_IN_LINKS)
-      return;
-    for (let i = form.links; i < labels.length; i++) labels[i] = (labels[i] as number) | SIGN_IN;
   }
 
   #script(code: string): void {

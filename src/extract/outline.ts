@@ -72,6 +72,7 @@ export class Outline {
 
   open(tag: number, role: number): void {
     this.#print.endBlock();
+    if (role & IS_ROW) this.#print.lastPhrase = 0;
     if (this.#tags[this.#depth] === P) this.#depth--;
     if (role & (ENDS_ITSELF | IS_ROW | IS_CELL) && tag !== P) this.#endSibling(tag, role);
     if (this.#depth >= DEEPEST) return;

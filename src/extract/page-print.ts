@@ -29,7 +29,7 @@ export class PagePrint {
     this.#linkHigh = mix(this.#linkHigh, this.#linkLow);
   }
 
-  finish(): Fingerprint {
+  finish(texts: string): Fingerprint {
     const { length } = this.blocks;
     const phrasesAt = length * 2 + this.details.values.length;
     const all = roomForNumbers(phrasesAt + this.phrases.length);
@@ -45,6 +45,7 @@ export class PagePrint {
       places: all.subarray(length, length * 2),
       details: all.subarray(length * 2, phrasesAt),
       phrases: all.subarray(phrasesAt),
+      texts,
     };
   }
 }

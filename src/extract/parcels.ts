@@ -21,6 +21,7 @@ type Row = [
   title: string | null,
   declared: string,
   links: string,
+  texts: string,
   textHash: number,
   shapeHash: number,
   linkHash: number,
@@ -48,6 +49,7 @@ export function pack(results: (Reading | Unreadable)[]): Packed {
     one.title,
     JSON.stringify(one.declared),
     one.links,
+    one.texts,
     one.textHash,
     one.shapeHash,
     one.linkHash,
@@ -64,12 +66,13 @@ export function unpack({ rows, numbers }: Packed): (Reading | Unreadable)[] {
   };
   return rows.map((row) => {
     if (!Array.isArray(row)) return row;
-    const [kind, title, declared, links, textHash, shapeHash, linkHash] = row;
+    const [kind, title, declared, links, texts, textHash, shapeHash, linkHash] = row;
     return {
       kind,
       title,
       declared: JSON.parse(declared),
       links,
+      texts,
       labels: list(),
       textHash,
       shapeHash,

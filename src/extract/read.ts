@@ -10,6 +10,7 @@ import { isOnHost } from '../rules/scope.js';
 import { pathOf } from '../rules/url.js';
 import { SIGNATURE } from '../version.js';
 import { documentPrint } from './document.js';
+import { isLanguageTag } from './head.js';
 import { readHtml } from './html.js';
 import { kindOf } from './kind.js';
 import { type Base, Resolver, withoutFragment } from './links.js';
@@ -18,7 +19,7 @@ import { scriptLinks } from './script.js';
 import { decodeText, pageAsUtf8 } from './text.js';
 
 /** Raise it when a change to the extractors would give another reading of the same bytes. */
-export const EXTRACTOR_VERSION = 4;
+export const EXTRACTOR_VERSION = 5;
 
 /** Everything but the bytes that a reading depends on. */
 export interface ReadSettings extends RichSettings {
@@ -57,6 +58,7 @@ const blank = (kind: Kind): Reading => ({
   places: NONE,
   details: NONE,
   phrases: NONE,
+  texts: '',
 });
 
 /** Reads one site's bodies, whatever their kind. */
@@ -131,6 +133,8 @@ export class Reader {
     if (html.modified !== undefined) declared.modified = html.modified;
     if (html.searchFields.length > 0) declared.searchFields = html.searchFields;
     if (html.passwords > 0) declared.passwords = html.passwords;
+    const language = html.language?.trim().replace('_', '-');
+    if (language && isLanguageTag(language)) declared.language = language;
     if (html.empty) declared.empty = html.empty;
     if (html.alternates.length > 0) {
       declared.alternates = html.alternates.flatMap(([language, href]) =>
@@ -164,6 +168,7 @@ export class Reader {
       places: html.places,
       details: html.details,
       phrases: html.phrases,
+      texts: html.texts,
     };
   }
 

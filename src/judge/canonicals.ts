@@ -8,7 +8,7 @@ import { folderOf, pathOf } from '../rules/url.js';
 import { countListed } from '../store/listed.js';
 import type { Context } from './context.js';
 import { foldName } from './site/addresses.js';
-import { steadyHash } from './views/steady.js';
+import { Shown } from './site/shown.js';
 
 /** So many differing pages that name the homepage are a template's mistake. */
 const TEMPLATE_PAGES = 3;
@@ -49,7 +49,7 @@ function chainEnd(
       const next = canonicalOf(page);
       if (next !== undefined && leadsEverDeeper(page.key, next) && page.key === folderOf(start.key) + next) {
         // That address exists only through the same mistake.
-        pages.judge(id, 'duplicate', null, start.id);
+        pages.judge(id, 'canonical', null, start.id);
         return DEEPER;
       }
       id = next === undefined ? undefined : urls.find(next);
@@ -127,7 +127,12 @@ export function settleCanonicals(context: Context): void {
       page !== undefined && (page.target === home?.id || page.content?.textHash === (home?.content?.textHash ?? 0))
     );
   };
-  const wordsOf = (page?: Page): number => (page?.content ? steadyHash(context, page.key, page.content, 'words') : 0);
+  const wordsOf = (page?: Page): string | undefined =>
+    page?.content
+      ? new Shown(page.id, page.key, page.content, model, model.kindOf(page.key)).phrases
+          .map(({ block }) => block.shape)
+          .join()
+      : undefined;
   const homeWords = wordsOf(home);
   const wronglyNamesHome = (page: Page): boolean => isHome(declared(page)) && wordsOf(page) !== homeWords;
 

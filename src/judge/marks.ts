@@ -6,22 +6,28 @@ export const QUEUED = 1;
 export const TAKEN = 2;
 /** It waits to be recorded as not followed, unless a link without nofollow turns up. */
 export const HELD = 4;
-/** It brought something new, or led to a page that did. */
-export const YIELDED = 8;
-/** A page with content of its own links to it. */
-export const ENDORSED = 16;
-/** It was not requested, since its kind has stopped yielding. */
-export const CUT = 32;
+/** A page links to it, and not only a sitemap or a feed. */
+export const LINKED = 8;
+/** The link to it is new tonight, or has a new label. */
+export const FRESH = 16;
+/** It has not been requested, and waits for the next round. */
+export const WAITING = 32;
 /** A link to it asks for confirmation or names a method. */
 export const ACTS = 64;
 /** A visitor can click a link to it: it is more than a guess from a script. */
 export const CLICKABLE = 128;
-/** It was left out last time, and is asked for only when its turn in the rotation comes. */
+/** It was left out last time, and keeps what it answered then until there is a reason to ask again. */
 export const RESTING = 256;
-/** Something speaks for a request tonight, whatever its kind has brought so far. */
+/** It is to be requested tonight, whatever its kind has brought. */
 export const WANTED = 512;
-/** A link gave it a name that no other URL had. */
-export const NAMED = 1024;
+/** It was left out last time, and is asked for again as a sample of its kind. */
+export const SAMPLED = 1024;
+/** Its address or a link's label has a verb that may as well be a name. */
+export const DOUBTFUL = 2048;
+/** On an earlier night its kind only redirected back. */
+export const BOUNCED = 4096;
+/** A round has decided that it is requested. */
+export const RELEASED = 8192;
 
 /** Two bytes for each URL id. */
 export class Marks {
@@ -29,6 +35,11 @@ export class Marks {
 
   has(id: number, bits: number): boolean {
     return id < this.#bits.length && ((this.#bits[id] as number) & bits) !== 0;
+  }
+
+  /** Whether any URL has one of these bits. */
+  any(bits: number): boolean {
+    return this.#bits.some((own) => own & bits);
   }
 
   /** Sets bits, and returns the ones that were set before. */

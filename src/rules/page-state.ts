@@ -1,4 +1,4 @@
-import type { Content, Page, Reason, Visit } from '../model.js';
+import type { Content, Page, Reading, Reason, Visit } from '../model.js';
 import { isClosedToAll } from './directives.js';
 
 /** How the result of a fetch becomes the state of a page. */
@@ -69,7 +69,7 @@ export function ownReason({ kind, declared }: Content, isPrivate: boolean): [Rea
 
 /** An empty reply is how a script that has crashed answers. A page that was never more than a title is not one. */
 export function isEmptyPage(
-  { kind, declared, title, links }: Content,
+  { kind, declared, title, links }: Reading,
   previous: Content | null | undefined,
   hasNoBytes = false,
 ): boolean {

@@ -57,7 +57,6 @@ export async function baselineOf(
       ...trail,
       id: urls.idOf(key),
       key,
-      yielded: false,
       idleSince: null,
       lastmod,
       lastmodSource: isOwn ? 'sitemap' : null,

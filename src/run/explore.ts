@@ -103,8 +103,7 @@ export async function explore(job: Job): Promise<Explored> {
     patterns: { exclude, unlisted, allow, include, dropParam },
     sessions,
     unasked,
-    // What was allowed may have been junk, and is judged now.
-    ...(model && { model: { ...model, isSettled: model.isSettled && `${known?.patterns.allow}` === `${allow}` } }),
+    ...(model && { model }),
     errorPages,
   };
   const context: Context = {
@@ -115,7 +114,7 @@ export async function explore(job: Job): Promise<Explored> {
     facts,
     admission: new Admission(facts, files !== undefined),
     sessions: new Sessions(sessions, (key) => context.admission.isAllowed(key), dropParam),
-    model: new SiteModel(model, urls, baseline.before),
+    model: new SiteModel(model, urls),
     marks: new Marks(),
     stamp: stampOf(options),
     budget: job.budget ? AbortSignal.any([job.budget, client.walled]) : client.walled,

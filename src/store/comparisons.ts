@@ -49,11 +49,11 @@ export class Comparisons {
     );
   }
 
-  /** The listed HTML pages that answered, and whether each has new words. Also those that were soft 404s. */
-  answering(): Generator<[id: number, key: string, isNews: 0 | 1, yielded: 0 | 1]> {
+  /** The HTML pages that answered and that only a guess may leave out, and whether each has new words. */
+  answering(): Generator<[id: number, key: string, isNews: 0 | 1]> {
     return this.#rows(`
-      SELECT p.url, u.key, ${HAS_NEW_WORDS}, p.yielded FROM ${this.#pages} JOIN url u ON u.id = p.url
-      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason = 'soft 404')`);
+      SELECT p.url, u.key, ${HAS_NEW_WORDS} FROM ${this.#pages} JOIN url u ON u.id = p.url
+      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason IN ('soft 404', 'view', 'blank', 'duplicate', 'canonical'))`);
   }
 
   /** Whether any page is new or has changed. It reads no content. */
@@ -86,7 +86,7 @@ export class Comparisons {
    */
   converged(column: 'text_hash' | 'shape_hash', fewest: number, home: number): Generator<[id: number, hasHome: 0 | 1]> {
     const answering = `${this.#pages} LEFT JOIN content was ON was.id = old.content
-      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason IN ('soft 404', 'noindex'))`;
+      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason IN ('soft 404', 'noindex', 'view', 'blank', 'duplicate', 'canonical'))`;
     return this.#rows(`
       WITH shared AS MATERIALIZED (
         SELECT c.${column} AS hash, max(p.url = ${home}) AS has_home FROM ${answering}
@@ -105,76 +105,12 @@ export class Comparisons {
       WHERE p.run = ${this.#run} AND old.url IS NULL AND p.referrer IS NOT NULL AND p.outcome IN ('ok', 'redirect') ORDER BY p.url`);
   }
 
-  /** Whether a page would be listed that was not, or that has changed. */
-  hasUnjudged(): boolean {
-    return (
-      this.#number(`SELECT 1 FROM page p LEFT JOIN page old ON old.run = ${this.#base} AND old.url = p.url
-        WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IS NULL AND (old.reason IS NOT NULL OR
-          (p.content IS NOT old.content AND (SELECT count(DISTINCT shape_hash) + (old.content IS NULL) FROM content WHERE id IN (p.content, old.content)) > 1))`) >
-      0
-    );
-  }
-
-  /** Takes back the verdicts whose listed twin has gone or, if the page itself was read tonight, has changed. */
-  reopenVerdicts(): void {
-    this.#db.exec(`
-      UPDATE page AS p SET reason = NULL, detail = NULL, target = NULL
-      WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'duplicate') AND p.target IS NOT NULL
-        AND p.checked_at > (SELECT coalesce(checked_at, 0) FROM page WHERE run = ${this.#base} AND url = p.url)
-        AND NOT EXISTS (
-          SELECT 1 FROM page twin LEFT JOIN page was ON was.run = ${this.#base} AND was.url = twin.url
-          WHERE twin.run = p.run AND twin.url = p.target
-            AND (twin.reason IS NULL OR (twin.reason IN ('view', 'duplicate', 'blank') AND twin.reason = was.reason)) AND (twin.content IS was.content OR
-            (SELECT count(DISTINCT shape_hash) FROM content WHERE id IN (twin.content, was.content)) = 1))`);
-  }
-
-  /** Gives a page whose twin has been left out in its turn the twin's twin, so that a verdict names a listed page or none. */
-  followTwins(): void {
-    const follow = this.#db.prepare(`
-      UPDATE page AS p SET reason = iif(twin.target IS NULL, twin.reason, 'view'), detail = twin.detail, target = twin.target
-      FROM page twin WHERE p.run = ${this.#run} AND p.outcome = 'ok' AND p.reason IN ('view', 'duplicate')
-        AND twin.run = p.run AND twin.url = p.target AND twin.reason IN ('view', 'blank') AND twin.target IS NOT p.url`);
-    // Each round halves a chain. The bound is for a ring.
-    for (let rounds = 0; rounds < 20 && follow.run().changes > 0; rounds++);
-  }
-
   /** About `most` of the pages that were read, spread over the site. */
   sample(most: number): number[] {
     const read = `FROM page WHERE run = ${this.#run} AND outcome = 'ok' AND content IS NOT NULL`;
     const step = Math.ceil(this.#number(`SELECT count(*) ${read}`) / most);
     return this.#db
       .prepare<[], number>(`SELECT url ${read} AND (url * 7919 % 1000003) % ${step || 1} = 0`)
-      .pluck()
-      .all();
-  }
-
-  /** The URLs that were cut, and those that a list may be made of although they are no pages: files, dead links, other sites. */
-  unread(): Generator<[id: number, key: string, reason: 'trap' | 'view' | null]> {
-    return this.#rows(`
-      SELECT p.url, u.key, iif(p.outcome = 'skipped' AND p.reason IN ('trap', 'view'), p.reason, NULL) AS cut
-      FROM page p CROSS JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content WHERE p.run = ${this.#run} AND (cut IS NOT NULL
-        OR (p.outcome = 'ok' AND c.kind = 'document')
-        OR ((p.outcome = 'gone' OR p.reason IN ('asset', 'off-site', 'out of scope')) AND NOT instr(u.key, '?')))`);
-  }
-
-  /** The pages that were read, and are left out as views or as blank, each with its twin. */
-  hollow(): Generator<[id: number, twin: number | null]> {
-    return this.#rows(
-      `SELECT url, target FROM page WHERE run = ${this.#run} AND outcome = 'ok' AND reason IN ('view', 'blank')`,
-    );
-  }
-
-  /** The URLs that redirect or name another as their canonical, each with that one. */
-  standIns(): Generator<[id: number, target: number]> {
-    return this.#rows(
-      `SELECT url, target FROM page WHERE run = ${this.#run} AND reason IN ('redirect', 'canonical', 'session id') AND target IS NOT NULL`,
-    );
-  }
-
-  /** The pages that others name as their canonical. */
-  canonicals(): number[] {
-    return this.#db
-      .prepare<[], number>(`SELECT DISTINCT target FROM page WHERE run = ${this.#run} AND reason = 'canonical'`)
       .pluck()
       .all();
   }

@@ -3,14 +3,11 @@ import type { Db, Statement } from './database.js';
 
 /** The queues. crawl/queue.ts says in which order they are served. */
 export const LANE = {
-  named: 0,
+  wanted: 0,
   found: 1,
   known: 2,
-  further: 3,
-  doubtful: 4,
-  retry: 5,
-  nofollow: 6,
-  resting: 7,
+  retry: 3,
+  nofollow: 4,
 } as const;
 export type Lane = (typeof LANE)[keyof typeof LANE];
 
@@ -42,8 +39,6 @@ interface Cursor {
 }
 
 const SLICE = 256;
-/** Those nearest to the homepage never rest. A site with more has one for each tag, or for each post's comments. */
-const NIGHTLY_FEEDS = 8;
 
 /**
  * The URLs that wait for a visit. It is rebuilt for each walk: a resumed one passes over the pages that it has
@@ -74,29 +69,18 @@ export class Frontier {
   /**
    * Queues the URLs that an earlier run fetched or would have fetched, those unchecked for longest first, but for the
    * ones idle since before `forgetBefore`. The homepage, feeds and sitemaps, where new URLs turn up, go ahead of them all.
-   * Those that were left out for one of the `resting` reasons get a lane of their own. Gives each id with its lane.
    */
-  addKnown(run: number, forgetBefore: number, resting: string[]): IterableIterator<[id: number, lane: Lane]> {
-    const rests = `coalesce(depth IS NOT 0 AND outcome != 'skipped' AND reason IN (SELECT value FROM json_each(@resting)), FALSE)
-      AND url NOT IN (SELECT url FROM page WHERE run = @run AND reason = 'feed' ORDER BY coalesce(depth, 0), url LIMIT ${NIGHTLY_FEEDS})`;
-    for (const [lane, condition] of [
-      [LANE.known, `NOT (${rests})`],
-      [LANE.resting, rests],
-    ] as const) {
-      this.#cursor(lane).added = this.#db
-        .prepare(
-          `INSERT INTO frontier
-           SELECT ${lane}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url),
-             url, referrer, depth, hops, label, 0
-           FROM page WHERE run = @run AND coalesce(idle_since >= @forgetBefore, TRUE) AND ${condition}
-             AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
-        )
-        .run({ run, forgetBefore, resting: JSON.stringify(resting) }).changes;
-    }
-    return this.#db
-      .prepare<[], [number, Lane]>(`SELECT url, lane FROM frontier WHERE lane IN (${LANE.known}, ${LANE.resting})`)
-      .raw()
-      .iterate();
+  addKnown(run: number, forgetBefore: number): IterableIterator<number> {
+    this.#cursor(LANE.known).added = this.#db
+      .prepare(
+        `INSERT INTO frontier
+         SELECT ${LANE.known}, row_number() OVER (ORDER BY NOT (depth IS 0 OR reason IS 'feed' OR reason IS 'sitemap'), checked_at, url),
+           url, referrer, depth, hops, label, 0
+         FROM page WHERE run = ? AND coalesce(idle_since >= ?, TRUE)
+           AND (outcome != 'skipped' OR reason IN ('robots.txt', 'excluded', 'action', 'not reached'))`,
+      )
+      .run(run, forgetBefore).changes;
+    return this.#db.prepare<[], number>(`SELECT url FROM frontier WHERE lane = ${LANE.known}`).pluck().iterate();
   }
 
   take(lane: Lane): Entry | undefined {

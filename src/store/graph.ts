@@ -33,7 +33,7 @@ export class Graph {
     this.#db
       .prepare(
         `INSERT OR IGNORE INTO page SELECT ?, url, outcome, status, reason, detail, target, content, served, checked_at,
-           referrer, depth, hops, label, yielded, idle_since, lastmod, lastmod_source, shard
+           referrer, depth, hops, label, idle_since, lastmod, lastmod_source, shard
          FROM page WHERE run = ? AND outcome = 'skipped' AND coalesce(idle_since >= ?, TRUE)`,
       )
       .run(this.#run, base, forgetBefore);

@@ -50,7 +50,10 @@ export const MIGRATIONS: readonly string[] = [
 
    CREATE TABLE growth (url INTEGER PRIMARY KEY, since INTEGER NOT NULL);`,
 
-  `CREATE TABLE alarm (cause TEXT PRIMARY KEY, message TEXT NOT NULL, is_told INTEGER NOT NULL) WITHOUT ROWID;
+  `ALTER TABLE content ADD texts TEXT NOT NULL DEFAULT '';
+   ALTER TABLE page DROP yielded;
+
+   CREATE TABLE alarm (cause TEXT PRIMARY KEY, message TEXT NOT NULL, is_told INTEGER NOT NULL) WITHOUT ROWID;
 
    ALTER TABLE run ADD changes TEXT;
 

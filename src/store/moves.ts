@@ -6,7 +6,8 @@ const isForGood = (p: string): string =>
 
 /**
  * Fills the temporary table `moved (url, target)` with the pages that were listed in the run `base` and have moved:
- * their permanent redirects end on a listed page that no other such page leads to.
+ * their permanent redirects end on a listed page that no other such page leads to, or their content is now listed under
+ * an address that was not.
  */
 export function findMoves(db: Db, run: number, base: number): void {
   db.exec(`
@@ -20,5 +21,18 @@ export function findMoves(db: Db, run: number, base: number): void {
         WHERE ${isForGood('p')} AND way.hops < ${MAX_REDIRECTS})
     INSERT INTO moved
       SELECT min(way.url), way.target FROM way CROSS JOIN page p ON p.run = ${run} AND p.url = way.target
-      WHERE p.reason IS NULL GROUP BY way.target HAVING count(*) = 1`);
+      WHERE p.reason IS NULL GROUP BY way.target HAVING count(*) = 1;
+    WITH vanished AS MATERIALIZED (
+      SELECT old.url, c.shape_hash, c.title FROM page p CROSS JOIN page old ON old.run = ${base} AND old.url = p.url
+        CROSS JOIN content c ON c.id = old.content
+      WHERE p.run = ${base ? run : 0} AND p.reason IS NOT NULL AND old.reason IS NULL),
+    arrived AS MATERIALIZED (
+      SELECT p.url, c.shape_hash, c.title FROM page p LEFT JOIN page old ON old.run = ${base} AND old.url = p.url
+        CROSS JOIN content c ON c.id = p.content
+      WHERE (SELECT count(*) FROM vanished) AND p.run = ${run} AND p.reason IS NULL AND (old.url IS NULL OR old.reason IS NOT NULL)),
+    numbered AS MATERIALIZED (
+      SELECT *, row_number() OVER (PARTITION BY is_new, shape_hash, title ORDER BY url) AS nth
+      FROM (SELECT *, FALSE AS is_new FROM vanished UNION ALL SELECT *, TRUE FROM arrived))
+    INSERT OR IGNORE INTO moved
+      SELECT max(iif(is_new, 0, url)), max(iif(is_new, url, 0)) FROM numbered GROUP BY shape_hash, title, nth HAVING count(*) = 2`);
 }

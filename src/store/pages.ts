@@ -4,7 +4,7 @@ import { type Db, fromBlob, fromJson, type Statement, toBlob, toJson } from './d
 /** A row crosses from SQLite as JSON and one buffer for its six lists of numbers: each further value costs more than parsing it. */
 const CELLS = `json_array(
   p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
-  p.hops, p.label, p.yielded, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
+  p.hops, p.label, c.texts, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
   c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
   length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4, length(c.phrases) / 4,
   length(c.details) / 4)`;
@@ -40,6 +40,7 @@ function toContent(row: Cell[], numbers: Int32Array, start: number): Content {
     links: numbers.subarray(start, blocks),
     labels: numbers.subarray(labels, phrases),
     followed: row[25] as number,
+    texts: row[13] as string,
   };
 }
 
@@ -58,7 +59,6 @@ function toPage(row: Cell[], numbers: Int32Array, start: number): Page {
     depth: row[10] as number | null,
     hops: row[11] as number,
     label: row[12] as number,
-    yielded: row[13] === 1,
     idleSince: row[14] as number | null,
     lastmod: row[15] as number | null,
     lastmodSource: row[16] as LastmodSource | null,
@@ -84,12 +84,6 @@ const SETS = {
   linking: 'length(c.links) > 0',
   withFeedDates: `c.kind = 'feed' AND c.declared IS NOT NULL`,
   withCanonical: `(p.reason IS NULL OR p.reason = 'canonical') AND instr(c.declared, '"canonical":')`,
-  read: `p.outcome = 'ok' AND length(c.phrases) > 0`,
-  unjudged: `p.outcome = 'ok' AND (p.reason IS NULL OR p.reason = 'canonical') AND c.kind IN ('page', 'document')`,
-  /** A file has a date, and nothing in it changes by itself. */
-  live: `p.outcome = 'ok' AND (p.reason IS NULL OR p.reason = 'canonical') AND c.kind = 'page' AND NOT instr(coalesce(p.served, ''), '"modifiedAt":')`,
-  cut: `p.reason IN ('trap', 'view') AND p.outcome = 'skipped'`,
-  actions: `p.reason = 'action'`,
   guessed: `instr(p.served, '"guessed":')`,
 };
 
@@ -109,8 +103,8 @@ export class Pages {
     this.#select = db
       .prepare<unknown[], Crossing>(`SELECT ${CELLS}, CAST(${NUMBERS} AS BLOB) ${FROM} WHERE p.run = ? AND p.url = ?`)
       .raw();
-    this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(18)}?)`);
-    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(14)})`);
+    this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(17)}?)`);
+    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(15)})`);
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
   }
 
@@ -154,6 +148,7 @@ export class Pages {
         toBlob(content.places),
         toBlob(content.phrases),
         toBlob(content.labels),
+        content.texts,
         toBlob(content.details),
       );
       content.id = Number(lastInsertRowid);
@@ -173,7 +168,6 @@ export class Pages {
       page.depth,
       page.hops,
       page.label,
-      Number(page.yielded),
       page.idleSince,
       page.lastmod,
       page.lastmodSource,

@@ -1,26 +1,45 @@
 import { type Db, type Statement, sliced } from './database.js';
 
-/** Puts more URLs in order than memory should hold: by a rank, then the shortest first. */
+/** Lists of whole numbers, as bytes that sort in the same way. */
+const sortable = (rank: number[]): Buffer =>
+  Buffer.from(Uint32Array.from(rank, (value) => value + 2 ** 31).buffer).swap32();
+
+/** Puts more URLs in order than memory should hold. Ranks are compared number by number, the lowest first, and then keys. */
 export class Ranking {
   readonly #db: Db;
   readonly #insert: Statement;
+  #isSorted = false;
 
   constructor(db: Db) {
     this.#db = db;
-    db.exec(
-      'DROP TABLE IF EXISTS temp.ranked; DROP TABLE IF EXISTS temp.ranking; CREATE TEMP TABLE ranking (url, key, rank)',
-    );
-    this.#insert = db.prepare('INSERT INTO ranking VALUES (?, ?, ?)');
+    db.exec(`DROP TABLE IF EXISTS temp.ranked; DROP TABLE IF EXISTS temp.ranking;
+      CREATE TEMP TABLE ranking (url, key, family, family_rank, rank)`);
+    this.#insert = db.prepare('INSERT INTO ranking VALUES (?, ?, ?, ?, ?)');
   }
 
-  add(id: number, key: string, rank: number): void {
-    this.#insert.run(id, key, rank);
+  /** Of the URLs of one family, the best by `familyRank` takes its turn by `rank`. The others come after all of those. */
+  add(id: number, key: string, family: number, familyRank: number[], rank: number[]): void {
+    this.#insert.run(id, key, family, sortable(familyRank), sortable(rank));
+  }
+
+  #rows(condition: string): Generator<[id: number, best: number, rowid: number]> {
+    if (!this.#isSorted) {
+      this.#db.exec(`CREATE TEMP TABLE ranked AS SELECT url, best FROM (
+          SELECT *, first_value(url) OVER (PARTITION BY family ORDER BY family_rank, key) AS best FROM ranking)
+        ORDER BY url != best, rank, key`);
+      this.#isSorted = true;
+    }
+    const query = `SELECT url, best, rowid FROM ranked WHERE ${condition} AND rowid > ? ORDER BY rowid LIMIT 1000`;
+    return sliced(this.#db, query, [], (row) => row[2]);
+  }
+
+  /** Each URL that is not the best of its family, with the one that is. */
+  copies(): Iterable<[id: number, best: number, ...unknown[]]> {
+    return this.#rows('url != best');
   }
 
   /** The caller may write while it reads. */
   *inOrder(): Generator<number> {
-    this.#db.exec('CREATE TEMP TABLE IF NOT EXISTS ranked AS SELECT url FROM ranking ORDER BY rank, length(key), key');
-    const query = 'SELECT url, rowid FROM ranked WHERE rowid > ? ORDER BY rowid LIMIT 1000';
-    for (const [id] of sliced<[number, number]>(this.#db, query, [], (row) => row[1])) yield id;
+    for (const [id] of this.#rows('TRUE')) yield id;
   }
 }

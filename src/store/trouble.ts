@@ -7,7 +7,9 @@ import { countListed } from './listed.js';
 import { findMoves } from './moves.js';
 
 /** The reasons that are crawlmap's own judgement of a page's worth. */
-const VERDICTS = `('view', 'blank', 'duplicate', 'trap', 'soft 404', 'action')`;
+const VERDICTS = `('view', 'blank', 'duplicate', 'soft 404')`;
+/** Those of them that rest on a proof. */
+const PROOFS = `('view', 'blank', 'duplicate')`;
 /** Of the contents `c` and `was`: the part of a stamp before its dot is what the fingerprint depends on. */
 const SAME_EXTRACTOR = `(substr(c.stamp, 1, instr(c.stamp, '.')) = substr(was.stamp, 1, instr(was.stamp, '.')))`;
 
@@ -68,7 +70,7 @@ export class Trouble {
       findMoves(db, run, base);
       db.exec('DELETE FROM loss WHERE url IN (SELECT url FROM moved)');
       const dropGrowth = `DELETE FROM loss WHERE goes AND url IN (SELECT url FROM growth WHERE ${isOnTrial(startedAt)})`;
-      excused = this.#dropJudgedBetter(run, base) + db.prepare(dropGrowth).run().changes;
+      excused = this.#dropProved(run, base) + db.prepare(dropGrowth).run().changes;
     }
 
     const starts = db.prepare<[], number>('SELECT DISTINCT since FROM trouble').pluck().all();
@@ -92,15 +94,16 @@ export class Trouble {
     };
   }
 
-  /** A page that is as it was, and that only crawlmap's verdict leaves out, is not lost. Gives their number. */
-  #dropJudgedBetter(run: number, base: number): number {
+  /** A page that is as it was, and that goes on a proof, is not lost. Gives their number. */
+  #dropProved(run: number, base: number): number {
     const judged = `loss l JOIN page p ON p.run = ${run} AND p.url = l.url JOIN page old ON old.run = ${base} AND old.url = l.url
-      LEFT JOIN content c ON c.id = p.content LEFT JOIN content was ON was.id = old.content WHERE p.reason IN ${VERDICTS}`;
+      LEFT JOIN content c ON c.id = p.content LEFT JOIN content was ON was.id = old.content
+      WHERE p.outcome = 'ok' AND p.reason IN ${PROOFS}`;
     // Across extractors only titles can be compared. If most have changed, a bad night has met the upgrade.
-    const keepsTitles = `(SELECT avg(c.title IS was.title) >= 0.5 FROM ${judged} AND p.outcome = 'ok' AND NOT ${SAME_EXTRACTOR})`;
+    const keepsTitles = `(SELECT avg(c.title IS was.title) >= 0.5 FROM ${judged} AND NOT ${SAME_EXTRACTOR})`;
     return this.#db
       .prepare(
-        `DELETE FROM loss WHERE url IN (SELECT l.url FROM ${judged} AND (p.outcome = 'skipped' OR c.shape_hash = was.shape_hash
+        `DELETE FROM loss WHERE url IN (SELECT l.url FROM ${judged} AND (c.shape_hash = was.shape_hash
            OR (NOT ${SAME_EXTRACTOR} AND (c.title IS was.title OR ${keepsTitles}))))`,
       )
       .run().changes;

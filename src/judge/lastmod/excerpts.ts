@@ -1,5 +1,5 @@
 import type { Reader } from '../../extract/read.js';
-import type { Content } from '../../model.js';
+import type { Content, Reading } from '../../model.js';
 import { header, type Reply } from '../../net/reply.js';
 import { LONG } from '../../rules/blocks.js';
 import { haveComparableFingerprints } from '../../rules/page-state.js';
@@ -27,9 +27,9 @@ export class Excerpts {
     this.#reader = reader;
   }
 
-  async note({ id, key }: { id: number; key: string }, reply: Reply, before: Content, after: Content): Promise<void> {
-    if (after.kind !== 'page' || !haveComparableFingerprints(before.stamp, after.stamp)) return;
-    const changes = changesOf(this.#context, key, before, after);
+  async note({ id, key }: { id: number; key: string }, reply: Reply, before: Content, after: Reading): Promise<void> {
+    if (after.kind !== 'page' || !haveComparableFingerprints(before.stamp, this.#context.stamp)) return;
+    const changes = changesOf(this.#context, key, before, { ...before, ...after, links: before.links });
     const blocks = new Set(changes.flatMap(({ sort, block }) => (sort === 'removed' ? [] : block)));
     if (blocks.size === 0) return;
     const now = Date.now();

@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import type { Content, Fingerprint, Reading, Visit } from '../../model.js';
 import type { Reply } from '../../net/reply.js';
 import { CLOCK, shapeAt } from '../../rules/blocks.js';
@@ -33,8 +32,6 @@ const tokensUnder = (name: string, keys: string[]): Suspect[] =>
 export class SessionTrials {
   readonly #context: Context;
   readonly #probe: Probe;
-  /** One trial at a time, since it usually settles those that wait. */
-  readonly #trials = new PQueue({ concurrency: 1 });
   /** For each script: how many of its trials got no answer. */
   readonly #unknowns = new Map<string, number>();
   /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
@@ -50,11 +47,7 @@ export class SessionTrials {
   }
 
   /** If the page is the same without a token in its URL, that URL only stands for the one without, whose reply goes to `given`. */
-  withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
-    return this.#trials.add(() => this.#try(entry, visit, given));
-  }
-
-  async #try(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
+  async withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
     const { sessions, urls, marks } = this.#context;
     const plain = sessions.strip(entry.key);
     if (plain !== entry.key)

@@ -41,6 +41,9 @@ export function maskNumbers(text: string): string {
   return hasSeveral ? unsigned.replace(/\*(?:(?:[-_.,:+]|%20|%3A)*\*)+/g, '*') : unsigned;
 }
 
+const numberedWords = (text: string): string[] =>
+  text.match(ESCAPE_OR_NUMBERED_WORD)?.filter((word) => word[0] !== '%') ?? [];
+
 const partOf = (lead: string, written: string, tail: string): Part => ({
   lead,
   value: maskNumbers(written),
@@ -83,6 +86,8 @@ export class UrlKinds {
   readonly #values = new HashIndex(MOST_SLOTS);
   readonly #urls = new HashIndex(MOST_VALUES);
 
+  readonly #counters = new HashIndex(MOST_SLOTS);
+
   /** Call it once for each URL. */
   learn(key: string): void {
     this.#name(key, true);
@@ -93,11 +98,10 @@ export class UrlKinds {
     return this.#name(key, false);
   }
 
-  /** What a URL has where its kind has a `*`. */
-  valuesOf(key: string): string[] {
+  /** A URL's kind, and what it has where that has a `*`. */
+  read(key: string): [kind: string, values: string[]] {
     const values: string[] = [];
-    this.#name(key, false, values);
-    return values;
+    return [this.#name(key, false, values), values];
   }
 
   #name(key: string, learns: boolean, values?: string[]): string {
@@ -109,11 +113,20 @@ export class UrlKinds {
     let name = '';
     for (const { lead, value, tail, written } of parts) {
       const shown = value === '*' || value === '' || this.#isConstant(place, value, learns) ? value : '*';
-      if (!learns) name += lead + shown + tail;
-      if (values && shown.includes('*')) values.push(written);
+      const isFlag = lead.endsWith('=') && this.#isFlag(lead.slice(1), written, learns);
+      if (!learns) name += lead + (isFlag ? written : shown) + tail;
+      if (values && !isFlag && shown.includes('*'))
+        values.push(...(shown === '*' ? [written] : numberedWords(written)));
       place = mix(place, hash32(shown));
     }
     return name;
+  }
+
+  /** `print=1` is a constant, unless the parameter has had other values too. */
+  #isFlag(name: string, written: string, learns: boolean): boolean {
+    const isBit = written === '1' || written === '0';
+    if (learns && !isBit) this.#counters.set(hash32(name) >>> 0, 1);
+    return isBit && this.#counters.get(hash32(name) >>> 0) === 0;
   }
 
   #isConstant(place: number, value: string, learns: boolean): boolean {

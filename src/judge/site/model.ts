@@ -1,34 +1,21 @@
 import type { Content, Fingerprint, Learnt } from '../../model.js';
 import { hash32 } from '../../rules/hash.js';
-import type { Pages } from '../../store/pages.js';
 import type { Urls } from '../../store/urls.js';
 import type { Probe } from '../probe.js';
 import { UrlKinds } from './kinds.js';
-import { Novelty } from './novelty.js';
-import { Table } from './table.js';
 import { Volatile } from './volatile.js';
 
-/**
- * What a run knows of its site as a whole. The parts that last night's pages hold are read back from them when they are
- * first needed, so a night without news pays nothing for them.
- */
+/** What a run knows of its site as a whole, beside its pages. */
 export class SiteModel {
   readonly volatile: Volatile;
-  /** Some page had little that was new, so the pages have to be compared with each other. */
-  hasRepeats = false;
-  /** How many URLs each label leads to. */
-  readonly labels = new Table(1 << 20);
   /** The names of the fields of the site's search forms. */
   readonly searchFields = new Set<string>();
-  readonly #before: Pages | undefined;
   readonly #urls: Urls;
   #kinds: UrlKinds | undefined;
-  #novelty: Novelty | undefined;
 
-  constructor(learnt: Learnt | undefined, urls: Urls, before: Pages | undefined) {
+  constructor(learnt: Learnt | undefined, urls: Urls) {
     this.#urls = urls;
     this.volatile = new Volatile(learnt?.volatile);
-    this.#before = before;
   }
 
   get kinds(): UrlKinds {
@@ -37,13 +24,6 @@ export class SiteModel {
     this.#urls.watch((key) => kinds.learn(key));
     this.#kinds = kinds;
     return kinds;
-  }
-
-  get novelty(): Novelty {
-    if (this.#novelty) return this.#novelty;
-    this.#novelty = new Novelty();
-    for (const { content } of this.#before?.each('read') ?? []) if (content) this.#novelty.observe(content, 0);
-    return this.#novelty;
   }
 
   /** The hash of a key's kind. */
@@ -60,12 +40,5 @@ export class SiteModel {
       return undefined;
     this.volatile.learn(this.kindOf(key), page, finding.reading);
     return finding.reading;
-  }
-
-  /** Frees what only the walk needs. */
-  endWalk(): void {
-    this.#novelty?.forget();
-    this.#novelty = undefined;
-    this.labels.clear();
   }
 }

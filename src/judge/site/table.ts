@@ -14,8 +14,6 @@ export class Table {
   #size = 0;
   /** While it grows it is at most half full, so every key finds a cell. */
   #reach = 1 << 29;
-  // biome-ignore lint/correctness/noUnusedPrivateClassMembers: it keeps the reads of `prefetch` from being optimised away.
-  #prefetched = 0;
   readonly #mostSlots: number;
 
   constructor(mostSlots = 1 << 21) {
@@ -32,19 +30,6 @@ export class Table {
       if (cells[cell] === key || cells[cell + 1] === 0) return cell;
     }
     return -1;
-  }
-
-  /**
-   * `pairs` are keys, each with flags. Brings the cells of those without the flag `unless` into the processor's cache.
-   * With no branch on what it reads it fetches many at once, where look-ups would wait for each in turn.
-   */
-  prefetch(pairs: Int32Array, unless: number): void {
-    const cells = this.#cells;
-    const mask = cells.length - 1;
-    let sum = 0;
-    for (let i = 0; i < pairs.length; i += 2)
-      if (!((pairs[i + 1] as number) & unless)) sum ^= cells[firstCell(pairs[i] as number, mask)] as number;
-    this.#prefetched = sum;
   }
 
   /** Zero if absent. */

@@ -102,7 +102,7 @@ export function decoyFor({ kind, name }: Scope, samples: string[]): Decoy {
 }
 
 /** Two made-up addresses of a URL's kind. None if they would be searches, which sites count and show. */
-export function decoysFor(key: string, { site, model }: Context): string[] {
+export function decoysFor(key: string, { site, model }: Pick<Context, 'site' | 'model'>): string[] {
   const decoy = decoyFor(scopesOf(key, site.folder).at(-1) as Scope, [key]);
   const other = decoy.key.replace(decoy.token, decoy.token.slice(1));
   return isSearch(decoy.key, model.searchFields, decoy.token) ? [] : [decoy.key, other];

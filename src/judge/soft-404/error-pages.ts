@@ -61,6 +61,7 @@ export class ErrorPages {
   readonly #context: Context;
   readonly #probe: Probe;
   readonly #reader: Reader;
+  readonly #answers = new Map<string, Promise<ErrorPage | 'unknown' | undefined>>();
 
   constructor(context: Context, probe: Probe, reader: Reader) {
     this.#context = context;
@@ -69,7 +70,13 @@ export class ErrorPages {
   }
 
   /** Undefined where the server answers such addresses as it should, or where they may not be asked for. */
-  async of(scope: Scope, samples: string[]): Promise<ErrorPage | 'unknown' | undefined> {
+  of(scope: Scope, samples: string[]): Promise<ErrorPage | 'unknown' | undefined> {
+    const answer = this.#answers.get(scope.name) ?? this.#ask(scope, samples);
+    this.#answers.set(scope.name, answer);
+    return answer;
+  }
+
+  async #ask(scope: Scope, samples: string[]): Promise<ErrorPage | 'unknown' | undefined> {
     const { admission, model } = this.#context;
     const decoy = decoyFor(scope, samples);
     if (isSearch(decoy.key, model.searchFields, decoy.token)) return undefined;

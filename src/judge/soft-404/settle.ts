@@ -1,17 +1,19 @@
 import type { Content, Page } from '../../model.js';
 import { LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
+import { isDated } from '../../rules/dated.js';
 import { folderOf, pathOf } from '../../rules/url.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import { isIndexFile } from '../site/addresses.js';
-import { isExempt, leaveOut } from '../verdict.js';
+import type { Survey } from '../site/survey.js';
+import { isExempt } from '../verdict.js';
 import { reachOf, type Scope, scopesOf } from './decoys.js';
 import type { ErrorPage, ErrorPages } from './error-pages.js';
 
 interface Candidate extends Scope {
   pages: number;
-  /** Those with content of their own. A scope without any is judged as a whole, as views are. */
-  yields: number;
+  /** A scope without listed pages is one of views, which show their page for any id. */
+  listed: number;
   hasNews: boolean;
   /** Last night's question got no answer, so its pages were listed untried. */
   isUnasked: boolean;
@@ -35,29 +37,30 @@ const MOST_SCOPES = 20_000;
 const MOST_DECOYS = 200;
 
 /** The scopes that have a new or changed page, largest first. */
-function candidates(context: Context, comparisons: Comparisons): Candidate[] {
+function candidates(context: Context, comparisons: Comparisons, survey: Survey): Candidate[] {
   const scopes = new Map<string, Candidate>();
   const unasked = new Set(context.facts.unasked);
   let total = 0;
-  for (const [, key, isNews, yielded] of comparisons.answering()) {
+  for (const [id, key, isNews] of comparisons.answering()) {
     total++;
     for (const scope of scopesOf(key, context.site.folder)) {
+      if (scope.kind === 'id' && isDated(key)) continue;
       let candidate = scopes.get(scope.name);
       if (!candidate) {
         if (scopes.size >= MOST_SCOPES) continue;
         const { kind, name } = scope;
-        candidate = { kind, name, pages: 0, yields: 0, hasNews: false, isUnasked: unasked.has(name), samples: [] };
+        candidate = { kind, name, pages: 0, listed: 0, hasNews: false, isUnasked: unasked.has(name), samples: [] };
         scopes.set(scope.name, candidate);
       }
       if (candidate.pages++ < SAMPLES) candidate.samples.push(key);
       candidate.hasNews ||= isNews === 1 || candidate.isUnasked;
-      candidate.yields += yielded;
+      candidate.listed += Number(survey.listed.has(id));
     }
   }
   return [...scopes.values()]
     .filter(
-      ({ kind, name, yields, hasNews }) =>
-        hasNews && (name === `${context.site.folder}*` || yields > Number(kind !== 'root')),
+      ({ kind, name, listed, hasNews }) =>
+        hasNews && (name === `${context.site.folder}*` || listed > Number(kind !== 'root')),
     )
     .sort(
       (one, other) =>
@@ -92,7 +95,7 @@ function hasOwnContent({ urls }: Context, { key, content }: Page, other: Content
 function hadOwnContent({ before }: Context, { id, content }: Page): boolean {
   const old = before?.get(id);
   if (old?.reason === 'soft 404') return true;
-  if (!old?.content || !content || old.content.stamp !== content.stamp || !old.yielded) return false;
+  if (!old?.content || !content || old.content.stamp !== content.stamp || old.reason !== null) return false;
   // The record that a server shows for unknown ids may be edited, but keeps its title or most of its text.
   const shapes = shapesOf(content.blocks);
   const long = listBlocks(old.content).filter(({ flags }) => flags & LONG);
@@ -134,16 +137,17 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
   });
 }
 
-/** Leaves out the pages that look like what the server answers for a made-up address. */
+/** Leaves out the pages that look like what the server answers for a made-up address. True if it found any. */
 export async function settleSoft404s(
   context: Context,
   comparisons: Comparisons,
   errorPages: ErrorPages,
-): Promise<void> {
+  survey: Survey,
+): Promise<boolean> {
   const { pages, urls, facts, site } = context;
-  if (!comparisons.hasNews() && !facts.unasked) return;
+  if (!comparisons.hasNews() && !facts.unasked) return false;
   const trials = new Map<string, Trial[]>();
-  const scopes = candidates(context, comparisons);
+  const scopes = candidates(context, comparisons, survey);
   const answers = await Promise.all(scopes.map((scope) => errorPages.of(scope, scope.samples)));
   const unasked = scopes.filter((_, i) => answers[i] === 'unknown').map(({ name }) => name);
   facts.unasked = unasked.length > 0 ? unasked : undefined;
@@ -155,7 +159,7 @@ export async function settleSoft404s(
     const reaches = [reachOf(scope), ...(errorPage.redirectsTo ? [`>${pathOf(errorPage.redirectsTo)}`] : [])];
     for (const reach of reaches) trials.set(reach, [...(trials.get(reach) ?? []), trial]);
   });
-  if (trials.size === 0) return;
+  if (trials.size === 0) return false;
 
   const homeText = pages.get(urls.idOf(facts.home))?.content?.textHash;
   for (const [id, key] of comparisons.answering()) {
@@ -173,8 +177,12 @@ export async function settleSoft404s(
       }
     }
   }
+  let hasFound = false;
   for (const trial of new Set([...trials.values()].flat())) {
-    for (const page of await verdict(context, errorPages, trial))
-      leaveOut(context, page, 'soft 404', trial.errorPage.decoy.key);
+    for (const { id, reason } of await verdict(context, errorPages, trial)) {
+      hasFound ||= reason !== 'soft 404';
+      pages.judge(id, 'soft 404', trial.errorPage.decoy.key);
+    }
   }
+  return hasFound;
 }

@@ -17,7 +17,7 @@ export class CookieNotices {
   /** `isNotice` tries some of the keys with cookies. */
   note(
     key: string,
-    { kind, shapeHash }: Content,
+    { kind, shapeHash }: Pick<Content, 'kind' | 'shapeHash'>,
     isNotice: (keys: string[]) => Promise<boolean>,
   ): Promise<void> | undefined {
     if (kind !== 'page') return undefined;

@@ -8,10 +8,11 @@ import { emptiedTogether } from './emptied.js';
 export const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';
 
-/** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. */
-export function settleSharedErrors(context: Context, comparisons: Comparisons): void {
+/** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. True if it found any. */
+export function settleSharedErrors(context: Context, comparisons: Comparisons): boolean {
   const { pages, before, urls, facts, trouble, admission, startedAt } = context;
   const home = urls.idOf(facts.home);
+  let hasFound = false;
   function fail(id: number, hasHome: boolean, evidence = EVIDENCE): void {
     const page = pages.get(id) as Page;
     const previous = before?.get(id);
@@ -30,6 +31,7 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
     // An error that has the page's own shape could not be told from its recovery.
     const shape = page.content?.shapeHash;
     const served = shape === previous?.content?.shapeHash ? visit.served : { ...visit.served, errorShape: shape };
+    hasFound = true;
     pages.put({ ...page, ...visit, served, reason: stays ? null : visit.reason });
   }
   for (const column of ['text_hash', 'shape_hash'] as const)
@@ -44,4 +46,5 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
     if (showsError || (isInDoubt && !context.options.force))
       fail(id, true, 'it has lost its own content, as many pages have');
   }
+  return hasFound;
 }

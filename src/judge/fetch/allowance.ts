@@ -1,0 +1,125 @@
+import type { Reason } from '../../model.js';
+import { actionIn } from '../actions/address.js';
+import type { Context } from '../context.js';
+import { DOUBTFUL, FRESH } from '../marks.js';
+import { repeatsIn } from '../site/addresses.js';
+import { type Kind, type Survey, scriptOf } from '../site/survey.js';
+import { FETCH, LIST } from '../thresholds.js';
+import type { Score, Tally } from './tally.js';
+
+/** What becomes of a URL that waits: a request, or a reason why not. */
+export type Decision = 'request' | Extract<Reason, 'not read' | 'trap' | 'action'>;
+
+/** An address that can hold an id, and so may be an action's. */
+const MAY_ACT = /[?\d]/;
+
+const formOf = ({ name }: Kind): string => name.replace(/=[^&;]*$/, '=');
+
+/** How many more URLs of a kind may be requested although no listed page is known to link them. */
+const strayRoom = ({ pages, strays, chain }: Score): number =>
+  (chain === undefined ? FETCH.strays.kind : FETCH.chain) + 2 * pages - strays;
+
+/**
+ * Decides which links are worth a request. Between two rounds it knows what is listed, and goes through the links that
+ * wait. Within a round it lets a new link through only as far as its kind has room left.
+ */
+export class Allowance {
+  readonly #context: Pick<Context, 'marks' | 'urls' | 'model'>;
+  readonly #rooms = new Map<string, { left: number; hasOwnRoom: boolean }>();
+  /** For each form of address: how many of its URLs are listed or have a name. */
+  readonly #names = new Map<string, number>();
+  #room: number = FETCH.firstNight.fixed;
+  #strayRoom: number = FETCH.strays.site;
+  /** New links of a later night have a budget of their own. */
+  #freshRoom: number = FETCH.budget;
+
+  constructor(context: Pick<Context, 'marks' | 'urls' | 'model'>) {
+    this.#context = context;
+  }
+
+  /** Whether a link that was met in this round is requested without waiting for the next. */
+  admits(key: string): boolean {
+    if (this.#room <= 0 || repeatsIn(key) > FETCH.repeats.unlisted) return false;
+    const kind = this.#context.model.kinds.nameOf(key);
+    const room = this.#rooms.get(kind) ?? { left: MAY_ACT.test(key) ? 0 : FETCH.strays.kind, hasOwnRoom: false };
+    if (room.left <= 0 || (!room.hasOwnRoom && this.#strayRoom-- <= 0)) return false;
+    this.#rooms.set(kind, room);
+    room.left--;
+    this.#room--;
+    return true;
+  }
+
+  /** Gives a decision for each URL that waits. Kinds take turns, those with more pages more often, and a hash picks within each. */
+  *plan(survey: Survey, tally: Tally): Generator<[id: number, decision: Decision]> {
+    const { total } = tally;
+    let budget = FETCH.budget - (total.requested - total.pages - total.strays);
+    this.#room = FETCH.firstNight.fixed + FETCH.firstNight.each * total.pages - total.requested;
+    this.#strayRoom = FETCH.strays.site - total.strays;
+    this.#rooms.clear();
+    this.#names.clear();
+    const turns = new Float32Array(survey.size);
+    const ids: number[] = [];
+    const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
+    // Of a script's chains that have brought no page yet, the plainest is followed to its full length.
+    const calendars = new Map<string, Kind>();
+    for (const [kind, { chain }] of tally.scores) {
+      const best = calendars.get(scriptOf(kind.name));
+      if (chain !== undefined && kind.name.length < (best?.name.length ?? Number.POSITIVE_INFINITY))
+        calendars.set(scriptOf(kind.name), kind);
+    }
+    for (const [kind, score] of tally.scores) {
+      const { requested, pages, bounces, waiting } = score;
+      const names = pages + waiting.filter((id) => tally.named.has(id)).length;
+      this.#names.set(formOf(kind), (this.#names.get(formOf(kind)) ?? 0) + names);
+      // Until a kind has given another answer than a redirect back, only its trial is let through.
+      const left = requested > bounces ? Math.min(strayRoom(score), FETCH.mostOfKind - requested) : 0;
+      this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || calendars.get(scriptOf(kind.name)) === kind });
+      for (const [turn, id] of waiting.sort(byLot).entries())
+        turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
+    }
+    const planned = new Map<Score, number>();
+    for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
+      const kind = survey.kindOf(id) as Kind;
+      const score = tally.scores.get(kind) as Score;
+      const tries = score.requested + (planned.get(score) ?? 0);
+      const decision = this.#decide(id, kind, score, tries, budget > 0, tally);
+      if (decision === 'request') {
+        planned.set(score, tries + 1 - score.requested);
+        this.#room--;
+        budget -= Number(tally.endorsed.has(id));
+      }
+      yield [id, decision];
+    }
+  }
+
+  #decide(id: number, kind: Kind, score: Score, tries: number, hasBudget: boolean, tally: Tally): Decision {
+    const { marks, urls } = this.#context;
+    const isNamed = tally.named.has(id);
+    if (marks.has(id, DOUBTFUL) && !this.#isPage(id, kind, tally)) return 'action';
+    const isOnTrial = score.requested <= score.bounces && !isNamed;
+    if (isOnTrial && score.bounces >= FETCH.bounces) return 'action';
+    const isEndorsed = tally.endorsed.has(id);
+    const mayRepeat = /\?|\/.*\/.*\/.*\//.test(kind.name);
+    if (mayRepeat && repeatsIn(urls.keyOf(id)) > FETCH.repeats[isEndorsed ? 'listed' : 'unlisted']) return 'trap';
+    if (tries >= FETCH.mostOfKind) return 'trap';
+    if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(urls.keyOf(id))) return 'not read';
+    if (isNamed && !tally.faceted.has(id)) return 'request';
+    if (isEndorsed && marks.has(id, FRESH) && this.#freshRoom-- > 0) return 'request';
+    // The room that the site's pages earn goes to the kinds that bring pages, and to a first look at the others.
+    const isBarren = tries >= FETCH.firstLook && score.pages * FETCH.firstNight.each < score.requested;
+    if (this.#room <= (isBarren && !hasBudget ? 2 * tally.total.pages : 0)) return 'not read';
+    const isSampled = tries < FETCH.sample + FETCH.triesForEachPage * score.pages && !tally.faceted.has(id);
+    if (isEndorsed) return hasBudget || isSampled ? 'request' : 'not read';
+    const room = this.#rooms.get(kind.name) as { left: number; hasOwnRoom: boolean };
+    if (!isOnTrial && room.left-- <= 0) return score.chain === undefined ? 'not read' : 'trap';
+    return room.hasOwnRoom || this.#strayRoom-- > 0 ? 'request' : 'not read';
+  }
+
+  /** A label that is a verb is an action's, unless another link names the page, or its address picks no record. */
+  #isPage(id: number, kind: Kind, tally: Tally): boolean {
+    const key = this.#context.urls.keyOf(id);
+    // So is a verb in an address, as in `?action=watch&id=12`, unless several such links have names of their own.
+    if (actionIn(key)) return tally.named.has(id) && (this.#names.get(formOf(kind)) ?? 0) >= LIST.recurs;
+    return tally.named.has(id) || !(key.includes('?') || (tally.commanded.has(id) && !/\.html?$/.test(key)));
+  }
+}

@@ -1,0 +1,150 @@
+import { COMMAND, nameIn, wordsOf } from '../../rules/phrases.js';
+import { pathOf } from '../../rules/url.js';
+import type { Context } from '../context.js';
+import { BOUNCED, DOUBTFUL, WAITING } from '../marks.js';
+import { parametersOf } from '../site/addresses.js';
+import { Ids, type Kind, type Survey } from '../site/survey.js';
+import { Table } from '../site/table.js';
+import { FETCH } from '../thresholds.js';
+
+/** What the requests for one kind have brought. */
+export interface Score {
+  requested: number;
+  pages: number;
+  /** Requests that brought no page, and that no listed page asked for. */
+  strays: number;
+  bounces: number;
+  /** The URLs that have not been requested, and one of them that a page of the same kind links. */
+  waiting: number[];
+  chain: number | undefined;
+}
+
+const MANY = -1;
+
+/** Whether an address joins several filters that the site also offers one by one: `/shop/red/large/wool/`. */
+function isFaceted(key: string, { urls }: Pick<Context, 'urls'>): boolean {
+  const [path, pairs] = [pathOf(key), parametersOf(key)];
+  const folders = path.split('/').slice(1);
+  const root = `/${folders.slice(0, -FETCH.facets - Number(path.endsWith('/'))).join('/')}/`;
+  const parts = pairs.length > 0 ? pairs : folders.filter(Boolean).slice(-FETCH.facets);
+  if (parts.length < FETCH.facets || (root === '//' && pairs.length === 0)) return false;
+  const standsAlone = (part: string): boolean => {
+    if (pairs.length > 0) return urls.find(`${path}?${part}`) !== undefined;
+    if (!/\D/.test(part)) return false;
+    for (let end = root.length - 1; end > 0; end = root.lastIndexOf('/', end - 1))
+      if (urls.find(root.slice(0, end + 1) + part + (path.endsWith('/') ? '/' : ''))) return true;
+    return false;
+  };
+  return parts.toReversed().every(standsAlone);
+}
+
+/** Counts what each kind has brought, and finds who links the URLs that wait. */
+export class Tally {
+  readonly scores = new Map<Kind, Score>();
+  readonly total: Omit<Score, 'waiting' | 'chain' | 'bounces'> = { requested: 0, pages: 0, strays: 0 };
+  /** The URLs that a listed page links, or a page through which one is found. */
+  readonly endorsed: Ids;
+  /** Of the waiting ones, those that such a page calls by a label that leads nowhere else. */
+  readonly named: Ids;
+  /** And those whose label is a verb, and leads to other URLs too. */
+  readonly commanded: Ids;
+  readonly faceted: Ids;
+  /** The listed pages, and the others that are needed to find one. */
+  readonly #useful: Ids;
+  readonly #context: Pick<Context, 'marks' | 'urls'>;
+  readonly #survey: Survey;
+
+  /** `counts` tells whether a listed page counts for its kind. */
+  constructor(context: Pick<Context, 'marks' | 'urls'>, survey: Survey, counts: (id: number) => boolean) {
+    this.#context = context;
+    this.#survey = survey;
+    this.endorsed = new Ids(survey.size);
+    this.named = new Ids(survey.size);
+    this.commanded = new Ids(survey.size);
+    this.faceted = new Ids(survey.size);
+    this.#useful = new Ids(survey.size);
+    const facetedKinds = new Map<Kind, boolean>();
+    const isFacet = (id: number, kind: Kind): boolean => {
+      const mayBe = kind.name.split(/[/&;]/).length > FETCH.facets;
+      const isOne = (own: number): boolean => isFaceted(context.urls.keyOf(own), context);
+      if (!facetedKinds.has(kind)) facetedKinds.set(kind, mayBe && [id, ...kind.sample.slice(0, 2)].every(isOne));
+      return facetedKinds.get(kind) as boolean;
+    };
+    for (let id = 1; id < survey.size; id++) {
+      const kind = survey.kindOf(id);
+      if (kind && isFacet(id, kind)) this.faceted.add(id);
+      else if (kind && (survey.listed.has(id) || survey.unlisted.has(id)) && !survey.recombined.has(id) && counts(id))
+        this.#useful.add(id);
+    }
+    this.#readLinks(this.#useful);
+    const ways = this.#waysIn();
+    for (const id of survey.sources) ways.add(id);
+    this.#readLinks(ways);
+    for (let id = 1; id < survey.size; id++) this.#count(id);
+  }
+
+  #readLinks(carriers: Ids): void {
+    if (carriers[Symbol.iterator]().next().done) return;
+    const { marks } = this.#context;
+    const [targets, verbs] = [new Table(), new Table(1 << 16)];
+    const found: number[] = [];
+    this.#survey.inventory.links(this.#survey.size, (page, links, labels) => {
+      if (!carriers.has(page)) return;
+      for (let i = 0; i < links.length; i++) {
+        const [id, label] = [links[i] as number, labels[i] as number];
+        this.endorsed.add(id);
+        if (!marks.has(id, WAITING) || wordsOf(label) === 0) continue;
+        const table = label & COMMAND ? verbs : targets;
+        const first = table.claim(wordsOf(label), id);
+        if (first !== id && (first === 0 ? nameIn(label) !== 0 && table === targets : label & COMMAND))
+          found.push(id, label);
+        if (first !== 0 && first !== id) table.set(wordsOf(label), MANY);
+        if (first > 0 && first !== id && label & COMMAND) found.push(first, label);
+      }
+    });
+    for (let i = 0; i < found.length; i += 2) {
+      const [id, label] = [found[i] as number, found[i + 1] as number];
+      if (label & COMMAND) this.commanded.add(id);
+      else if (targets.get(wordsOf(label)) === id) this.named.add(id);
+    }
+  }
+
+  /** The referrer of each page that no listed page links: a redirect, a list that is noindex or names its first page as canonical. */
+  #waysIn(): Ids {
+    const { referrers, size } = this.#survey;
+    const ways = new Ids(size);
+    for (const page of this.#useful) {
+      const way = referrers[page] as number;
+      if (!this.endorsed.has(page) && way !== 0 && !this.#useful.has(way)) ways.add(way);
+    }
+    for (const id of ways) this.#useful.add(id);
+    return ways;
+  }
+
+  #count(id: number): void {
+    const [survey, { marks }] = [this.#survey, this.#context];
+    const kind = survey.kindOf(id);
+    const isWaiting = marks.has(id, WAITING);
+    if (!kind || (!isWaiting && !survey.requested.has(id))) return;
+    const score = this.scores.get(kind) ?? {
+      requested: 0,
+      pages: 0,
+      strays: 0,
+      bounces: 0,
+      waiting: [],
+      chain: undefined,
+    };
+    this.scores.set(kind, score);
+    if (survey.bounces.has(id) || marks.has(id, BOUNCED)) score.bounces++;
+    if (isWaiting) {
+      score.waiting.push(id);
+      if (survey.kindOf(survey.referrers[id] as number) === kind && !marks.has(id, DOUBTFUL)) score.chain ??= id;
+      return;
+    }
+    for (const own of [score, this.total]) {
+      own.requested++;
+      if (this.#useful.has(id)) own.pages++;
+      else if (!this.endorsed.has(id)) own.strays++;
+    }
+  }
+}

@@ -1,0 +1,253 @@
+import { hash32, mix } from '../../rules/hash.js';
+import { asLabel, wordsOf } from '../../rules/phrases.js';
+import { isOnHost } from '../../rules/scope.js';
+import { pathOf } from '../../rules/url.js';
+import type { Context } from '../context.js';
+import { type Address, addressOf, plainerForms, rewriteOf } from '../site/address.js';
+import type { Boilerplate } from '../site/boilerplate.js';
+import { NOTHING } from '../site/echoes.js';
+import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { Ids, type Survey } from '../site/survey.js';
+import { Table } from '../site/table.js';
+import { LIST } from '../thresholds.js';
+import { hasTitleOf, type Witness } from './proof.js';
+import type { Finder } from './rules.js';
+
+/** A page is held against so many others that share one thing with it, which keeps the work linear. */
+const MOST_RIVALS = 8;
+const MOST_LINKED = 200;
+const MOST_IDS = 4;
+
+const sumOf = (ids: string[]): number => [...new Set(ids)].reduce((sum, id) => (sum + hash32(id)) | 0, 0);
+
+/** A hash names the same thing under any parameter, where a number does not. */
+const HASH_ID = /^[a-f\d]{8}$/;
+const nameBefore = (key: string, id: string): string =>
+  /\w*=$/.exec(key.slice(0, Math.max(0, key.indexOf(`=${id}`) + 1)))?.[0] ?? '';
+
+/** The first few pages under each of some hashes. */
+class Index {
+  readonly #slots = new Table();
+
+  add(hash: number, id: number): void {
+    for (let slot = 0; slot < MOST_RIVALS; slot++) {
+      const had = this.#slots.claim(mix(hash, slot), id);
+      if (had === 0 || had === id) return;
+    }
+  }
+
+  has(hash: number): boolean {
+    return this.#slots.get(mix(hash, 0)) !== 0;
+  }
+
+  *get(hash: number): Generator<number> {
+    for (let slot = 0; slot < MOST_RIVALS && this.#slots.get(mix(hash, slot)); slot++)
+      yield this.#slots.get(mix(hash, slot));
+  }
+}
+
+/** The pages that are listed so far, indexed for the rules and the proof. What its tables forget is listed once more. */
+export class Listing implements Finder, Witness {
+  readonly boilerplate: Boilerplate;
+  readonly #context: Pick<Context, 'urls' | 'model'>;
+  readonly #survey: Survey;
+  readonly #endless: ReadonlySet<string>;
+  readonly #tokens = new Table(1 << 18);
+  /** For a page and the label of one of its headings: 1, or 2 if a link has it. */
+  readonly #headings = new Map<number, number>();
+  readonly #phrases = new Index();
+  readonly #titles = new Index();
+  readonly #ids = new Index();
+  readonly #seenIds = new Table();
+  readonly #seriesOf = new Map<number, number>();
+  readonly #series = new Table();
+  /** The URLs that listed pages link. Undefined until the pages have been judged by their text. */
+  #linked: Ids | undefined;
+
+  constructor(
+    context: Pick<Context, 'urls' | 'model'>,
+    survey: Survey,
+    boilerplate: Boilerplate,
+    endless: ReadonlySet<string>,
+  ) {
+    this.#context = context;
+    this.#survey = survey;
+    this.boilerplate = boilerplate;
+    this.#endless = endless;
+  }
+
+  /** A date is no name, though a link and a heading agree on it. */
+  #headingsOf(page: Shown): Phrase[] {
+    const isName = (phrase: Phrase): boolean =>
+      phrase.isHeading && !(page.address.isDated && page.frameOf(phrase) === NOTHING);
+    return this.boilerplate.own(page).filter(isName);
+  }
+
+  /** Call it for each suspect, and then `readLabels`. */
+  meet(page: Shown): void {
+    for (const token of new Set(page.address.tokens)) this.#tokens.add(hash32(token));
+    for (const { hash } of this.#headingsOf(page).slice(0, MOST_RIVALS))
+      this.#headings.set(mix(page.id, asLabel(hash)), 1);
+  }
+
+  readLabels(): void {
+    const survey = this.#survey;
+    survey.inventory.links(survey.size, (page, links, labels) => {
+      for (let i = 0; i < links.length; i++) {
+        const link = links[i] as number;
+        const end = survey.suspects.has(link) ? link : survey.endOf(link);
+        const mark = mix(end, wordsOf(labels[i] as number));
+        if (end !== page && survey.suspects.has(end) && this.#headings.has(mark)) this.#headings.set(mark, 2);
+      }
+    });
+  }
+
+  /** Call it when every page has been judged by its text. From then on, where a page's links lead counts too. */
+  readLinks(): void {
+    const survey = this.#survey;
+    const linked = new Ids(survey.size);
+    survey.inventory.links(survey.size, (page, links) => {
+      if (survey.listed.has(page)) for (const link of links) linked.add(survey.endOf(link));
+    });
+    this.#linked = linked;
+  }
+
+  add(page: Shown): void {
+    const { id, address, content } = page;
+    const own = this.boilerplate.own(page);
+    this.#survey.listed.add(id);
+    this.#survey.targets[id] = 0;
+    if (this.#isRecombined(page)) this.#survey.recombined.add(id);
+    for (const { hash } of page.phrases) if (!this.#phrases.has(hash)) this.#phrases.add(hash, id);
+    if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);
+    for (const { hash, isTitle } of own) if (isTitle) this.#titles.add(hash, id);
+    if (address.ids.length > 0) this.#ids.add(sumOf(address.ids), id);
+    for (let i = 0; this.#linked && i < content.links.length; i++)
+      this.#linked.add(this.#survey.endOf(content.links[i] as number));
+    if (!address.key.includes('?')) return;
+    for (const [base] of this.basesOf(page)) {
+      if (!hasTitleOf(base, page, this.boilerplate)) continue;
+      const series = this.#seriesOf.get(base.id) ?? base.id;
+      for (const member of this.#seriesOf.has(base.id) ? [page] : [base, page]) {
+        this.#seriesOf.set(member.id, series);
+        for (const { hash } of member.phrases) this.#series.claim(mix(series, hash), member.id);
+      }
+      return;
+    }
+  }
+
+  /** Whether a page has only ids and text that pages before it have, as a file's history has at each commit. It is listed all the same. */
+  #isRecombined(page: Shown): boolean {
+    const { key, kind, ids, isDated } = page.address;
+    const isNew = ids.map(
+      (id) => this.#seenIds.add(hash32(HASH_ID.test(id) ? id : `${id} ${pathOf(kind)} ${nameBefore(key, id)}`)) === 1,
+    );
+    if (isNew.includes(true) || this.namesOf(page).length > 0) return false;
+    if (!key.includes('?') ? !ids.some((id) => HASH_ID.test(id)) : isDated && !/[&;]/.test(key)) return false;
+    for (const [, base] of this.basesOf(page)) {
+      const rewrite = rewriteOf(base, page.address);
+      const isPlain = !this.#survey.recombined.has(this.#context.urls.find(base.key) ?? 0);
+      if (rewrite?.parameters === 1 && rewrite.isNumbered && isPlain) return false;
+    }
+    const own = this.boilerplate.beyondAddress(page);
+    return lettersIn(own.filter((phrase) => !this.isShown(phrase))) < lettersIn(own) * LIST.additions;
+  }
+
+  *#listed(ids: Iterable<number>): Generator<Shown> {
+    for (const id of new Set(ids)) {
+      const page = this.isListed(id) ? this.#survey.shown(id) : undefined;
+      if (page) yield page;
+    }
+  }
+
+  isListed(id: number): boolean {
+    return this.#survey.listed.has(id);
+  }
+
+  isEndless(kind: string): boolean {
+    return this.#endless.has(kind);
+  }
+
+  copyOf({ id }: Shown): Shown | undefined {
+    return this.#listed([this.#survey.endOf(id)]).next().value;
+  }
+
+  *basesOf({ address }: Shown): Generator<[Shown, Address]> {
+    const { urls, model } = this.#context;
+    for (const key of plainerForms(address.key)) {
+      const id = urls.find(key);
+      for (const twin of id ? this.#listed([this.#survey.endOf(id)]) : [])
+        yield [twin, twin.id === id ? twin.address : addressOf(key, model.kinds)];
+    }
+  }
+
+  withIdOf({ address }: Shown): Iterable<Shown> {
+    const ids = address.ids.slice(-MOST_IDS);
+    const subsets = Array.from({ length: 2 ** ids.length - 1 }, (_, bits) =>
+      ids.filter((_, i) => (bits + 1) & (1 << i)),
+    );
+    return this.#listed(
+      subsets.sort((one, other) => other.length - one.length).flatMap((some) => [...this.#ids.get(sumOf(some))]),
+    );
+  }
+
+  withTitleOf(page: Shown): Iterable<Shown> {
+    const titles = this.boilerplate.own(page).filter(({ isTitle }) => isTitle);
+    return this.#listed(titles.flatMap(({ hash }) => [...this.#titles.get(hash)]));
+  }
+
+  showing({ hash }: Phrase): Iterable<Shown> {
+    return this.#listed(this.#phrases.get(hash));
+  }
+
+  *linkedFrom({ content }: Shown): Generator<Shown> {
+    for (const link of Array.from(content.links).slice(0, MOST_LINKED)) {
+      const page = this.#survey.kindOf(link)?.name.includes('*') ? this.#survey.shown(link) : undefined;
+      if (page) yield page;
+    }
+  }
+
+  namesOf(page: Shown): Phrase[] {
+    return this.#headingsOf(page).filter(({ hash }) => this.#headings.get(mix(page.id, asLabel(hash))) === 2);
+  }
+
+  isShown({ hash }: Phrase): boolean {
+    return this.#phrases.has(hash);
+  }
+
+  holderIn(twin: Shown, { hash }: Phrase): number {
+    return this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
+  }
+
+  recurs = (token: string): boolean => this.#tokens.get(hash32(token)) >= LIST.recurs - 1;
+
+  hasEntry(page: Shown, other?: Shown): boolean {
+    const [survey, linked] = [this.#survey, this.#linked];
+    if (!linked) return false;
+    const theirs = other
+      ? new Set([other.id, ...Array.from(other.content.links, (link) => survey.endOf(link))])
+      : linked;
+    return Array.from(page.content.links).some((link) => {
+      const end = survey.endOf(link);
+      if (theirs.has(end)) return false;
+      if (!this.isListed(end)) return this.#isFile(end, page);
+      if (survey.recombined.has(end) || (!other && survey.kindOf(end) === survey.kindOf(page.id))) return false;
+      // A tab or a form carries the page's own id or address along.
+      const { key, ids } = this.#addressOf(link);
+      return !ids.some((id) => page.address.ids.includes(id)) && !key.includes(encodeURIComponent(page.address.key));
+    });
+  }
+
+  #addressOf(id: number): Address {
+    return addressOf(this.#context.urls.keyOf(id), this.#context.model.kinds);
+  }
+
+  /** A link that shares, validates or edits the page carries its address, and is no entry. */
+  #isFile(id: number, { address }: Shown): boolean {
+    if (!this.#survey.files.has(id)) return false;
+    const key = this.#context.urls.keyOf(id);
+    if (!key.includes('?')) return true;
+    const path = pathOf(address.key);
+    return !isOnHost(key) && !key.includes(path) && !key.includes(encodeURIComponent(path));
+  }
+}

@@ -1,0 +1,227 @@
+import { isQueryOrDate } from '../../rules/dated.js';
+import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
+import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
+import type { Boilerplate } from '../site/boilerplate.js';
+import { wordsIn, wordsOfAddress } from '../site/echoes.js';
+import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { hasPrice } from '../site/volatile.js';
+import { LIST } from '../thresholds.js';
+
+/** Accepts or refuses each proposal to leave a page out. Rules may be wrong; this must not be. */
+
+export type Proposal =
+  | { reason: 'duplicate'; twin: Shown }
+  /** `base` is the twin's address, or one that leads to it. */
+  | { reason: 'view'; twin: Shown; base: Address }
+  | { reason: 'blank'; twin?: undefined };
+
+export interface Proof {
+  evidence: string;
+  /** What the page shows of its own, and its twin does not. */
+  differs: Phrase[];
+}
+
+/** What the proof knows beside the two pages. */
+export interface Witness {
+  boilerplate: Boilerplate;
+  isListed(id: number): boolean;
+  /** The title or headings that a link calls the page by. */
+  namesOf(page: Shown): Phrase[];
+  /** Whether any listed page shows a phrase. */
+  isShown(phrase: Phrase): boolean;
+  /** The first listed page of the twin's series that shows it, or zero. A series is a list's further pages and other cuts. */
+  holderIn(twin: Shown, phrase: Phrase): number;
+  /** Whether the page links a listed page or a file that `other` does not; without `other`, one that no listed page links. */
+  hasEntry(page: Shown, other?: Shown): boolean;
+  /** Whether several addresses have this word or parameter. */
+  recurs(token: string): boolean;
+}
+
+const isText = ({ isLink, isPicture }: Phrase): boolean => !isLink && !isPicture;
+
+function hasPassage(phrases: Phrase[]): boolean {
+  const letters = new Map<number, number>();
+  for (const { block, letters: more } of phrases.filter(isText))
+    letters.set(block.index, (letters.get(block.index) ?? 0) + more);
+  return [...letters.values()].some((sum) => sum >= PASSAGE_LETTERS);
+}
+
+const isHeadedBy = (twin: Shown, { hash }: Phrase): boolean =>
+  twin.phrases.some((phrase) => phrase.isHeading && phrase.hash === hash);
+
+/** Whether the twin's title is the page's, but for the words that all such pages add and those in `echoes`. */
+export function hasTitleOf(
+  twin: Shown,
+  page: Shown,
+  boilerplate: Boilerplate,
+  echoes = wordsOfAddress(page.address),
+): boolean {
+  const known = new Set(wordsIn(twin.content.title ?? ''));
+  return wordsIn(page.content.title ?? '').every(
+    (word) => known.has(word) || echoes.has(word) || boilerplate.hasTitleWord(page, word),
+  );
+}
+
+/** What a page has and its twin lacks. Without a query, its kind's boilerplate is no excuse for a heading or for much text. */
+function lacking(page: Shown, twin: Shown, boilerplate: Boilerplate): Phrase[] {
+  const own = boilerplate.own(page).filter((phrase) => !twin.has(phrase));
+  if (page.address.key.includes('?')) return own;
+  const all = page.phrases.filter((phrase) => !twin.has(phrase) && !boilerplate.isOfSite(page, phrase));
+  return lettersIn(all) >= PASSAGE_LETTERS || all.some(({ isHeading }) => isHeading) ? all : own;
+}
+
+function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined {
+  const { boilerplate } = site;
+  const [one, other] = [page.content, twin.content];
+  const records = areRecords(page.address, twin.address);
+  if (one.kind !== other.kind) return undefined;
+  if (one.linkHash !== other.linkHash && site.hasEntry(page, records ? twin : undefined)) return undefined;
+  if (page.hash === twin.hash) {
+    const evidence =
+      one.textHash === other.textHash ? 'the same text' : 'the same text, but for what changes by itself';
+    return { evidence: one.kind === 'page' ? evidence : 'the same file', differs: [] };
+  }
+  const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
+  if (own.length === 0 || lacking(page, twin, boilerplate).length > 0) return undefined;
+  const isSame = records
+    ? own.length === theirs.length &&
+      own.every(({ hash }, i) => hash === theirs[i]?.hash) &&
+      page.phrases.every((phrase) => phrase.isLink || twin.has(phrase))
+    : lettersIn(theirs.filter(isText)) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
+  if (!isSame || page.language !== twin.language) return undefined;
+  if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
+    return undefined;
+  return { evidence: 'it shows nothing but the template and what stands on that page', differs: [] };
+}
+
+/** Whether the two name their swapped words in the same place, as two colours of one shirt do. */
+function areParallel(page: Shown, twin: Shown, { added }: Rewrite): boolean {
+  const frames = new Set(twin.phrases.flatMap((phrase) => (page.has(phrase) ? [] : (twin.frameOf(phrase) ?? []))));
+  return page.phrases.some(
+    (phrase) =>
+      !phrase.isLink &&
+      !twin.has(phrase) &&
+      frames.has(page.frameOf(phrase) as number) &&
+      wordsIn(phrase.text).some((word) => added.includes(word)),
+  );
+}
+
+/**
+ * Those of a page's phrases that the listed pages do not stand in for. Each word of a record may stand on some other record,
+ * so only a list, or the twin's own record in another form, may be covered by several pages. A further page's are those of its series.
+ */
+function uncovered(
+  page: Shown,
+  twin: Shown,
+  phrases: Phrase[],
+  { addsId, isSwap, isNumbered }: Rewrite,
+  site: Witness,
+): Phrase[] {
+  const places = new Set(twin.phrases.map(({ block }) => block.place));
+  const entries = site.boilerplate.own(page).filter(({ isLink, hasNumber }) => isLink && !hasNumber);
+  const isList = entries.length >= LIST.recurs && phrases.every(({ block }) => places.has(block.place));
+  if (!isSwap && !isNumbered && (isList || !addsId))
+    return phrases.filter((phrase) => (phrase.isPicture ? !site.holderIn(twin, phrase) : !site.isShown(phrase)));
+  const holders = phrases.map((phrase) => site.holderIn(twin, phrase));
+  const first = holders.find(Boolean);
+  return phrases.filter((_, i) => !holders[i] || (!isList && holders[i] !== first));
+}
+
+/** Whether what a page has beyond its twin's series is too little for an entry: a count of results, or a view's captions. */
+function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewrite, boilerplate: Boilerplate): boolean {
+  if (rest.some(({ isPicture, block }) => isPicture || (addsId && hasPrice(block)))) return false;
+  const own = boilerplate.own(page);
+  const isRenumbered = (phrase: Phrase): boolean =>
+    phrase.hasNumber && !phrase.isLink && (twin.hasShape(phrase.block) || boilerplate.hasShape(page, phrase));
+  const numbers = rest.filter((phrase) => isRenumbered(phrase) && !hasPrice(phrase.block));
+  const hasEntries = own.some((phrase) => phrase.isLink && !phrase.hasNumber && !rest.includes(phrase));
+  const mayCount = !addsId || hasEntries || numbers.every(({ text }) => !/[1-9]/.test(text));
+  if (numbers.length > 0 && !mayCount) return false;
+  const words = rest.filter((phrase) => !isRenumbered(phrase));
+  if (words.length === 0 && numbers.length <= LIST.counts) return true;
+
+  const theirs = boilerplate.own(twin).filter((phrase) => isText(phrase) && !phrase.isHeading);
+  const shared = lettersIn(theirs.filter((phrase) => page.has(phrase)));
+  return (
+    shared >= Math.max(PASSAGE_LETTERS, lettersIn(theirs) * LIST.repeats) &&
+    lettersIn(rest) <= Math.max(PASSAGE_LETTERS - 1, shared * LIST.additions) &&
+    !hasPassage(rest) &&
+    !rest.some(({ isLink, letters }) => isLink && letters > DATE_LETTERS)
+  );
+}
+
+function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof | undefined {
+  const { boilerplate } = site;
+  const rewrite = rewriteOf(base, page.address);
+  if (!rewrite?.added.every(site.recurs) || page.content.kind !== 'page' || twin.content.kind !== 'page')
+    return undefined;
+  if (page.language && twin.language && page.language !== twin.language) return undefined;
+  const names = site.namesOf(page);
+  if (names.length > 0 && (rewrite.parameters !== 1 || !names.every((name) => isHeadedBy(twin, name))))
+    return undefined;
+  // An index has the title of each post as a heading, and a post's own address adds an id to the index's.
+  const isHeaded =
+    !rewrite.addsId && boilerplate.own(page).every((phrase) => !phrase.isTitle || isHeadedBy(twin, phrase));
+  if (!(isHeaded || hasTitleOf(twin, page, boilerplate)) || site.hasEntry(page)) return undefined;
+  if (rewrite.isSwap && areParallel(page, twin, rewrite)) return undefined;
+
+  // A tag and a category of one name are two pages, whatever they list.
+  const mayRetitle = !rewrite.isSwap || page.address.key.includes('?');
+  const differs = lacking(page, twin, boilerplate).filter(
+    (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
+  );
+  const evidence = 'its address is a variant of that of the page, and it';
+  if (!page.address.key.includes('?') || (rewrite.addsId && !rewrite.isCursor && !base.key.includes('?'))) {
+    // Another size of a photo has other pictures, and as many.
+    const pictures = (one: Shown): number => boilerplate.own(one).filter(({ isPicture }) => isPicture).length;
+    const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
+    const isContained = differs.every(({ isPicture }) => isPicture && isResized);
+    return isContained
+      ? { evidence: `${evidence} has no word or number of its own that is not there`, differs }
+      : undefined;
+  }
+  const rest = uncovered(
+    page,
+    twin,
+    differs.filter((phrase) => !boilerplate.isEcho(page, phrase)),
+    rewrite,
+    site,
+  );
+  // Two days of one record are two pages, unless they share a text.
+  if (base.kind === page.address.kind && !hasPassage(boilerplate.own(page).filter((phrase) => twin.has(phrase))))
+    return undefined;
+  if (!addsNoEntry(page, twin, rest, rewrite, boilerplate)) return undefined;
+  return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
+}
+
+function asBlank(page: Shown, site: Witness): Proof | undefined {
+  const { boilerplate } = site;
+  const { key, ids } = page.address;
+  if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page)) return undefined;
+  const differs = boilerplate.beyondAddress(page);
+  if (page.content.declared.passwords && (ids.length === 0 || differs.length === 0)) {
+    const isForm = differs.every(({ hasNumber, isPicture }) => !hasNumber && !isPicture);
+    if (isForm && lettersIn(differs) < PASSAGE_LETTERS) return { evidence: 'it only asks for a password', differs };
+  }
+  const isKnown = (phrase: Phrase): boolean =>
+    site.isShown(phrase) || boilerplate.isNotice(page, phrase) || boilerplate.isEcho(page, phrase);
+  if (!isQueryOrDate(key) || differs.length > 0 || !page.phrases.every(isKnown)) return undefined;
+  return { evidence: 'it shows nothing but the template and what its address says', differs };
+}
+
+/** Undefined if the page has to be listed. */
+export function prove(page: Shown, proposal: Proposal, site: Witness): Proof | undefined {
+  const { twin } = proposal;
+  if (twin && (twin.id === page.id || !site.isListed(twin.id))) return undefined;
+  const proof =
+    proposal.reason === 'duplicate'
+      ? asDuplicate(page, proposal.twin, site)
+      : proposal.reason === 'view'
+        ? asView(page, proposal.twin, proposal.base, site)
+        : asBlank(page, site);
+  const isUnseen = (phrase: Phrase): boolean =>
+    !twin?.has(phrase) && !site.isShown(phrase) && !site.boilerplate.isEcho(page, phrase);
+  const unseen = proof ? page.phrases.filter(isUnseen) : [];
+  // Where most addresses show one page, its content passes for the site's boilerplate until that page is listed.
+  return hasPassage(unseen) || unseen.some((phrase) => site.boilerplate.isOfSite(page, phrase)) ? undefined : proof;
+}

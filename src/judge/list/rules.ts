@@ -1,0 +1,106 @@
+import { type Address, rewriteOf } from '../site/address.js';
+import { parametersOf } from '../site/addresses.js';
+import type { Boilerplate } from '../site/boilerplate.js';
+import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { LIST } from '../thresholds.js';
+import type { Proposal } from './proof.js';
+
+/** Rules say where to look for a page's twin. They only propose: one that is wrong costs a comparison. */
+
+/** What a rule may ask. The pages that it gets are listed, but for those of `linkedFrom`. */
+export interface Finder {
+  boilerplate: Boilerplate;
+  /** The page that is listed for the same text. */
+  copyOf(page: Shown): Shown | undefined;
+  /** The pages that its address leads to with less in it, the nearest first. */
+  basesOf(page: Shown): Iterable<[twin: Shown, base: Address]>;
+  /** The pages with one of its ids in their address. */
+  withIdOf(page: Shown): Iterable<Shown>;
+  withTitleOf(page: Shown): Iterable<Shown>;
+  /** The first pages that show a phrase. */
+  showing(phrase: Phrase): Iterable<Shown>;
+  linkedFrom(page: Shown): Iterable<Shown>;
+  /** Whether the server answers for any number in a kind's addresses. */
+  isEndless(kind: string): boolean;
+}
+
+export interface Rule {
+  name: string;
+  propose(page: Shown, site: Finder): Iterable<Proposal>;
+}
+
+const longest = (phrases: Phrase[]): Phrase | undefined =>
+  phrases.reduce<Phrase | undefined>((best, one) => (one.letters > (best?.letters ?? 0) ? one : best), undefined);
+
+/** A small part of a page under an id of its own is a post's or a photo's permalink, unless a constant marks it as a way of looking. */
+function isPermalink(page: Shown, twin: Shown, base: Address, { boilerplate }: Finder): boolean {
+  const content = (one: Shown): number =>
+    lettersIn(boilerplate.own(one).filter(({ isLink, isPicture, isTitle }) => (isPicture || !isLink) && !isTitle));
+  const constants = ({ kind }: Address): number => parametersOf(kind).filter((pair) => !pair.includes('*')).length;
+  const isPart = content(page) > 0 && content(page) * LIST.larger < content(twin);
+  return isPart && rewriteOf(base, page.address)?.addsId === true && constants(page.address) <= constants(base);
+}
+
+/** The first proposal that the proof accepts gives the reason. */
+export const RULES: Rule[] = [
+  {
+    // /index.php beside /
+    name: 'copy',
+    *propose(page, site) {
+      const twin = site.copyOf(page);
+      if (twin) yield { reason: 'duplicate', twin };
+    },
+  },
+  {
+    // /thread.php?tid=7&pid=31, /shop?sort=price, /IMG_7_medium.html
+    name: 'variant',
+    *propose(page, site) {
+      for (const [twin, base] of site.basesOf(page))
+        if (!isPermalink(page, twin, base, site)) yield { reason: 'view', twin, base };
+    },
+  },
+  {
+    // An empty day, a search without results, a login form. A part that shows only its number stays, if the numbers end.
+    name: 'blank',
+    *propose(page, site) {
+      const { ids, kind } = page.address;
+      const showsId = site.boilerplate
+        .own(page)
+        .some(({ isLink, text }) => !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id)));
+      if (!showsId || site.isEndless(kind)) yield { reason: 'blank' };
+    },
+  },
+  {
+    // /print.php?tid=7 beside /thread.php?tid=7
+    name: 'same id',
+    *propose(page, site) {
+      for (const twin of site.withIdOf(page))
+        if (!isPermalink(page, twin, twin.address, site)) yield { reason: 'view', twin, base: twin.address };
+    },
+  },
+  {
+    // A plain archive of a forum, or a file under another branch. An untitled permalink stays, though its day shows no more.
+    name: 'same title',
+    *propose(page, site) {
+      if (!site.boilerplate.own(page).some(({ isTitle }) => isTitle)) return;
+      for (const twin of site.withTitleOf(page)) yield { reason: 'duplicate', twin };
+    },
+  },
+  {
+    // The day and the week of an event, beside its month. A diary's day stays, since no other page is its text's home.
+    name: 'calendar sheet',
+    *propose(page, site) {
+      const text = page.address.isDated ? longest(site.boilerplate.beyondAddress(page)) : undefined;
+      const twins = text && page.address.ids.length === 0 ? [...site.showing(text)] : [];
+      if (
+        !text ||
+        twins.length === 0 ||
+        ![...site.linkedFrom(page)].some(
+          (entry) => entry.id !== page.id && entry.address.ids.length > 0 && entry.has(text),
+        )
+      )
+        return;
+      for (const twin of twins) yield { reason: 'view', twin, base: twin.address };
+    },
+  },
+];

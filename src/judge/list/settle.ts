@@ -1,0 +1,96 @@
+import type { Differs, Page } from '../../model.js';
+import { mix } from '../../rules/hash.js';
+import { Ranking } from '../../store/ranking.js';
+import type { Context } from '../context.js';
+import type { Boilerplate } from '../site/boilerplate.js';
+import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import type { Survey } from '../site/survey.js';
+import { isExempt } from '../verdict.js';
+import { Listing } from './listing.js';
+import { Order } from './order.js';
+import { type Proof, type Proposal, prove } from './proof.js';
+import { RULES } from './rules.js';
+
+const MOST_CHARACTERS = 300;
+
+function differsOf(phrases: Phrase[]): Differs {
+  const texts = phrases.map(({ text, isPicture }) => (isPicture ? '[picture]' : text)).filter(Boolean);
+  return {
+    letters: lettersIn(phrases),
+    group: phrases.reduce((hash, phrase) => mix(hash, phrase.isPicture ? 0 : phrase.hash), 0),
+    text: [...new Set(texts)].join(' · ').slice(0, MOST_CHARACTERS).toWellFormed(),
+  };
+}
+
+/** The site says that both are versions of one page for different languages or regions, as en-GB and en-US are. */
+function areVersions({ address, content }: Shown, twin: Shown): boolean {
+  const keys = content.declared.alternates?.map(([language, to]) => (language === 'x-default' ? '' : to)) ?? [];
+  return keys.includes(address.key) && keys.includes(twin.address.key);
+}
+
+/** The one way in which a page that was read is left out on a guess: a rule proposes it, and the proof accepts. */
+function verdictOn(context: Context, page: Shown, listing: Listing): (Proposal & Proof) | undefined {
+  if (isExempt(context, page.address.key)) return undefined;
+  for (const rule of RULES) {
+    for (const proposal of rule.propose(page, listing)) {
+      const proof = proposal.twin && areVersions(page, proposal.twin) ? undefined : prove(page, proposal, listing);
+      if (proof) return { ...proposal, ...proof };
+    }
+  }
+  return undefined;
+}
+
+/** Lists each piece of content once: goes through the suspects, best address first, and holds each against those listed. */
+export function settleList(
+  context: Context,
+  survey: Survey,
+  boilerplate: Boilerplate,
+  endless: ReadonlySet<string>,
+): void {
+  const { pages, db } = context;
+  if (survey.suspects[Symbol.iterator]().next().done) return;
+  const listing = new Listing(context, survey, boilerplate, endless);
+  const order = new Order(context, survey, boilerplate);
+  const ranking = new Ranking(db);
+  for (const id of survey.suspects) {
+    const page = survey.shown(id) as Shown;
+    survey.listed.delete(id);
+    listing.meet(page);
+    // A page that the user keeps off the list stands in for no other.
+    ranking.add(
+      id,
+      page.address.key,
+      survey.unlisted.has(id) ? -id : page.hash,
+      order.ofCopy(page),
+      order.ofPage(page),
+    );
+  }
+  listing.readLabels();
+  for (const [id, best] of ranking.copies()) survey.targets[id] = best;
+  for (const id of survey.sample) if (survey.listed.has(id)) listing.add(survey.shown(id) as Shown);
+
+  const leftOut: number[] = [];
+  const judge = (id: number): (Proposal & Proof) | undefined => {
+    const page = survey.shown(id) as Shown;
+    const verdict = verdictOn(context, page, listing);
+    if (verdict) survey.targets[id] = verdict.twin?.id ?? 0;
+    else if (!survey.unlisted.has(id)) listing.add(page);
+    return verdict;
+  };
+  for (const id of ranking.inOrder()) if (judge(id)) leftOut.push(id);
+  if (leftOut.length > 0) listing.readLinks();
+  for (const id of leftOut) {
+    const verdict = judge(id);
+    if (!verdict) continue;
+    if (survey.unlisted.has(id)) {
+      survey.unlisted.delete(id);
+      continue;
+    }
+    const { reason, evidence, twin, differs } = verdict;
+    if (differs.length > 0) {
+      const page = pages.get(id) as Page;
+      pages.put({ ...page, served: { ...page.served, differs: differsOf(differs) } });
+    }
+    pages.judge(id, reason, evidence, twin?.id ?? null);
+  }
+}

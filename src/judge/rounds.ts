@@ -1,0 +1,141 @@
+import type { Reader } from '../extract/read.js';
+import type { Page } from '../model.js';
+import { absent } from '../rules/page-state.js';
+import { Comparisons } from '../store/comparisons.js';
+import { Inventory } from '../store/inventory.js';
+import { settleCanonicals } from './canonicals.js';
+import type { Context } from './context.js';
+import { Allowance, type Decision } from './fetch/allowance.js';
+import { EndlessKinds } from './fetch/endless.js';
+import { RETURNS } from './fetch/gate.js';
+import { Tally } from './fetch/tally.js';
+import { settleList } from './list/settle.js';
+import { DOUBTFUL, RESTING, SAMPLED, WAITING } from './marks.js';
+import type { Probe } from './probe.js';
+import { Boilerplate } from './site/boilerplate.js';
+import { Rereads } from './site/rereads.js';
+import { type Kind, Survey } from './site/survey.js';
+import { ErrorPages } from './soft-404/error-pages.js';
+import { settleSoft404s } from './soft-404/settle.js';
+import { FETCH } from './thresholds.js';
+import { settleErrorRedirects } from './walls/error-redirects.js';
+import { settleSharedErrors } from './walls/shared-errors.js';
+
+const COMMANDS = 'its link is labelled as an action';
+
+/**
+ * Judges a walk each time that its queue runs empty: decides afresh what is listed, from all that is recorded, and then
+ * what the next round requests. Nothing that it decides depends on the order in which replies came.
+ */
+export class Rounds {
+  readonly allowance: Allowance;
+  readonly #context: Context;
+  readonly #rereads: Rereads;
+  readonly #errorPages: ErrorPages;
+  readonly #endless: EndlessKinds;
+  /** Only the last round's are true. */
+  #warnings: string[] = [];
+
+  constructor(context: Context, probe: Probe, reader: Reader) {
+    this.#context = context;
+    this.allowance = new Allowance(context);
+    this.#rereads = new Rereads(context, probe);
+    this.#errorPages = new ErrorPages(context, probe, reader);
+    this.#endless = new EndlessKinds(context, probe);
+  }
+
+  async #list(): Promise<[Survey, Boilerplate]> {
+    const context = this.#context;
+    new Inventory(context.db, context.pages.run).reopen(['view', 'blank', 'duplicate', 'canonical']);
+    settleErrorRedirects(context);
+    this.#warnings = [];
+    settleCanonicals({ ...context, warn: (message) => void this.#warnings.push(message) });
+    const survey = new Survey(context);
+    await this.#rereads.ask(survey);
+    const boilerplate = new Boilerplate(survey);
+    settleList(context, survey, boilerplate, this.#endless.names);
+    return [survey, boilerplate];
+  }
+
+  /** The ids to request next. If there are none, every URL has its verdict. */
+  async next(): Promise<number[]> {
+    const context = this.#context;
+    const comparisons = new Comparisons(context.db, context.pages.run, context.before?.run);
+    let [survey, boilerplate] = await this.#list();
+    const isWaiting = context.marks.any(WAITING);
+    const hasErrors = await settleSoft404s(context, comparisons, this.#errorPages, survey);
+    const hasFailures = context.hasPublished && comparisons.hasNews() && settleSharedErrors(context, comparisons);
+    if (hasErrors || hasFailures) [survey, boilerplate] = await this.#list();
+    const due = this.#stale(survey);
+    if (due.length === 0 && isWaiting) {
+      const tally = this.#tally(survey, boilerplate);
+      if (await this.#findEndless(survey, tally)) return this.next();
+      const decisions = [...this.allowance.plan(survey, tally)];
+      for (const [id, decision] of decisions) if (decision === 'request') due.push(id);
+      if (due.length === 0) this.#conclude(survey, tally, decisions);
+    }
+    if (due.length === 0) for (const message of this.#warnings) context.warn(message);
+    return due.sort((one, other) => one - other);
+  }
+
+  /** The URLs that kept last night's answer, whose verdict has lost its reason or whose kind has come to life. */
+  #stale(survey: Survey): number[] {
+    const { marks } = this.#context;
+    if (!marks.any(RESTING)) return [];
+    const alive = new Set<Kind | undefined>();
+    for (const id of survey.listed) if (marks.has(id, SAMPLED)) alive.add(survey.kindOf(id));
+    return [...survey.requested].filter(
+      (id) => marks.has(id, RESTING) && (survey.listed.has(id) || alive.has(survey.kindOf(id))),
+    );
+  }
+
+  #tally(survey: Survey, boilerplate: Boilerplate): Tally {
+    return new Tally(this.#context, survey, (id) => {
+      const page = this.#endless.makesUpPages((survey.kindOf(id) as Kind).name) ? survey.shown(id) : undefined;
+      return !page || !this.#endless.isMadeUp(page, boilerplate);
+    });
+  }
+
+  async #findEndless(survey: Survey, { scores }: Tally): Promise<boolean> {
+    let hasNews = false;
+    for (const [{ name }, { chain, requested, pages }] of scores) {
+      const from = chain && requested >= FETCH.sample && pages > 0 && survey.shown(survey.referrers[chain] as number);
+      if (from && (await this.#endless.ask({ kind: name, from, to: this.#context.urls.keyOf(chain), requested })))
+        hasNews = true;
+    }
+    return hasNews;
+  }
+
+  /** Gives its reason to each URL that was not requested. */
+  #conclude(survey: Survey, tally: Tally, decisions: [number, Decision][]): void {
+    const { pages, marks, admission, urls } = this.#context;
+    const [controls, cut] = [new Set<Kind>(), new Set<Kind>()];
+    for (const [id, decision] of decisions) {
+      const kind = survey.kindOf(id) as Kind;
+      const isNamed = decision === 'action' && tally.named.has(id);
+      if (decision === 'action' && !marks.has(id, DOUBTFUL)) controls.add(kind);
+      if (
+        decision === 'trap' &&
+        (this.#endless.makesUpPages(kind.name) || (tally.scores.get(kind)?.requested ?? 0) >= FETCH.mostOfKind)
+      )
+        cut.add(kind);
+      const evidence = () => (marks.has(id, DOUBTFUL) ? (admission.refusal(urls.keyOf(id))?.[1] ?? COMMANDS) : RETURNS);
+      if (isNamed) pages.put({ ...(pages.get(id) as Page), served: { isNamed } });
+      pages.judge(id, decision as Exclude<Decision, 'request'>, decision === 'action' ? evidence() : kind.name);
+    }
+    // The tries that showed a kind to be an action are not repeated on later nights.
+    for (const id of survey.bounces) {
+      if (controls.has(survey.kindOf(id) as Kind))
+        pages.put({ ...(pages.get(id) as Page), ...absent('skipped', 'action', undefined, { detail: RETURNS }) });
+    }
+    for (const { name } of controls)
+      this.#warnings.push(
+        `The links like ${name} only redirect back to the page that carries them, so they are taken for an action and not requested. If some are pages, use --allow.`,
+      );
+    for (const { name } of cut)
+      if (survey.kinds.get(name)?.sample.some((id) => survey.listed.has(id)))
+        this.#warnings.push(
+          `The URLs like ${name} were cut, since the server has a page for any such address. If they are real and have an end, use --allow; if not, --exclude.`,
+        );
+  }
+}

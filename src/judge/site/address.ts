@@ -1,0 +1,130 @@
+import { isDated, withoutDates } from '../../rules/dated.js';
+import { nameOf, pathOf, withPairs } from '../../rules/url.js';
+import { parametersOf } from './addresses.js';
+import type { UrlKinds } from './kinds.js';
+
+/** What an address says about its page, and how it relates to another's. */
+
+/** A site may write one hash in several lengths. */
+const HASH = /(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]+(?![a-z\d])/g;
+
+/** A list has as many sort orders as a shop has products, and none picks a record. */
+const ORDER = /[?&;](?:sort\w*|\w*order_?by)=([^&;]*)/i;
+
+const TIME_OF_DAY = /=(?:\d{14}|\d{4}-\d\d-\d\d(?:[+T]|%20)\d\d)/;
+
+const tokensOf = (text: string): string[] =>
+  text
+    .replace(/%2F|%3F|%3D|%26|%20/g, '/')
+    .replace(/\.html?$/, '')
+    .replace(HASH, '$1')
+    .match(/[a-z\d%]+/gi) ?? [];
+
+export interface Address {
+  key: string;
+  /** Its URL pattern, such as `/thread.php?tid=*`. */
+  kind: string;
+  /** The values that vary within its kind. A date is none. */
+  ids: string[];
+  /** Its words and numbers, without its dates. */
+  tokens: string[];
+  isDated: boolean;
+}
+
+export function addressOf(key: string, kinds: UrlKinds): Address {
+  const dated = isDated(key);
+  const rest = dated ? withoutDates(key) : key;
+  const tokens = tokensOf(rest);
+  const [kind, values] = kinds.read(key);
+  const order = ORDER.exec(key)?.[1];
+  const ids = values
+    .filter((value) => value !== order)
+    .map((value) =>
+      tokensOf(value)
+        .filter((token) => !dated || tokens.includes(token))
+        .join('-'),
+    );
+  return { key, kind, ids: ids.filter(Boolean), tokens, isDated: dated };
+}
+
+/** Pages that differ only in the value of an id or a slug. */
+export const areRecords = (one: Address, other: Address): boolean => one.kind === other.kind && !rewriteOf(other, one);
+
+/** How a variant's address is made from its base's. */
+export interface Rewrite {
+  /** The names of the parameters, or the words, that it adds. */
+  added: string[];
+  /** It has all that the base has, and so many parameters more. Zero if it differs in another way. */
+  parameters: number;
+  addsId: boolean;
+  /** It adds a small number, as a pager does. */
+  isNumbered: boolean;
+  /** What it adds is a time of day, where a list may begin. */
+  isCursor: boolean;
+  /** It has another constant in place of one of the base's. */
+  isSwap: boolean;
+}
+
+/** Another script may have another name for its parameter too. */
+const MOST_SWAPPED = 2;
+
+/** Undefined unless the variant is the base with something added, with another date, or with a constant swapped. */
+export function rewriteOf(base: Address, variant: Address): Rewrite | undefined {
+  const [had, has] = [parametersOf(base.key), parametersOf(variant.key)];
+  const idTokens = ({ ids }: Address): string[] => ids.flatMap((id) => id.split('-'));
+  if (pathOf(base.key) === pathOf(variant.key) && has.length > had.length && had.every((pair) => has.includes(pair))) {
+    const added = has.filter((pair) => !had.includes(pair));
+    const isId = (pair: string): boolean =>
+      tokensOf(pair.slice(pair.indexOf('=') + 1)).some((token) => idTokens(variant).includes(token));
+    const addsId = added.some(isId) || variant.isDated !== base.isDated;
+    const isCursor = added.some((pair) => TIME_OF_DAY.test(pair)) && !added.some(isId);
+    const isNumbered = isCursor || added.some((pair) => /=\d{1,6}$/.test(pair));
+    const names = added.flatMap((pair) => tokensOf(nameOf(pair)));
+    return { added: names, parameters: added.length, addsId, isNumbered, isCursor, isSwap: false };
+  }
+  const added = [...variant.tokens];
+  const removed = base.tokens.filter((token) => !(added.includes(token) && added.splice(added.indexOf(token), 1)));
+  const areDated = base.isDated && variant.isDated && variant.key.includes('?');
+  if (removed.length > MOST_SWAPPED || (base.isDated && !areDated && !variant.key.startsWith(pathOf(base.key))))
+    return undefined;
+  if (removed.some((token) => idTokens(base).includes(token))) return undefined;
+  if (base.ids.length === 0 && (base.kind === variant.kind || (removed.length > 0 && !areDated))) return undefined;
+  const isNumbered = added.some((token) => /\d/.test(token.replace(/%../g, '')));
+  if (base.kind === variant.kind && (isNumbered || removed.length > 0 || (added.length === 0 && !areDated)))
+    return undefined;
+  const addsId =
+    added.some((token) => idTokens(variant).includes(token) && base.kind !== variant.kind) ||
+    (variant.isDated && !base.isDated);
+  const constants = added.filter((token) => !addsId || !idTokens(variant).includes(token));
+  return { added: constants, parameters: 0, addsId, isNumbered, isCursor: false, isSwap: removed.length > 0 };
+}
+
+/** More parameters than this are not tried in every combination. */
+const MOST_COMBINED = 6;
+
+/** The addresses of which this one may be a variant, the nearest first: without some parameters, its last word or its first folders. */
+export function plainerForms(key: string): string[] {
+  const [path, pairs] = [pathOf(key), parametersOf(key)];
+  const stems = [
+    key.replace(/[-_.,/][^-_.,/?&;=]+(?=(?:\.\w+|\/)?$)/, ''),
+    key.replace(/[-_.,/][a-z]+(?=\.\w+$)/i, ''),
+    key.replace(/\.\w+$/, '.html'),
+  ];
+  const folders = pairs.length > 0 ? [] : path.split('/').slice(2, path.endsWith('/') ? -2 : -1);
+  const tails = folders
+    .map(
+      (_, i) =>
+        `/${path
+          .split('/')
+          .slice(i + 2)
+          .join('/')}`,
+    )
+    .slice(-MOST_COMBINED);
+  const kept =
+    pairs.length > MOST_COMBINED
+      ? [...pairs.map((_, i) => pairs.toSpliced(i, 1)), ...pairs.map((_, i) => pairs.slice(0, i))]
+      : Array.from({ length: 2 ** pairs.length - 1 }, (_, bits) => pairs.filter((_, i) => bits & (1 << i)));
+  const joint = key.includes(';') && !key.includes('&') ? ';' : '&';
+  const forms = kept.sort((one, other) => other.length - one.length).map((some) => withPairs(path, [some.join(joint)]));
+  return [...new Set([...forms, ...stems, ...tails])].filter((form) => form !== key && form[0] === '/');
+}
