@@ -64,7 +64,8 @@ export function extensionsFor(
   listing: Listing,
   omissions: Omissions,
 ): (page: Listed, edit: Fields | undefined) => string[] | undefined {
-  const { site, options } = context;
+  const { site, options, pages, urls } = context;
+  const isPage = (key = ''): boolean => pages.get(urls.find(key) ?? 0)?.content?.kind === 'page';
   const settled = settleAlternates(context, listing, omissions);
   const imagesOf = imagesFor(context, listing);
   return (page, edit) => {
@@ -78,7 +79,7 @@ export function extensionsFor(
     const videos: string[] = [];
     // A failing page keeps the reading of an earlier night, when other options may have been on.
     for (const video of (options.videos && declared.videos) || []) {
-      const made = videoElement(site, video);
+      const made = videoElement(site, isPage(video.content) ? { ...video, content: undefined } : video);
       if (typeof made === 'string') videos.push(made);
       else omissions.note(['video', 'videos'], `no ${made.join(', no ')}`, publicUrl(site, key));
     }

@@ -249,3 +249,10 @@ test('the stylesheet is published with the files that name it, and goes with the
   await run.again();
   expect(Object.keys(run.work.files())).not.toContain('sitemap.css');
 });
+
+test("a page of the site is no video's file", async () => {
+  const video = { '@type': 'VideoObject', name: 'A', description: 'B', thumbnailUrl: '/t.jpg', contentUrl: '/watch/7' };
+  const { entry, warnings } = await crawled({ '/a': html('a', '', jsonLd(video)), '/watch/7': [] }, { videos: true });
+  expect(entry('/a')).not.toContain('video:');
+  expect(warnings).toContainEqual(expect.stringContaining('no file or player'));
+});
