@@ -44,12 +44,12 @@ function lastmodOf({ content, served, checkedAt }: Visit, previous: Page | undef
   return firstLastmod({ page, feed: undefined, header: served.modifiedAt });
 }
 
-/** Adds what the reply does not say: whether only a guess led here, and the last edit. */
+/** Adds what the reply does not say: whether only a guess led here, the last edit, and the last changes that were none. */
 function servedOf({ marks }: Context, { id, label }: Entry, { served }: Visit, previous: Page | undefined): Served {
   const guessed = label & GUESSED && !marks.has(id, CLICKABLE) ? true : undefined;
-  const edit = previous?.served.edit;
-  return (guessed && !served.guessed) || edit !== served.edit
-    ? { ...served, ...(guessed && { guessed }), ...(edit && { edit }) }
+  const { edit, setAside } = previous?.served ?? {};
+  return (guessed && !served.guessed) || edit !== served.edit || setAside !== served.setAside
+    ? { ...served, ...(guessed && { guessed }), ...(edit && { edit }), ...(setAside && { setAside }) }
     : served;
 }
 

@@ -1,10 +1,10 @@
+import { hasPrice } from '../../rules/blocks.js';
 import { isQueryOrDate } from '../../rules/dated.js';
 import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { wordsIn, wordsOfAddress } from '../site/echoes.js';
 import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
-import { hasPrice } from '../site/volatile.js';
 import { LIST } from '../thresholds.js';
 
 /** Accepts or refuses each proposal to leave a page out. Rules may be wrong; this must not be. */

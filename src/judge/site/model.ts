@@ -36,9 +36,9 @@ export class SiteModel {
     const finding = await probe.again(key);
     // Under another title it is another page: an error, or a random one.
     const words = (title: string | null): string | undefined => title?.replace(/\d+/g, '');
-    if (finding.is !== 'page' || finding.reading.kind !== 'page' || words(finding.reading.title) !== words(page.title))
-      return undefined;
-    this.volatile.learn(this.kindOf(key), page, finding.reading);
-    return finding.reading;
+    const reading = finding.is === 'page' ? finding.reading : undefined;
+    if (reading?.kind !== page.kind || words(reading.title) !== words(page.title)) return undefined;
+    if (page.kind === 'page') this.volatile.learn(this.kindOf(key), page, reading);
+    return reading;
   }
 }
