@@ -55,7 +55,7 @@ function missingLines({ missing, counts, reasons, hasTraffic }: Comparison): str
   });
   const byHits = ['', hasTraffic ? 'The most visited:' : 'They are:'];
   const seedable = missing.filter((row) => row.seedable).length;
-  const advice = `No link leads a crawl to ${plural(seedable, 'URL')}. To list some: save the output of --seeds, keep the lines that you want, and crawl once with --seed-file FILE.`;
+  const advice = `No link leads a crawl to ${plural(seedable, 'URL')}. To list some: save the output of --check --seeds, keep the lines that you want, and crawl once with --seed-file FILE.`;
   return [
     `Missing from the sitemap: ${plural(counts.missing, 'URL')}`,
     ...columns(sums, [1, 2]).map(indented),
