@@ -21,7 +21,7 @@ const skipped = (reason, detail, served = {}) => ({
   served,
 });
 
-/** A forum's guesses, by path. Print views add the same words, but for one. Each post's permalink adds words of its own. */
+/** A forum's guesses, by path. Print views add the same words, but for one. Each post's permalink adds words of its own, and each log dates. */
 export const GUESSES = Object.fromEntries([
   ...times(12, (i) => [
     `/print/${i}`,
@@ -29,6 +29,10 @@ export const GUESSES = Object.fromEntries([
   ]),
   ['/print/12', view(12, { letters: 14, group: 2, text: ERRATUM })],
   ...times(25, (i) => [`/post/${i}`, view(i % 13, { letters: 20, group: 100 + i })]),
+  ...times(6, (i) => [
+    `/log/${i}`,
+    view(i, { letters: 30, group: 200 + i, text: `on 2024-01-1${i} · on 2024-02-2${i}` }),
+  ]),
   ...times(4, (i) => [`/copy/${i}`, { reason: 'duplicate', detail: 'the same text', twin: `/t/${i}` }]),
   ['/watch/1', skipped('action', 'watch', { isNamed: true })],
   ['/vote/1', skipped('action', 'vote')],

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { summaryText } from '../../dist/cli/summary.js';
 import { review } from '../../dist/index.js';
-import { command } from '../support/run.js';
+import { generalise } from '../../dist/output/kinds/pattern.js';
+import { command, project } from '../support/run.js';
+import { html, serve, times, words } from '../support/server.js';
 import { CHROMIUM } from './browser.js';
 import { reports, rowsOf } from './in-browser.js';
 import { ERRATUM, GUESSES, judged } from './judged.js';
@@ -30,6 +32,7 @@ test('the one print view that differs stands out, and like guesses are one case'
     notPosts.map(({ url, urls, allow, isDoubtful }) => [new URL(url).pathname, urls, ...allow, isDoubtful]),
   ).toEqual([
     ['/print/12', 1, '/print/12$', true],
+    ['/log/0', 6, '/log/*', true],
     ['/watch/1', 1, '/watch/1$', true],
     ['/who/0', 5, '/who/*', true],
     ['/print/3', 12, '/print/*', false],
@@ -50,14 +53,38 @@ Adds        "${ERRATUM}"
 Reason      view: it adds no passage
 To list it  --allow '/print/12$'`,
   );
-  expect([text.match(/^Left out/gm).length, (await run('--all')).match(/^Left out/gm).length]).toEqual([22, 31]);
+  expect([text.match(/^Left out/gm).length, (await run('--all')).match(/^Left out/gm).length]).toEqual([22, 32]);
+});
+
+test("a crawl's print view with one more line is the first case, and its option lists it", async () => {
+  const post = (i, more) => html(i, `<p>${words(`more ${i}`)}</p>${more}`);
+  const pages = times(12, (i) => [
+    [`/post?id=${i}`, post(i, `<a href="/post?id=${i}&amp;print=1">Print</a>`)],
+    [`/post?id=${i}&print=1`, post(i, i === 7 ? '<p>Take half the sugar</p>' : '')],
+  ]);
+  const site = await serve({ '/': pages.map(([[path]]) => path), ...Object.fromEntries(pages.flat()) });
+  const place = project();
+  expect((await command([site.url(), ...place.flags])).stdout).toMatch(/^Review +1 doubtful case/m);
+  const [first] = (await review(site.url(), { storage: place.storage })).guesses;
+  expect(first).toMatchObject({ twin: site.url('/post?id=7'), differs: 'Take half the sugar' });
+  expect((await place.crawl(site, { allow: first.allow })).doubts).toBe(0);
+  expect(place.listed().filter((path) => path.includes('print'))).toEqual(['/post?id=7&print=1']);
+});
+
+test.each([
+  ['/a/IMG_15_small.html', '/b/IMG_25_small.html', '/*/*_small.html'],
+  ['/t?id=*&print=1', '/t?id=11&print=1', '/t?id=*&print=1'],
+  ['/t?id=1&print=1', '/t?id=1&quote=1', undefined],
+  ['/t/1', '/t/1/', undefined],
+])('%s and %s are overruled by %s', (one, other, pattern) => {
+  expect(generalise(one, other)).toBe(pattern);
 });
 
 test('the summary says in words what is left out, and that links were not checked', async () => {
   const { summary, storage } = await judged();
   const text = summaryText({ ...summary, leftOut: { ...summary.leftOut, 'off-site': 4154 } });
   for (const line of [
-    'Left out    38  repeating a listed page in another form, such as for print (view)',
+    'Left out    44  repeating a listed page in another form, such as for print (view)',
     '            besides 4,154 links to other sites',
     'Traps       /day/* (2 URLs)',
     'Not read    /who/* (5 URLs)',

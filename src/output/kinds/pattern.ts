@@ -30,6 +30,23 @@ export function slugPattern(name: string): string | undefined {
   return at < 0 ? undefined : widePattern(`${name.slice(0, at)}*-${name.slice(at)}`);
 }
 
+const SEPARATORS = /([/?&;=])/;
+
+/** A `*`, and the whole words that both parts end in. */
+function starred(one: string, other: string): string {
+  let length = 0;
+  while (length < one.length && one.at(-1 - length) === other.at(-1 - length)) length++;
+  return `*${one.slice(one.length - length).replace(/^[^-_.]*/, '')}`;
+}
+
+/** What two addresses have in common, as in `/photos/*_small.html`. Undefined if they have not the same form. */
+export function generalise(one: string, other: string): string | undefined {
+  const [parts, others] = [one.split(SEPARATORS), other.split(SEPARATORS)];
+  const isFixed = (i: number): boolean => i % 2 === 1 || parts[i + 1] === '=';
+  if (parts.length !== others.length || parts.some((part, i) => isFixed(i) && part !== others[i])) return undefined;
+  return parts.map((part, i) => (part === others[i] ? part : starred(part, others[i] as string))).join('');
+}
+
 /** A name for a kind's section, from the words of its address: `/forum/thread.php?id=*` gives `forum-thread`. */
 export function sectionName(name: string): string {
   const words = name
