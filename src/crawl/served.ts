@@ -52,7 +52,8 @@ export function servedBy(reply: Reply, now: number): Served {
     const mayBeNow =
       date > now - 86_400_000 || sent.includes(lastModified.slice('Fri, 01 '.length, 'Fri, 01 Jan 2027'.length));
     const serverNow = (mayBeNow && parseDate(sent)) || now;
-    const modifiedAt = date <= now && !isMomentOf(date, serverNow) && believable(date, serverNow);
+    const modifiedAt =
+      date <= now && !isMomentOf(date, serverNow) && !isMomentOf(date, now) && believable(date, serverNow);
     if (modifiedAt) served.modifiedAt = modifiedAt;
     // As a validator, a date from the future would hide every change until that day.
     if (date <= Math.max(serverNow, now) + 1000) served.lastModified = lastModified;

@@ -1,4 +1,4 @@
-import type { LastmodSource, Reason } from '../model.js';
+import type { Cause, LastmodSource, Reason } from '../model.js';
 import type { Sample, UrlKind } from '../summary.js';
 import type { CrawlStamp } from './crawls.js';
 
@@ -42,6 +42,8 @@ export interface Explanation {
   lastmodSource: LastmodSource | null;
   /** When a crawl last moved the lastmod, and the beginning of the new text, which may be empty. */
   edit: { at: string; text: string } | null;
+  /** When a crawl last found changes that are no edits, with one example for each cause. Text that has gone is empty. */
+  setAside: { at: string; changes: { text: string; cause: Cause; reason: string }[] } | null;
   /** The address of the sitemap file that lists it. */
   shard: string | null;
   /** The other languages that the page names with hreflang. */

@@ -14,6 +14,7 @@ import { Runs } from '../store/runs.js';
 import { Trouble } from '../store/trouble.js';
 import { Urls } from '../store/urls.js';
 import { type Crawl, isoTime } from './crawls.js';
+import { explainSetAside } from './dates.js';
 import type { Explanation, Stop } from './explanation.js';
 
 /** Links are stored with the page that carries them, so finding the ones to a URL takes time for each page. */
@@ -143,6 +144,7 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
     lastmod: lastmod === null ? null : isoTime(lastmod),
     lastmodSource: lastmod === null ? null : page.lastmodSource,
     edit: lastmod !== null && edit ? { at: isoTime(edit.at), text: edit.text } : null,
+    setAside: reason === null ? explainSetAside(page.served) : null,
     shard: shardOf(crawl, page, asked.current),
     alternates: alternatesOf(db, crawl, page),
     notes: [

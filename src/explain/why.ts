@@ -38,6 +38,7 @@ const blank = (url: string, site: Site): Explanation => ({
   lastmod: null,
   lastmodSource: null,
   edit: null,
+  setAside: null,
   shard: null,
   alternates: [],
   similar: [],
@@ -78,6 +79,7 @@ function byWrittenList(
     lastmod: null,
     lastmodSource: null,
     edit: null,
+    setAside: null,
     shard: null,
     advice: `${listed ? 'Take it off' : 'Add it to'} that list, and write it again.`,
   };

@@ -38,6 +38,9 @@ export function withFigure(figures: number, index: number, figure: number): numb
 
 export const hasPrice = ({ figures }: Block): boolean => (figures & (PRICE * 0x01010101)) !== 0;
 
+export const isProse = ({ flags }: Block): boolean => (flags & (LONG | HAS_LINKS)) === LONG;
+export const isLink = ({ flags }: Block): boolean => (flags & (LONG | HAS_LINKS)) === HAS_LINKS;
+
 /** A block's place with its sort, which tells an advert from the price beside it in a layout without classes. */
 export const slotOf = (block: Block): number =>
   mix(block.place, (block.flags & (LONG | HAS_LINKS)) | (hasPrice(block) ? PRICE : 0));

@@ -1,5 +1,6 @@
 // What moves a date and what does not, in layouts with and without classes.
 import { describe, expect, test } from 'vitest';
+import { hash32 } from '../../dist/rules/hash.js';
 import { DAY, each, nightly } from '../support/nights.js';
 import { ago, link, list, nameOf, picks } from '../support/noises.js';
 import { command } from '../support/run.js';
@@ -106,7 +107,11 @@ const NOISES = {
       only(1, ({ night }) => line.replace('#', 998 + night)),
     ]),
   ),
-  'a counter without a known word, on a few pages': only(4, ({ night, i }) => `Luettu ${i * 9 + night} kertaa`),
+  'a counter without a known word, on a third of the pages': only(
+    6,
+    ({ night, i }) => `Skoðað ${i * 9 + night} sinnum`,
+  ),
+  'a counter that gains a plural': only(1, ({ night }) => ['0 views', '1 view', '2 views'][night]),
   'a timer behind a cache': ({ night, i }) => `Page made in ${1 + (i % 3)}.${17 + night * 9} seconds`,
   'a timer that repeats': ({ hits }) => `0.0${Math.floor(hits / 7) % 4}`,
   'a clock in a long line': only(
@@ -155,6 +160,29 @@ const EDITS = {
   "a price in a counter's line": [3, ({ i, hits }, isNew) => `${hits} views | ${50 + i + isNew} EUR`],
   "a price in an age's line": [1, ({ night }, isNew) => `$${50 + isNew}, listed ${ago('en', 6 + night)}`],
   "a price in a clock's line": [1, (_, isNew) => `$${50 + isNew} on ${new Date().toISOString().slice(0, 10)}`],
+  'a rate on every page, in a table beside its views': [
+    16,
+    ({ i, night }, isNew) =>
+      `<table><tr><th>A night<td>${80 + i + isNew},– €<tr><th>Views<td>${300 + i + night}</table>`,
+  ],
+  'a number that takes the value of the counter beside it': [
+    1,
+    ({ night }, isNew) => `<table><tr><th>Rooms<td>${50 + isNew}<tr><th>Views<td>${51 + night}</table>`,
+  ],
+  'a sixth number beside a counter': [
+    1,
+    ({ hits }, isNew) => `Floors 1 2 3 4 ${5 + isNew}`.replace('1', `${hits} views,`),
+  ],
+  "a link in a counter's line": [
+    1,
+    ({ hits }, isNew) => `<a href="//f.example.test/${isNew}">Get it</a>, ${hits} downloads`,
+  ],
+  "a word in a counter's line": [
+    1,
+    ({ night }, isNew) => `The question is ${isNew ? 'closed' : 'open'} | Views: ${night + 7}`,
+  ],
+  'an hour on a third of the pages': [6, ({ i }, isNew) => `Open until ${2 + (i % 4) + isNew} pm`],
+  'a date whose day, but not its month, has just been': [1, (_, isNew) => (isNew ? 'On 3 June 2024' : 'Soon')],
   'a weight on a few pages': [4, ({ i }, isNew) => `Weight: ${5 + i + isNew} kg`],
   'a number beside an age': [1, ({ night }, isNew) => `${3 + isNew} rooms, listed ${3 + night} days ago`],
   'a word in a paragraph with an age': [
@@ -181,6 +209,7 @@ const EDITS = {
     ({ path }, isNew) => `<p>${words(`${path}?`)}${isNew ? `<p>${words(`${path}!`)}` : ''}`,
   ],
   'a paragraph with a link, on every page': [16, ({ path }, isNew) => `<p>${words(path + isNew)} ${link('/')}`],
+  'a paragraph that ends in an age': [1, ({ night }, isNew) => `${words(isNew)}. Ann, ${ago('en', 6 + night)}`],
   'a last paragraph that goes': [1, (_, isNew) => (isNew ? '' : words('last'))],
   'a link to a new file': [1, ({ i }, isNew) => `<a href="//files.example.test/${i}-${isNew}.zip">Download</a>`],
   'a picture that its address picks': [1, (_, isNew) => `<img src="/picture.php?id=${7 + isNew}">`],
@@ -263,6 +292,44 @@ test("a random item's caption is no edit, although a second request shows it in 
   expect(await moved()).toEqual([]);
 });
 
+test.each([
+  ['a date', (n) => `Date: ${12 + n} March 2028`],
+  ['a telephone number', (n) => `Call 555 01${20 + n}`],
+  ['a count', (n) => `Seats: ${20 + n}`],
+])('%s on three pages is an edit, and so is the next in that line', async (_, line) => {
+  const edits = [[], [1, 5, 9], [5], [2]];
+  const version = ({ i, night }) => edits.slice(0, night + 1).filter((pages) => pages.includes(i)).length;
+  const { crawl, moved } = await site('classes', (page) => line(version(page)));
+  await crawl();
+  for (const pages of edits.slice(1)) expect(await moved()).toEqual(pages.map((i) => PAGES[i]));
+});
+
+test('a version that has changed on every page at once may be edited on one', async () => {
+  const { crawl, moved } = await site('classes', ({ i, night }) => `Version 2.${Math.min(night, i === 3 ? 2 : 1)}.0`);
+  await crawl();
+  expect([await moved(), await moved()]).toEqual([[], [PAGES[3]]]);
+});
+
+test('no number beside a counter is lost to a short hash', async () => {
+  const figureOf = (number) => hash32(`${number}`) & 127;
+  const twin = times(2000, (n) => n + 21).find((number) => figureOf(number) === figureOf(20));
+  const extra = ({ i, night, hits }) => `Seats: ${i === 0 && night ? twin : 20} | Views: ${hits}`;
+  const { crawl, moved } = await site('classes', extra);
+  await crawl();
+  expect(await moved()).toEqual([PAGES[0]]);
+});
+
+test('why says which changes were set aside, and for what reason', async () => {
+  const run = await site('classes', ({ night, hits }) => `<p>Views: ${7 + night}<p>Skoðað ${hits} sinnum`);
+  await run.crawl();
+  await run.moved();
+  const why = (...more) => command(['why', run.site.url(PAGES[0]), '--storage', run.storage, ...more]);
+  const { setAside, edit } = JSON.parse((await why('--json')).stdout);
+  expect([edit, Date.parse(setAside.at)]).toEqual([null, Date.now()]);
+  expect(setAside.changes.map(({ cause }) => cause).sort()).toEqual(['counter', 'most pages']);
+  expect((await why()).stdout).toContain('"Views: 8": it is worded as a counter');
+});
+
 test('a page that stays cut short is dated in its third run', async () => {
   const { crawl, moved, state } = await site('tables', ({ path }) => words(`${path}+`));
   await crawl();
@@ -282,7 +349,7 @@ test("an advert among each page's own paragraphs costs few requests", async () =
 test.each([429, 500, 503, 'no answer'])(
   'a second request that gets %s decides nothing',
   async (status) => {
-    const extra = ({ i, hits, night }) => [`Luettu ${hits} kertaa`, `Huoneita ${Math.min(night, 1)}`][i] ?? '';
+    const extra = ({ i, hits, night }) => [`Skoðað ${hits} sinnum`, `Huoneita ${Math.min(night, 1)}`][i] ?? '';
     const { crawl, moved, state, site: server } = await site('classes', extra, { timeout: 1 });
     await crawl();
     state.own = { [PAGES[5]]: { text: words('new') }, [PAGES[6]]: { price: '7.25 EUR' } };

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DAY, each, flat, nightly, paths, stamp } from '../support/nights.js';
+import { DAY, each, flat, HOUR, nightly, paths, stamp } from '../support/nights.js';
 import { anchors, html, words } from '../support/server.js';
 
 const meta = (date) => `<meta property="article:modified_time" content="${date}">`;
@@ -51,12 +51,15 @@ describe('at first sight', () => {
       '/future': modified(html(1), '2100-01-01'),
       '/zero': modified(html(2), 0),
       '/meta-now': () => html(3, '', meta(stamp())),
+      '/other-zone': () => modified(html(5), Date.now() - 5.5 * HOUR),
+      '/meta-other-zone': () => html(6, '', meta(stamp(Date.now() - 8 * HOUR))),
+      '/meta-slow-clock': () => ({ ...clockOff(-600_000)(), body: html(7, '', meta(stamp(Date.now() - 600_000))) }),
       '/meta-future': html(4, '', meta('2100-01-01')),
     };
     const run = await nightly({ '/': Object.keys(pages), ...pages });
     await run.crawl();
     await run.night();
-    expect(run.listed()).toHaveLength(9);
+    expect(run.listed()).toHaveLength(12);
     expect(Object.values(run.lastmods()).filter(Boolean)).toEqual([]);
   });
 });
@@ -138,6 +141,13 @@ test('a new title, link, picture or document is a change', async () => {
   await run.crawl();
   Object.assign(run.site.pages, version(2));
   expect(await run.moved()).toEqual(['/link', '/paper.pdf', '/picture', '/title']);
+});
+
+test("a page's true date that is by chance a whole number of hours ago moves it once", async () => {
+  const run = await nightly({ ...flat(NAMES), '/oak': html(1, '', meta('2015-01-01')) });
+  await run.crawl();
+  run.site.pages['/oak'] = html(2, '', meta(stamp(Date.now() + DAY - HOUR)));
+  expect([await run.moved(), await run.moved()]).toEqual([['/oak'], []]);
 });
 
 test('opening hours are no clock, although cron starts on the hour', async () => {

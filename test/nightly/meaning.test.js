@@ -1,15 +1,14 @@
 import { expect, test } from 'vitest';
 import { ignoredRanges } from '../../dist/extract/ignored.js';
-import { meaningOf } from '../../dist/judge/lastmod/meaning.js';
+import { wordingOf } from '../../dist/extract/wording.js';
 
 const NOW = Date.UTC(2024, 2, 5, 3, 7);
 
 /** A letter for each number of a line: it Moves by itself, is Stated, or neither (-). */
-function sortsOf(text, heading = '') {
-  const { moving, stated } = meaningOf(text, heading, false, NOW);
-  const count = text.match(/\p{Nd}+(?:[.,:]\d+)*/gu).length;
-  return Array.from({ length: count }, (_, i) => (moving & (1 << i) ? 'M' : stated & (1 << i) ? 'S' : '-')).join('');
-}
+const sortsOf = (text, heading = '') =>
+  wordingOf(text, heading, false, NOW)
+    .roles.map((role) => ({ age: 'M', counter: 'M', price: 'S' })[role] ?? '-')
+    .join('');
 
 test.each('en de fr es it pt nl sv pl cs ru uk el tr ar fa he hi th vi id ja ko zh'.split(' '))(
   'ages in %s',
@@ -17,7 +16,7 @@ test.each('en de fr es it pt nl sv pl cs ru uk el tr ar fa he hi th vi id ja ko 
     const format = new Intl.RelativeTimeFormat(locale, { numeric: 'auto' });
     for (const unit of ['minute', 'hour', 'day', 'week', 'month', 'year']) {
       for (const count of [1, 2, 4, 7, 22])
-        expect(meaningOf(`Ann, ${format.format(-count, unit)}`, '', false, NOW).isAge, `${count} ${unit}`).toBe(true);
+        expect(wordingOf(`Ann, ${format.format(-count, unit)}`, '', false, NOW).tells, `${count} ${unit}`).toBe('age');
       expect(sortsOf(`No. 12: ${format.format(-14, unit)}`)).toBe('-M');
     }
   },
@@ -43,12 +42,13 @@ test.each([
   ['Просмотров: 12', 'M'],
   ['阅读：12', 'M'],
   ['조회수 12', 'M'],
-  ['Users online: 4, guests: 7', 'MM'],
+  ['Luettu 12 kertaa', 'M'],
   ['Sleeps 4 guests', '-'],
   ['0.05 posts per day | 12.54 percent of total posts', 'MM'],
   ['Price: 50 Views: 3', 'SM'],
   ['Room 12 Views: 3', '-M'],
-  ['$5 downloads', '-'],
+  ['$5 downloads', 'S'],
+  ['80,– €', 'S'],
   ['Verkaufspreis 12', 'S'],
   ['Цена: 500', 'S'],
   ['価格：500', 'S'],
@@ -59,6 +59,15 @@ test.each([
 ])('the numbers of "%s" are %s', (text, sorts, heading) => {
   expect(sortsOf(text, heading)).toBe(sorts);
 });
+
+test.each([
+  ['Seen by 120', 'plain'],
+  ['Seen by 1,200', 'plain'],
+  ['Open until 9 pm', 'other'],
+  ['Version 2.4.1', 'other'],
+  ['Call 555-0123', 'other'],
+  ['19 March 2028', 'other'],
+])('the first number of "%s" is %s', (text, role) => expect(wordingOf(text, '', false, NOW).roles[0]).toBe(role));
 
 test.each([
   ['<table><tr><td><p class=x>a<tr><td>b</table>', '.x', ['<p class=x>a']],

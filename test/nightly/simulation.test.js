@@ -2,6 +2,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { why } from '../../dist/index.js';
 import { ChangingSite } from '../support/changing-site.js';
 import { nightly } from '../support/nights.js';
 import { readPublished } from '../support/published.js';
@@ -16,18 +17,22 @@ const bytesIn = (folder) =>
   readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
 
 /** Holds a publication against the site. `known` has each path's version, lastmod and shard when it was last read. */
-function check(site, published, known) {
+async function check(site, published, known, storage) {
   const listed = new Map(published.entries.map((entry) => [new URL(entry.loc).pathname, entry]));
   expect([...listed.keys()].sort(), 'the live pages').toEqual(site.listable(known));
-  for (const [path, { lastmod, shard }] of listed) {
+  for (const [path, { lastmod, shard, loc }] of listed) {
     const [page, before] = [site.pages.get(path), known.get(path)];
     const isUnread = page.failedRuns > 0 || (site.cut?.path === path && before !== undefined);
     const version = isUnread ? before.version : site.versionOf(path);
     if (before?.version !== undefined) {
-      expect(
-        lastmod !== before.lastmod,
-        `whether the lastmod of ${path} moved on ${new Date().toDateString()}, from ${before.version} to ${version}`,
-      ).toBe(version !== before.version);
+      const isEdited = version !== before.version;
+      const { edit, setAside } = (lastmod !== before.lastmod) === isEdited ? {} : await why(loc, { storage });
+      expect
+        .soft(
+          lastmod !== before.lastmod,
+          `whether the lastmod of ${path} moved on ${new Date().toDateString()}, from ${before.version} to ${version}: ${JSON.stringify({ edit, setAside })}`,
+        )
+        .toBe(isEdited);
       expect((lastmod ?? '') >= (before.lastmod ?? ''), `${path} is not dated back`).toBe(true);
       if (before.isListed) expect(shard, `the shard of ${path}`).toBe(before.shard);
     }
@@ -58,7 +63,7 @@ test.each(CASES)(
     const sizes = [];
     const met = new Set();
     await run.crawl();
-    check(site, readPublished(run.out), known);
+    await check(site, readPublished(run.out), known, run.storage);
 
     for (let night = 1; night <= NIGHTS; night++) {
       const [files, { shards }] = [run.files(), readPublished(run.out)];
@@ -79,7 +84,7 @@ test.each(CASES)(
         checkOddNight(site, published, known);
         continue;
       }
-      check(site, published, known);
+      await check(site, published, known, run.storage);
       for (const { name, lastmod } of followsOddNight ? [] : published.shards) {
         const isRedated = lastmod !== shards.find((shard) => shard.name === name)?.lastmod;
         expect(isRedated, `whether the index redates ${name}`).toBe(run.read(name) !== files[name]);

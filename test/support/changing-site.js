@@ -31,6 +31,14 @@ const WALLS = [
 const ROBOTS = { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /intern/\n' };
 const ROBOTS_FAULTS = [challenge('/robots.txt'), { status: 202, body: '' }, { status: 403 }];
 const LOCALES = ['en', 'de', 'ru', 'ja', 'fr'];
+/** Lines in which an editor changes only a number. The last shares its line with a counter. */
+const FACTS = [
+  (n) => `Date: ${1 + (n % 28)} March 2031`,
+  (n) => `Call 555 ${1000 + n}`,
+  (n) => `Version 2.${n}.1`,
+  (n) => `Open until ${1 + (n % 11)} pm`,
+  (n, views) => `Seats: ${n} | Hits: ${views}`,
+];
 const YEAR = 365 * 86_400_000;
 const FAILURES = [{ status: 401 }, { status: 403 }, { status: 501 }, { body: '' }];
 
@@ -86,6 +94,8 @@ export class ChangingSite {
       price: 10 + this.#below(90),
       answers: [],
       note: 0,
+      facts: FACTS.map(() => this.#below(9)),
+      rate: 40 + this.#below(90),
       bornOn: this.#builtOn,
       failsFor: 0,
       failedRuns: 0,
@@ -125,8 +135,16 @@ export class ChangingSite {
 
   /** Changes exactly when the page's own content does. */
   versionOf(path) {
-    const { text, price, answers, note } = this.pages.get(path);
-    return [text, price, answers.length, note, ...this.#linksOf(path)].join();
+    const { text, price, facts, rate, answers, note } = this.pages.get(path);
+    return [
+      text,
+      price,
+      ...FACTS.map((line, i) => line(facts[i], 0)),
+      rate,
+      answers.length,
+      note,
+      ...this.#linksOf(path),
+    ].join();
   }
 
   /** The paths that must be listed: every page that answers, and those listed that have failed once or twice. */
@@ -169,6 +187,15 @@ export class ChangingSite {
       },
       (path = leaf()) => edit({ answers: [...this.pages.get(path).answers, this.#builtOn] }, path),
       () => edit({ note: this.#draws }),
+      ...times(3, () => (fact = this.#below(FACTS.length)) => {
+        for (const path of picks(this.#leaves(), this.#pick([1, 3]), this.#draws)) {
+          const { facts } = this.pages.get(path);
+          edit({ facts: facts.with(fact, facts[fact] + 1 + this.#below(9)) }, path);
+        }
+      }),
+      () => {
+        for (const path of this.#leaves()) edit({ rate: this.pages.get(path).rate + 4 }, path);
+      },
       () => {
         this.#redesigns++;
         deploy();
@@ -221,6 +248,8 @@ export class ChangingSite {
     return {
       trail: this.#redesigns % 2 ? `<p><a href="/">Home</a> &gt; ${nameOf(page.text)}</p>` : '',
       price: `Price: ${page.price} EUR | Views: ${views}`,
+      facts: FACTS.map((line, i) => `<p>${line(page.facts[i], views)}`).join(''),
+      rate: `<table><tr><th>A night<td>${page.rate},– €<tr><th>Views<td>${views}</table>`,
       byline: `By Ann, ${age(page.bornOn - chance(40, path))}`,
       answers: page.answers.map((since, i) => `<p>Bob, ${age(since)}<p>${words(`${path} answer ${i}`)}`).join(''),
       note: `<div><aside>See also</div>${page.note ? words(`note ${page.note}`) : ''}`,

@@ -41,9 +41,13 @@ function linkLines({ linkedFrom: { count: total, first, complete } }: Explanatio
 
 function lastmodLine({ listed, checkedAt, lastmod, lastmodSource, shard }: Explanation): string | null {
   if (lastmod) return lastmodSource ? `${lastmod} (${LASTMOD_SOURCES[lastmodSource]})` : lastmod;
-  return listed && checkedAt && shard
-    ? 'none: the site gave no date to trust, and the page has not changed since'
-    : null;
+  return listed && checkedAt && shard ? 'none: the site gave no date to trust, and no edit has been found since' : null;
+}
+
+function setAsideLines({ setAside }: Explanation): string[] {
+  if (!setAside) return [];
+  const lines = setAside.changes.map(({ text, reason }) => `${text ? `"${text}"` : 'a change'}: ${reason}`);
+  return [`found ${minute(setAside.at)}, and not counted as an edit:`, ...lines];
 }
 
 /** Nothing for a URL that is alone in its kind. */
@@ -64,6 +68,7 @@ export function whyText(explanation: Explanation): string {
     ['Answer', [checkedAt && status !== null ? `${status}, at ${minute(checkedAt)}` : null]],
     ['lastmod', [lastmodLine(explanation)]],
     ['Last edit', [edit && `found ${minute(edit.at)}${edit.text && `: "${edit.text}"`}`]],
+    ['Set aside', setAsideLines(explanation)],
     ['Shard', [explanation.shard]],
     ['hreflang', explanation.alternates.map((alternate) => `${alternate.language}: ${withFate(alternate)}`)],
     ['Way here', wayLines(explanation)],

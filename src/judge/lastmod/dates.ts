@@ -1,9 +1,12 @@
 import type { LastmodSource, Page } from '../../model.js';
+import { SAME_MOMENT_MS } from '../../rules/clock.js';
+import type { Context } from '../context.js';
 
+/** What the dates are settled with. */
+export type Dating = Pick<Context, Stored | 'model' | 'facts' | 'sessions' | 'stamp' | 'startedAt' | 'hasPublished'>;
+type Stored = 'pages' | 'before' | 'urls';
 export type Dated = Pick<Page, 'lastmod' | 'lastmodSource'>;
 
-/** A date this close to the reply was made for the reply. */
-const SAME_MOMENT_MS = 2_000;
 /** Earlier dates are a zero or a default, not an edit. */
 const FIRST_WEB_PAGE = Date.UTC(1990, 0, 1);
 

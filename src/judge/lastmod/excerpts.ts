@@ -1,56 +1,41 @@
 import type { Reader } from '../../extract/read.js';
+import { type Wording, wordingOf } from '../../extract/wording.js';
 import type { Content, Reading } from '../../model.js';
 import { header, type Reply } from '../../net/reply.js';
 import { LONG } from '../../rules/blocks.js';
-import { haveComparableFingerprints } from '../../rules/page-state.js';
+import { haveComparableBlocks } from '../../rules/lines.js';
 import { Notes } from '../../store/notes.js';
 import type { Context } from '../context.js';
-import { changesOf } from './changes.js';
-import { type Meaning, meaningOf } from './meaning.js';
+import { differenceOf } from '../site/difference.js';
 
-/** A board of a hundred threads has an age and two counters for each. */
-const MOST_BLOCKS = 300;
-/** Two lines of a terminal. */
-const MOST_CHARACTERS = 160;
+/** A board of 300 threads has an age and two counters for each. The characters fill two lines of a terminal. */
+const MOST = { lines: 1_000, characters: 160 };
 
-/** The beginning of a block that has changed, with what its words mean. */
-export type Excerpt = Meaning & { text: string };
+/** The beginning of a line that has changed, with what its words say. */
+export type Excerpt = Wording & { text: string };
 
 /** Storage holds hashes alone, so the text of what has changed is noted while the reply is at hand. */
-export class Excerpts {
-  readonly #context: Context;
+export class Excerpts extends Notes<Excerpt> {
   readonly #reader: Reader;
-  #notes: Notes<Excerpt> | undefined;
+  readonly #stamp: string;
 
-  constructor(context: Context, reader: Reader) {
-    this.#context = context;
+  constructor({ db, stamp }: Pick<Context, 'db' | 'stamp'>, reader: Reader) {
+    super(db);
     this.#reader = reader;
+    this.#stamp = stamp;
   }
 
   async note({ id, key }: { id: number; key: string }, reply: Reply, before: Content, after: Reading): Promise<void> {
-    if (after.kind !== 'page' || !haveComparableFingerprints(before.stamp, this.#context.stamp)) return;
-    const changes = changesOf(this.#context, key, before, { ...before, ...after, links: before.links });
-    const blocks = new Set(changes.flatMap(({ sort, block }) => (sort === 'removed' ? [] : block)));
-    if (blocks.size === 0) return;
-    const now = Date.now();
-    const textOf = await this.#reader.textsOf({
-      key,
-      contentType: header(reply, 'content-type'),
-      body: reply.body,
-      now,
-    });
-    const excerpts: Record<number, Excerpt> = {};
-    for (const { index, flags } of [...blocks].slice(0, MOST_BLOCKS)) {
+    if (after.kind !== 'page' || !haveComparableBlocks(before.stamp, this.#stamp)) return;
+    const { added, altered } = differenceOf(before, after);
+    if (added.length + altered.length === 0) return;
+    const [now, contentType, excerpts] = [Date.now(), header(reply, 'content-type'), {} as Record<number, Excerpt>];
+    const textOf = await this.#reader.textsOf({ key, contentType, body: reply.body, now });
+    for (const { index, flags } of [...altered.map(([, line]) => line), ...added].slice(0, MOST.lines)) {
       const whole = textOf(index);
-      const text = whole.length > MOST_CHARACTERS ? `${whole.slice(0, MOST_CHARACTERS).toWellFormed()}…` : whole;
-      excerpts[index] = { text, ...meaningOf(whole, index > 0 ? textOf(index - 2) : '', (flags & LONG) !== 0, now) };
+      const text = whole.length > MOST.characters ? `${whole.slice(0, MOST.characters).toWellFormed()}…` : whole;
+      excerpts[index] = { text, ...wordingOf(whole, index > 0 ? textOf(index - 2) : '', (flags & LONG) !== 0, now) };
     }
-    this.#notes ??= new Notes(this.#context.db);
-    this.#notes.put(id, excerpts);
-  }
-
-  /** By the index of their block. */
-  of(id: number): Record<number, Excerpt> {
-    return this.#notes?.get(id) ?? {};
+    this.put(id, excerpts);
   }
 }

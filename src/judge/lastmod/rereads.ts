@@ -1,189 +1,93 @@
-import type { Content, Fingerprint, Page } from '../../model.js';
-import { type Block, listBlocks } from '../../rules/blocks.js';
+import type { Cause, Fingerprint } from '../../model.js';
+import { slotOf } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
-import type { Context } from '../context.js';
+import { isSameDocument } from '../../rules/lines.js';
 import type { Probe } from '../probe.js';
-import { differenceOf, groupBy, lostEnd, shuffledBlocks } from '../site/difference.js';
-import { hasPrice, slotOf } from '../site/volatile.js';
-import type { Census, Changed } from './census.js';
-import { type Change, changesOf, type Meanings } from './changes.js';
+import { differenceOf, foundEnd, groupBy, lostEnd } from '../site/difference.js';
+import type { SiteModel } from '../site/model.js';
+import type { Table } from '../site/table.js';
+import { SITE, SWAPS, slotName } from '../site/volatile.js';
+import { causesOf } from './causes.js';
+import { ALTERED, type Change, type Read, type Revision } from './changes.js';
 
-/** A pick among three comes twice running on so many pages once in 27 times. Further pages need no second request. */
-const PROOFS = 3;
-/** Of the 50 requests and 30% that a night may spend beside the listed pages, what unlisted URLs and decoys leave. */
-const MOST_REQUESTS = { fixed: 15, share: 0.08 };
+/** Of the 300 requests and 30% that a night may spend beside the listed pages, what unlisted URLs and decoys leave. */
+const MOST_REQUESTS = { fixed: 25, share: 0.08 };
+/** A pick among three comes so many times running once in 27. After so many pages, a change that lasts is believed. */
+const TRIES = 3;
+/** A few requests show all lines of a small pool. A slot that is still new on so many pages has a large one. */
+const ENDLESS = 8;
 /** A site that has refused so many second requests gets no more. Each has had its retries. */
 const MOST_UNANSWERED = 2;
 
-export interface Revision extends Changed {
-  page: Page & { content: Content };
-  meanings: Meanings;
-}
+const slotKey = ({ way, line }: Change): number => mix(slotOf(line), Math.abs(way));
+const isFile = ({ served }: Read): boolean => served.etag !== undefined && served.modifiedAt !== undefined;
 
-/** What second requests have shown of the changes in one slot, or of one figure. */
-interface Trial {
-  lasted: number;
-  passed: number;
-  /** The most changes that one page had there, all of which passed. */
-  size: number;
-}
-
-const trialName = (kind: number, { sort, name, block }: Change): number =>
-  sort === 'figure' ? name : mix(kind, slotOf(block));
-
-function countByTrial({ kind, changes }: Changed): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const change of changes) counts.set(trialName(kind, change), (counts.get(trialName(kind, change)) ?? 0) + 1);
-  return counts;
-}
-
-/** `passed` are the indexes of the blocks that a further reply has lacked. Two picks may have a price of one shape, which looks like a new price. */
-const isStill =
-  (passed: Set<number> | undefined) =>
-  ({ sort, block }: Change): boolean =>
-    sort === 'removed' || !passed?.has(block.index);
-
-export function endLost(whole: Fingerprint, part: Fingerprint): Block[] {
-  const { added, removed } = differenceOf(whole, part);
-  return lostEnd(whole, part, removed, added);
-}
-
-/** Asks again for the pages whose changes may be made afresh for each request: a counter, a random pick or a broken reply. */
+/** Asks again for the pages whose changes may be made for each request: a counter, a random pick or a broken reply. */
 export class Rereads {
-  readonly #context: Context;
-  readonly #census: Census;
-  readonly #trials = new Map<number, Trial>();
-  /** The pages whose second reply had the end that the first lacked, and all that had a second reply. */
-  readonly #flukes = new Set<number>();
-  readonly #answered = new Set<number>();
-  /** For each of those whose changes stand where it has changed again: the most blocks that did so in each slot. */
-  readonly #turnovers = new Map<number, Map<number, number>>();
-  readonly #passed = new Map<number, Set<number>>();
-  #left: number;
-  #unanswered = 0;
+  /** By page: `whole` if the second reply had the end that the first lacked, `afresh` if it was yet another document. */
+  readonly answers = new Map<number, 'page' | 'whole' | 'afresh'>();
+  unanswered = 0;
+  readonly #model: SiteModel;
+  readonly #pages: Table;
+  /** On how many pages a change has lasted; and for each slot, how many changes each page had that all passed. */
+  readonly #lasted = new Map<number, number>();
+  readonly #passed = new Map<number, number[]>();
+  #asked = 0;
 
-  constructor(context: Context, census: Census) {
-    this.#context = context;
-    this.#census = census;
-    this.#left = MOST_REQUESTS.fixed + census.compared * MOST_REQUESTS.share;
-  }
-
-  /** One at a time, since what each shows may explain all the others. */
-  async ask(probe: Probe, revision: Revision): Promise<void> {
-    const { page, before, after } = revision;
-    const isCut = endLost(before, after).length > 0;
-    const isFile = page.served.etag !== undefined && page.served.modifiedAt !== undefined;
-    if (this.#left < 1 || this.#unanswered >= MOST_UNANSWERED || (isFile && !isCut)) return;
-    if (!isCut && this.unexplained(revision).every((change) => this.#isLasting(revision.kind, change))) return;
-    const reading = await this.#reread(probe, revision);
-    if (!reading) return;
-    this.#answered.add(page.id);
-    if (isCut && endLost(reading, after).length > 0) {
-      this.#flukes.add(page.id);
-      return;
-    }
-    const left = countByTrial({ ...revision, changes: await this.#outlasting(probe, revision, reading) });
-    for (const [name, count] of countByTrial(revision)) {
-      const trial = this.#trials.get(name) ?? { lasted: 0, passed: 0, size: 0 };
-      this.#trials.set(name, trial);
-      if (left.get(name) === count) trial.lasted++;
-      else if (!left.has(name)) Object.assign(trial, { passed: trial.passed + 1, size: Math.max(trial.size, count) });
-    }
-  }
-
-  async #reread(probe: Probe, { page, after }: Revision): Promise<Fingerprint | undefined> {
-    this.#left--;
-    const reading = await this.#context.model.reread(probe, page.key, after);
-    if (!reading) this.#unanswered++;
-    return reading;
-  }
-
-  /** The changes that further requests do not explain. Where a slot has changed again, a pick may have come twice by chance. */
-  async #outlasting(probe: Probe, revision: Revision, second: Fingerprint): Promise<Change[]> {
-    const { page, before, after, meanings } = revision;
-    const turnover = new Map<number, number>();
-    const passed = new Set<number>();
-    this.#passed.set(page.id, passed);
-    for (let reading: Fingerprint | undefined = second, times = 1; ; times++) {
-      const { added = [], removed = [], altered = [] } = reading ? differenceOf(after, reading) : {};
-      for (const blocks of [added, removed, altered.map(([block]) => block)])
-        for (const [slot, { length }] of groupBy(blocks, slotOf))
-          turnover.set(slot, Math.max(turnover.get(slot) ?? 0, length));
-      for (const { index } of [...removed, ...(reading ? this.#movedPicks(after, reading, altered) : [])])
-        passed.add(index);
-      const changes = changesOf(this.#context, page.key, before, after, meanings).filter(isStill(passed));
-      const restless = changes.filter(({ block }) => turnover.has(slotOf(block)));
-      if (restless.length > 0) this.#turnovers.set(page.id, turnover);
-      // Another order may be a whole list's, or that of picks which have all come again.
-      const shuffled = new Set((reading ? shuffledBlocks(after, reading) : []).map(({ place }) => place));
-      const isOpen =
-        restless.some(({ sort }) => sort !== 'removed') || changes.some(({ block }) => shuffled.has(block.place));
-      if (!reading || times > PROOFS || this.#left < 1 || !isOpen) return changes;
-      reading = await this.#reread(probe, revision);
-    }
-  }
-
-  /** The blocks that have left a box of picks for another place, as "Call for price" does with its product. */
-  #movedPicks(after: Fingerprint, reading: Fingerprint, altered: [Block, Block][]): Block[] {
-    const stayed = new Set(
-      [...listBlocks(reading), ...altered.map(([block]) => block)].map(({ hash, place }) => mix(hash, place)),
-    );
-    const { volatile } = this.#context.model;
-    return listBlocks(after).filter(
-      ({ hash, place }) => volatile.rotatesSomewhere(place) && !stayed.has(mix(hash, place)),
-    );
-  }
-
-  /** Last night's picks may not come again in a few requests. No more can have gone than the box is seen to hold. */
-  #withoutOldPicks({ page, kind, changes }: Revision): Change[] {
-    const { volatile } = this.#context.model;
-    const turnover = this.#turnovers.get(page.id);
-    if (!turnover) return changes;
-    const gone = groupBy(
-      changes.flatMap(({ sort, block }) => (sort === 'removed' ? block : [])),
-      slotOf,
-    );
-    const isPick = (slot: number): boolean => (gone.get(slot)?.length ?? 0) <= (turnover.get(slot) ?? 0);
-    // A few prices come with many picks, and so again and again.
-    const isPicksPrice = ({ sort, block, isFact }: Change): boolean =>
-      sort === 'added' &&
-      !isFact &&
-      hasPrice(block) &&
-      turnover.has(slotOf(block)) &&
-      volatile.rotates(kind, block.place);
-    return changes.filter((change) =>
-      change.sort === 'removed' ? !isPick(slotOf(change.block)) : !isPicksPrice(change),
-    );
-  }
-
-  #isLasting(kind: number, change: Change): boolean {
-    const trial = this.#trials.get(trialName(kind, change));
-    return trial !== undefined && trial.lasted >= PROOFS && trial.passed === 0;
+  constructor(model: SiteModel, pages: Table) {
+    this.#model = model;
+    this.#pages = pages;
   }
 
   /** An advert may share its slot with each page's own text. Then only a page with more changes there has an edit. */
-  unexplained(revision: Revision): Change[] {
+  explain(revision: Revision): { causes: Map<Change, Cause>; open: Change[] } {
     const { page, kind, changes } = revision;
-    if (this.#answered.has(page.id)) return this.#withoutOldPicks(revision).filter(isStill(this.#passed.get(page.id)));
-    const counts = countByTrial(revision);
-    return changes.filter((change) => {
-      const name = trialName(kind, change);
-      const { passed = 0, size = 0 } = this.#trials.get(name) ?? {};
-      return passed < PROOFS || (counts.get(name) as number) > size || !this.#census.isRestless(change.block, kind);
-    });
+    const causes = causesOf(this.#model.volatile, revision, this.#pages.get(kind));
+    const open = (): Change[] => changes.filter((change) => !causes.has(change));
+    for (const [key, some] of groupBy(open(), slotKey)) {
+      const sizes = this.answers.has(page.id) || isFile(page) ? [] : (this.#passed.get(key) ?? []);
+      const isUsual = sizes.length >= ENDLESS && sizes.some((size) => size >= some.length);
+      if (isUsual || this.answers.get(page.id) === 'afresh') for (const change of some) causes.set(change, 'request');
+    }
+    return { causes, open: open() };
   }
 
-  /** Whether tonight's reply was cut short: the second was longer, or it lacks the end that the homepage has. */
-  isCut(revision: Revision): boolean {
-    return this.#flukes.has(revision.page.id) || this.#census.hasLostEnd(revision);
+  /** Whether lines have been seen to take turns in a change's slot. */
+  isRestless = (kind: number, { line }: Change): boolean => !!this.#model.volatile.get(kind, slotName(line, SWAPS));
+
+  /** One at a time, since what each shows may explain all the others. */
+  async ask(probe: Probe, revision: Revision): Promise<void> {
+    const { page, previous, kind } = revision;
+    const { open } = this.explain(revision);
+    const keyOf = (change: Change): number => (change.way === ALTERED ? change.name : mix(kind, slotKey(change)));
+    const lasts = (one: Change): boolean => (this.#lasted.get(keyOf(one)) ?? 0) >= TRIES && !this.isRestless(kind, one);
+    const isCut = lostEnd(revision.difference).length > 0;
+    if (!isCut && (isFile(page) || open.every(lasts))) return;
+    let left = open;
+    for (let times = 0; times <= TRIES; times++) {
+      const reading = await this.#reread(probe, page);
+      if (!reading) return;
+      const { before, after, removed, ...rest } = differenceOf(page.content, reading);
+      // Without details of last night's document, only its bytes were compared.
+      const isSame = previous.content.details.length > 0 ? isSameDocument(page.content, reading) : !removed[0];
+      const isWhole = isCut && foundEnd({ before, after, removed, ...rest }).length > 0;
+      this.answers.set(page.id, isWhole ? 'whole' : page.content.kind === 'page' || isSame ? 'page' : 'afresh');
+      left = this.explain(revision).open;
+      // A pick may have come again by chance, in a slot that has changed or has another order.
+      const slots = new Set([...removed, ...after.filter(({ hash }, i) => hash !== before[i]?.hash)].map(slotOf));
+      if (isWhole || !left.some(({ line }) => slots.has(slotOf(line)))) break;
+    }
+    const lasting = new Set(left.map(slotKey));
+    for (const [key, { length }] of groupBy(open, slotKey))
+      if (!lasting.has(key)) this.#passed.set(key, [...(this.#passed.get(key) ?? []), length]);
+    for (const key of new Set(left.map(keyOf))) this.#lasted.set(key, (this.#lasted.get(key) ?? 0) + 1);
   }
 
-  /** Whether changes look like a counter or an advert, and the site would not answer the request that could tell. */
-  isInDoubt({ page, kind }: Revision, changes: Change[]): boolean {
-    const mayPass = (change: Change): boolean =>
-      !change.isFact &&
-      !this.#isLasting(kind, change) &&
-      (change.sort === 'figure' || this.#census.isRestless(change.block, kind));
-    return this.#unanswered > 0 && !this.#answered.has(page.id) && changes.length > 0 && changes.every(mayPass);
+  async #reread(probe: Probe, { key, content }: Read): Promise<Fingerprint | undefined> {
+    const most = MOST_REQUESTS.fixed + this.#pages.get(SITE) * MOST_REQUESTS.share;
+    if (++this.#asked > most || this.unanswered >= MOST_UNANSWERED) return undefined;
+    const reading = await this.#model.reread(probe, key, content);
+    if (!reading) this.unanswered++;
+    return reading;
   }
 }

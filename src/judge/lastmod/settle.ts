@@ -1,39 +1,24 @@
-import type { Content, Page } from '../../model.js';
-import { LONG } from '../../rules/blocks.js';
-import { mix } from '../../rules/hash.js';
-import { haveComparableFingerprints } from '../../rules/page-state.js';
+import type { Cause, Page } from '../../model.js';
+import { isMomentOf } from '../../rules/clock.js';
+import { haveComparableBlocks, type Line } from '../../rules/lines.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Pages } from '../../store/pages.js';
-import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { Table } from '../site/table.js';
+import { foundEnd, lostEnd } from '../site/difference.js';
 import { Census } from './census.js';
-import { type Change, changesOf } from './changes.js';
-import { believable, type Dates, movedLastmod } from './dates.js';
-import type { Excerpt, Excerpts } from './excerpts.js';
-import { tellsPresence } from './meaning.js';
-import { Navigation } from './navigation.js';
-import { endLost, Rereads, type Revision } from './rereads.js';
+import { ALTERED, type Change, type Read, type Revision, revisionOf } from './changes.js';
+import { believable, type Dates, type Dating, movedLastmod } from './dates.js';
+import type { Excerpts } from './excerpts.js';
+import { navigationTest } from './navigation.js';
+import { Rereads } from './rereads.js';
 
-type Read = Page & { content: Content };
-
-interface Compared extends Revision {
-  meanings: Record<number, Excerpt>;
-  previous: Read;
-  /** The page's own modified date is another. */
-  isRedated: boolean;
-}
-
-/** Stands in the census for a modified date that changed alone. If it did so all over the site, that was a deployment. */
-const REDATED = 1;
-/** An editor may well touch half of a smaller site in a day. */
-const FEWEST_DEPLOYED = 10;
-/** A page's date waits for a whole reply for as many runs as a failing page stays listed, and for a second request for one. */
-const RUNS_WAITED = { cut: 2, doubt: 1 };
-const waitingName = ({ id, content }: Read): number => mix(mix(id, content.textHash | 0), 104);
+/** Modified dates that change all over the site are a deployment's. An editor may well touch half of a smaller one in a day. */
+const DEPLOYED = { pages: 10, share: 0.5 };
+/** A date waits for a whole reply for as many runs as a failing page stays listed, and for a second request for one. */
+const RUNS_WAITED = { 'cut short': 2, unanswered: 1 };
 
 /** The newest date that a feed gives for each page, after one redirect. */
-function feedDates({ urls, startedAt, sessions }: Context, pages: Pages): Map<number, number> {
+function feedDates({ urls, startedAt, sessions }: Dating, pages: Pages): Map<number, number> {
   const dates = new Map<number, number>();
   for (const { content, outcome } of pages.each('withFeedDates')) {
     for (const [key, given] of outcome === 'ok' || outcome === 'failed' ? (content?.declared.dates ?? []) : []) {
@@ -52,70 +37,41 @@ const datesOf = ({ content, served, checkedAt }: Read, feed?: number): Dates => 
   header: served.modifiedAt,
 });
 
-function* revisions(context: Context, comparisons: Comparisons, excerpts: Excerpts): Generator<Compared> {
-  const { pages, before, model } = context;
-  for (const [id] of comparisons.changed()) {
-    const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
-    if (!haveComparableFingerprints(page.content.stamp, previous.content.stamp)) continue;
-    const { modified } = page.content.declared;
-    // A date that could be believed on neither night is the time of each request.
-    const isDated = modified !== undefined && (datesOf(page).page ?? datesOf(previous).page) !== undefined;
-    const isRedated = isDated && modified !== previous.content.declared.modified;
-    const [meanings, old, after] = [excerpts.of(id), previous.content, page.content];
-    const changes = changesOf(context, page.key, old, after, meanings);
-    const isLate = previous.outcome !== 'ok' || model.volatile.has(waitingName(previous), false);
-    yield { page, previous, isRedated, isLate, changes, meanings, kind: model.kindOf(page.key), before: old, after };
-  }
-}
-
 /** A page without a date of its own is dated by the crawl, if the link to it is new on a page that the last run read. */
-function dateNewPages({ pages, before, stamp }: Context, comparisons: Comparisons): void {
-  const arrived = new Table();
+function dateNewPages({ pages, before, stamp }: Dating, comparisons: Comparisons): void {
+  const arrived = new Set<number>();
   for (const [id, referrer] of comparisons.arrivals()) {
     const carrier = before?.get(referrer);
     const wasRead = carrier?.outcome === 'ok' && carrier.content?.stamp === stamp && carrier.content.kind !== 'sitemap';
-    if (!wasRead && arrived.get(referrer) === 0) continue;
-    arrived.set(id, 1);
+    if (!wasRead && !arrived.has(referrer)) continue;
+    arrived.add(id);
     const page = pages.get(id) as Page;
     if (page.outcome === 'ok' && page.lastmod === null && page.checkedAt !== null)
       pages.put({ ...page, lastmod: page.checkedAt - (page.checkedAt % 1000), lastmodSource: 'crawl' });
   }
 }
 
-/** Keeps last night's reading of a page, so that the next run compares with that. False once it has waited so many runs. */
-function putOff({ model, pages }: Context, { page, previous }: Compared, runs: number): boolean {
-  const name = waitingName(previous);
-  const waited = model.volatile.runsSince(name);
-  if (waited === undefined) model.volatile.add(name);
-  else if (waited >= runs) return false;
-  pages.put({ ...page, content: previous.content, served: previous.served });
-  return true;
+/** Whether the page's own modified date is another. Zero is the time of the request, which a true date may be by chance. */
+function isRedated({ page, previous }: Revision): boolean {
+  const [now, old] = [page.content.declared.modified, previous.content.declared.modified];
+  if (old === 0 ? (now ?? 0) <= (previous.checkedAt ?? 0) : !now && isMomentOf(old ?? 0, page.checkedAt ?? 0))
+    return false;
+  // Another extractor may have read fewer dates, or kept those of the request.
+  if (page.content.stamp !== previous.content.stamp && (!old || isMomentOf(old, previous.checkedAt ?? 0))) return false;
+  return now !== undefined && now !== old && (datesOf(page).page ?? datesOf(previous).page) !== undefined;
 }
 
-/** Without the end of a page, if last night's reply was cut short before the template's last line. */
-function withoutRestored(census: Census, { before, after }: Compared, changes: Change[]): Change[] {
-  const lost = changes.length > 0 ? endLost(after, before) : [];
-  const [first, last] = [lost[0], lost.at(-1)];
-  if (!first || !last || !census.isOnHomepage(last)) return changes;
-  return changes.filter(
-    ({ sort, block }) => block.index < (sort === 'removed' ? before.blocks.length - 2 : first.index),
-  );
-}
-
-/** The short lines of a page whose title is "Who's online" are its visitors. */
-const withoutPresence = ({ content }: Read, changes: Change[]): Change[] =>
-  changes.length > 0 && tellsPresence(content.title ?? '')
-    ? changes.filter(({ block, isFact }) => isFact || block.flags & LONG)
-    : changes;
+const longestText = (changes: Change[]): string =>
+  changes.reduce((longest, { text = '' }) => (text.length > longest.length ? text : longest), '');
 
 /** Dates new pages, and moves the dates of pages whose own content has changed. */
 export async function settleDates(
-  context: Context,
+  context: Dating,
   comparisons: Comparisons,
   probe: Probe,
   excerpts: Excerpts,
 ): Promise<void> {
-  const { pages, before, startedAt } = context;
+  const { pages, before, model, urls } = context;
   const fromFeeds = feedDates(context, pages);
   for (const [id, lastmod] of fromFeeds) {
     const [page, previous] = [pages.get(id), before?.get(id)];
@@ -125,37 +81,61 @@ export async function settleDates(
   if (!before || !context.hasPublished || !comparisons.hasNews()) return;
   dateNewPages(context, comparisons);
 
-  const census = new Census(context, comparisons.revisited(startedAt));
-  function* listed(): Generator<Compared> {
-    for (const revision of revisions(context, comparisons, excerpts))
-      if (revision.page.reason === null && revision.after.kind === 'page' && !census.hasLostEnd(revision))
-        yield revision;
+  const kinds = Array.from(comparisons.revisited(context.startedAt), (key) => model.kindOf(key));
+  const census = new Census(model.volatile, kinds, pages.get(urls.idOf(context.facts.home)));
+  const rereads = new Rereads(model, census.pages);
+  // A banner may stand below the template's last line.
+  const isEnd = (lines: Line[]): boolean => lines.slice(-2).some(({ shape }) => census.home.has(shape));
+  // Ids follow the order of replies, and keys do not.
+  const keys = Array.from(comparisons.changed(), ([id]) => urls.keyOf(id)).sort();
+  const lastKnown = before.lastId();
+  function* revisions(only?: 'listed'): Generator<Revision> {
+    for (const id of keys.map((key) => urls.idOf(key))) {
+      const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
+      if (!haveComparableBlocks(page.content.stamp, previous.content.stamp) || (only && page.reason)) continue;
+      const newLinks = page.content.links.filter((link) => link > lastKnown).length;
+      const revision = revisionOf({ page, previous, kind: model.kindOf(page.key), newLinks }, excerpts.get(id));
+      if (!only || !isEnd(lostEnd(revision.difference))) yield revision;
+    }
   }
-  // Each round sees only the changes that the rounds before it have left unexplained.
-  for (const revision of listed()) census.count(revision, revision.isRedated ? [REDATED] : []);
-  for (const revision of listed()) census.weigh(revision);
-  for (const revision of listed()) census.learn(revision);
-  const rereads = new Rereads(context, census);
-  for (const revision of listed()) await rereads.ask(probe, revision);
+  let redated = 0;
+  for (const revision of revisions('listed')) {
+    census.count(revision);
+    redated += Number(isRedated(revision));
+  }
+  for (const revision of revisions('listed')) census.learn(revision);
+  for (const revision of revisions('listed')) await rereads.ask(probe, revision);
 
-  const navigation = new Navigation(context, comparisons);
-  const fromOldFeeds = feedDates(context, before);
-  const isDeployed = census.pagesWith(REDATED) >= FEWEST_DEPLOYED && census.isWidespread(REDATED, 0);
-  for (const revision of revisions(context, comparisons, excerpts)) {
-    const { page, previous, meanings } = revision;
-    if (rereads.isCut(revision) && putOff(context, revision, RUNS_WAITED.cut)) continue;
-    const excused = census.learn(revision);
-    const changes = rereads.unexplained(revision).filter((change) => !excused.has(change));
-    const edits = navigation.without(revision, withoutRestored(census, revision, withoutPresence(page, changes)));
-    const isRedated = revision.isRedated && (!isDeployed || edits.length > 0);
-    if (!isRedated && edits.length === 0) continue;
-    if (!isRedated && rereads.isInDoubt(revision, edits) && putOff(context, revision, RUNS_WAITED.doubt)) continue;
+  const [isNavigation, fromOldFeeds] = [navigationTest(context), feedDates(context, before)];
+  const isDeployed = redated >= Math.max(DEPLOYED.pages, kinds.length * DEPLOYED.share);
+  for (const revision of revisions()) {
+    const { page, previous, kind, changes, difference } = revision;
+    const { causes, open } = rereads.explain(revision);
+    const restored = new Set(isEnd(foundEnd(difference)) ? [...foundEnd(difference), difference.before.at(-1)] : []);
+    for (const change of open) if (restored.has(change.line)) causes.set(change, 'cut short');
+    if (isNavigation(revision, open)) for (const change of open) causes.set(change, 'navigation');
+    const edits = open.filter((change) => !causes.has(change));
+    const hasNewDate = isRedated(revision) && (!isDeployed || edits.length > 0);
+    const [at, waited, answer] = [page.checkedAt as number, previous.served.waited ?? 0, rereads.answers.get(page.id)];
+    const mayPass = (one: Change): boolean =>
+      one.role !== 'price' && (one.way === ALTERED || rereads.isRestless(kind, one));
+    const isInDoubt = rereads.unanswered > 0 && !answer && !hasNewDate && edits.length > 0 && edits.every(mayPass);
+    const wait = answer === 'whole' || isEnd(lostEnd(difference)) ? 'cut short' : isInDoubt && 'unanswered';
+    const isWaiting = wait && waited < RUNS_WAITED[wait];
+    if (isWaiting) for (const change of edits) causes.set(change, wait);
+    const textFor = (cause: Cause): string => longestText(changes.filter((change) => causes.get(change) === cause));
+    const examples = [...new Set(causes.values())].map((cause) => ({ cause, text: textFor(cause) }));
+    if (isRedated(revision) && !hasNewDate) examples.push({ cause: 'deployment', text: '' });
+    const setAside = examples.length > 0 && { setAside: { at, changes: examples } };
+    const served = { ...(isWaiting ? { ...previous.served, waited: waited + 1 } : page.served), ...setAside };
+    if (isWaiting || !(hasNewDate || edits.length > 0)) {
+      pages.put({ ...page, served, content: (isWaiting ? previous : page).content });
+      continue;
+    }
     // The page's own date may correct an earlier one, but not hide an edit behind one that a crawl saw.
-    const floor = isRedated && !(edits.length > 0 && previous.lastmodSource === 'crawl') ? null : previous.lastmod;
+    const floor = hasNewDate && !(edits.length > 0 && previous.lastmodSource === 'crawl') ? null : previous.lastmod;
     const [dates, old] = [datesOf(page, fromFeeds.get(page.id)), datesOf(previous, fromOldFeeds.get(page.id))];
-    const news = edits.flatMap(({ sort, block }) => (sort === 'removed' ? [] : (meanings[block.index]?.text ?? [])));
-    const text = news.reduce((longest, own) => (own.length > longest.length ? own : longest), '');
-    const edit = { at: page.checkedAt as number, text };
-    pages.put({ ...page, served: { ...page.served, edit }, ...movedLastmod(dates, old, floor, edit.at) });
+    const edit = { at, text: longestText(edits) };
+    pages.put({ ...page, served: { ...served, edit }, ...movedLastmod(dates, old, floor, at) });
   }
 }

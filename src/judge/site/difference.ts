@@ -1,82 +1,84 @@
 import type { Fingerprint } from '../../model.js';
-import { type Block, HAS_LINKS, LONG, listBlocks } from '../../rules/blocks.js';
+import { HAS_LINKS, LONG, slotOf, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
+import { changedParts, isAmount, type Line, lineName, listLines, textName } from '../../rules/lines.js';
 
-/** How two readings of a page differ. A block that has only moved does not count. */
+/** How two readings of a page differ. A line that has only moved does not count. */
 export interface Difference {
-  added: Block[];
-  removed: Block[];
-  /** Blocks that kept their place and their words, with other numbers or links. */
-  altered: [before: Block, after: Block][];
+  before: Line[];
+  after: Line[];
+  added: Line[];
+  removed: Line[];
+  /** Lines that kept their place and their words, with other numbers or links. */
+  altered: [before: Line, after: Line][];
 }
 
-/** Each group holds its last block first. */
-export function groupBy(blocks: Block[], keyOf: (block: Block) => number): Map<number, Block[]> {
-  const groups = new Map<number, Block[]>();
-  for (const block of blocks.toReversed())
-    if (!groups.get(keyOf(block))?.push(block)) groups.set(keyOf(block), [block]);
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => number): Map<number, Item[]> {
+  const groups = new Map<number, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return groups;
 }
 
-/** Pairs blocks that have one key, in their order, and gives those that are left on either side. */
-function match(before: Block[], after: Block[], keyOf: (block: Block) => number): Difference {
-  const groups = groupBy(before, keyOf);
-  const difference: Difference = { added: [], removed: [], altered: [] };
-  for (const block of after) {
-    const twin = groups.get(keyOf(block))?.pop();
-    if (twin) difference.altered.push([twin, block]);
-    else difference.added.push(block);
+/** Surest first. Unlike lines are paired from the end, or one that is added above a counter would be paired with it. */
+const PAIRINGS: [keyOf: (line: Line) => number, isFromEnd: boolean][] = [
+  [(line) => mix(textName(line), line.label), false],
+  [({ hash, label }) => mix(hash, label), false],
+  [lineName, true],
+  [({ hash }) => hash, false],
+  [({ shape, place }) => mix(shape, place), true],
+];
+
+export function differenceOf(one: Fingerprint, other: Fingerprint): Difference {
+  const [before, after, altered] = [listLines(one), listLines(other), [] as [Line, Line][]];
+  let [removed, added] = [before, after];
+  for (const [keyOf, isFromEnd] of PAIRINGS) {
+    if (removed.length === 0 || added.length === 0) break;
+    const [groups, paired] = [groupBy(isFromEnd ? removed : removed.toReversed(), keyOf), new Set<Line>()];
+    for (const line of isFromEnd ? added.toReversed() : added) {
+      const twin = groups.get(keyOf(line))?.pop();
+      if (twin) paired.add(twin).add(line);
+      if (twin && twin.hash !== line.hash) altered.push([twin, line]);
+    }
+    [removed, added] = [removed.filter((line) => !paired.has(line)), added.filter((line) => !paired.has(line))];
   }
-  difference.removed = [...groups.values()].flat().sort((one, other) => one.index - other.index);
-  return difference;
+  return { before, after, added, removed, altered };
 }
 
-export function differenceOf(before: Fingerprint, after: Fingerprint): Difference {
-  // A price may stand in the page and in a box beside it, so a block is first looked for in its own place.
-  const placed = match(listBlocks(before), listBlocks(after), ({ hash, place }) => mix(hash, place));
-  const { added, removed } = match(placed.removed, placed.added, ({ hash }) => hash);
-  // From the end, since a line that is added or removed above a counter would else be paired with it.
-  const paired = match(removed.reverse(), added.reverse(), ({ shape, place }) => mix(shape, place));
-  return { added: paired.added.reverse(), removed: paired.removed, altered: paired.altered.reverse() };
-}
+/** The lines of one slot in both readings, and those that have made way for others. `line` is one of them. */
+export type Slot = { line: Line } & Record<'before' | 'after' | 'come' | 'gone', Line[]>;
 
-/** An entry of a box has a picture, a name and a price. */
-const ENTRY_BLOCKS = 3;
-
-/** The entries of `other` that follow another than they do in `one`, in the places whose order is another. */
-export function shuffledBlocks(one: Fingerprint, other: Fingerprint): Block[] {
-  const earlier = groupBy(listBlocks(one), ({ hash, place }) => mix(hash, place));
-  return [...groupBy(listBlocks(other), ({ place }) => place).values()].flatMap((lastFirst) => {
-    const blocks = lastFirst.reverse();
-    const twins = blocks.flatMap(({ hash, place }, at) => {
-      const [twin, second] = earlier.get(mix(hash, place)) ?? [];
-      return twin && !second ? { at, was: twin.index } : [];
-    });
-    const order = twins.map(({ was }) => was).sort((low, high) => low - high);
-    const next = new Map(order.map((was, i) => [order[i - 1], was]));
-    const starts = twins.filter(({ was }, i) => next.get(twins[i - 1]?.was) !== was);
-    return [...new Set(starts.flatMap(({ at }) => blocks.slice(at, at + ENTRY_BLOCKS)))];
+/** An altered line counts as another where it is one of several of its shape, as the prices of random products are. */
+export function slotsOf({ before, after, added, removed, altered }: Difference): Map<number, Slot> {
+  const alike = groupBy(after, lineName);
+  const others = altered.filter(([old, line]) => {
+    if (alike.get(lineName(line))?.length === 1 && (line.figures !== 0 || line.shape !== WORDLESS)) return false;
+    const parts = changedParts(old, line);
+    return parts.length === line.parts?.length || parts.some((part) => isAmount(line, part));
   });
+  const [come, gone] = [added.concat(others.map(([, line]) => line)), removed.concat(others.map(([old]) => old))];
+  const slots = new Map<number, Slot>();
+  for (const [list, lines] of Object.entries({ before, after, come, gone }))
+    for (const line of lines) {
+      const slot = slots.get(slotOf(line)) ?? { line, before: [], after: [], come: [], gone: [] };
+      slot[list as 'come'].push(line);
+      slots.set(slotOf(line), slot);
+    }
+  return slots;
 }
 
-/** How many of these blocks, which are in the page's order, are its very last. */
-function countAtEnd(blocks: Block[], page: Fingerprint): number {
-  let count = 0;
-  while (blocks.at(-1 - count)?.index === page.blocks.length - 2 * (count + 1)) count++;
-  return count;
-}
+export const sizeOf = (slot: Slot | undefined): number => Math.max(slot?.before.length ?? 0, slot?.after.length ?? 0);
 
-/**
- * The end of `whole` that `part` lacks, if it looks like a reply that was cut short: it stops early, perhaps within a
- * block. A last line that is missing does not look so, nor does a shorter box of links.
- */
-export function lostEnd(whole: Fingerprint, part: Fingerprint, missing: Block[], extra: Block[]): Block[] {
-  const lost = missing.slice(missing.length - countAtEnd(missing, whole));
-  const [first] = lost;
-  const broken = countAtEnd(extra, part);
-  if (!first || lost.length <= broken) return [];
-  // Items in a box have a link each, and perhaps a price and a caption.
-  const texts = lost.filter(({ flags }) => !(flags & HAS_LINKS)).length;
+/** The end of the earlier reading, if the later lacks it as a reply does that was cut short, perhaps within a line. */
+export function lostEnd({ before, after, added, removed }: Difference): Line[] {
+  const atEnd = (some: Line[], all: Line[]): Line[] => some.filter((line, i) => line === all.at(i - some.length));
+  const [lost, broken] = [atEnd(removed, before), atEnd(added, after).length];
+  const [first, texts] = [lost[0], lost.filter(({ flags }) => !(flags & HAS_LINKS)).length];
+  if (!first || lost.length <= broken || (lost.length === 1 && !(first.flags & LONG))) return [];
+  // The items of a box that has become shorter have a link each, and perhaps a price and a caption.
   const isBox = broken > 1 ? texts <= broken * 2 : texts === 0 && lost.every(({ place }) => place === first.place);
-  return isBox || (lost.length === 1 && !(first.flags & LONG)) ? [] : lost;
+  return isBox ? [] : lost;
 }
+
+/** The end of the later reading, if the earlier was cut short. */
+export const foundEnd = ({ before, after, added, removed }: Difference): Line[] =>
+  lostEnd({ before: after, after: before, added: removed, removed: added, altered: [] });
