@@ -77,6 +77,8 @@ test('missing pictures, styles and scripts are broken links, while they are miss
   expect(brokenIn(await site.run(options))).toEqual(missing);
   site.build({ ...files, 's.css': 'p {}' });
   expect(brokenIn(await site.run(options))).toEqual(missing.slice(0, 2));
+  site.build({ 'index.html': html('home', '<img alt="a < b" src=c.png>') });
+  expect(brokenIn(await site.run(options))).toEqual(['/docs/c.png /docs/']);
   site.build({ 'index.html': [] });
   expect(brokenIn(await site.run(options))).toEqual([]);
 });

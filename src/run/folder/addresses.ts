@@ -30,7 +30,7 @@ export function pageKeys(files: SiteFiles, site: Site): string[] {
   const resolver = new Resolver(site);
   const linked = new Set<string>();
   for (const file of sampleOf(files)) {
-    const references = referencesIn(file, true);
+    const references = referencesIn(file, 'all');
     const addresses = references.links.concat(references.canonical ?? []);
     const [own] = files.keysOf(file, site.folder);
     for (const key of own ? resolved(resolver, own.key, references, addresses) : []) linked.add(key);
@@ -58,7 +58,7 @@ export function pageKeys(files: SiteFiles, site: Site): string[] {
 /** The address of the folder, if most of the pages that name their own agree on it. */
 export function agreedAddress(files: SiteFiles): string | undefined {
   const bases = sampleOf(files).flatMap((file) => {
-    const url = URL.parse(referencesIn(file, false).canonical ?? '');
+    const url = URL.parse(referencesIn(file, 'all').canonical ?? '');
     if (!url || !isHttp(url)) return [];
     const path = keyOf(url);
     const own = files.keysOf(file, '/').find(({ key }) => path.endsWith(key));

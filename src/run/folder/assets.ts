@@ -6,7 +6,7 @@ import { inScope } from '../../rules/scope.js';
 import { Batch } from '../../store/database.js';
 import { resolved } from './addresses.js';
 import { isHtml, type SiteFiles } from './files.js';
-import { referencesIn } from './references.js';
+import { type References, referencesIn } from './references.js';
 
 const PAGES_BETWEEN_BREATHS = 200;
 
@@ -18,16 +18,18 @@ async function missingIn(
   const resolver = new Resolver(site);
   const present = new Set<string>();
   const missing = new Map<string, Pick<Page, 'id' | 'key'>>();
+  const lacking = (key: string, references: References): string[] =>
+    resolved(resolver, key, references, references.assets).filter((asset) => {
+      if (present.has(asset) || !inScope(site, asset) || (missing.get(asset)?.key ?? key) < key) return false;
+      if (files.find(asset, site.folder)) present.add(asset);
+      return !present.has(asset);
+    });
   let read = 0;
   for (const { id, key, outcome, idleSince } of pages.each('all')) {
     const found = outcome === 'ok' && idleSince === null ? files.find(key, site.folder) : undefined;
     if (typeof found !== 'object' || !isHtml(found.file)) continue;
-    const references = referencesIn(found.file, false);
-    for (const asset of resolved(resolver, key, references, references.assets)) {
-      if (present.has(asset) || !inScope(site, asset)) continue;
-      if (files.find(asset, site.folder)) present.add(asset);
-      else if (key <= (missing.get(asset)?.key ?? key)) missing.set(asset, { id, key });
-    }
+    if (lacking(key, referencesIn(found.file, 'likely assets')).length > 0)
+      for (const asset of lacking(key, referencesIn(found.file, 'assets'))) missing.set(asset, { id, key });
     if (++read % PAGES_BETWEEN_BREATHS === 0) await new Promise(setImmediate);
     signal.throwIfAborted();
   }

@@ -63,9 +63,18 @@ class ReferenceReader implements TagHandler {
   }
 }
 
-export function referencesIn(file: string, wantsLinks: boolean): References {
+/** Only the tags that load something, which are read several times as fast. The whole page where that could hide one. */
+function loadingTags(page: Buffer): Buffer {
+  const tags = page.toString('latin1').match(/<(?:audio|base|img|link|script|source|track|video)\b[^<]*/gi) ?? [];
+  const isPlain = tags.every((tag) => tag.includes('>') && !/^<base/i.test(tag));
+  return isPlain ? Buffer.from(tags.join('</script>'), 'latin1') : page;
+}
+
+/** `likely assets` are all the assets, and perhaps some that stand in comments or scripts. */
+export function referencesIn(file: string, wanted: 'all' | 'assets' | 'likely assets'): References {
   const { body = Buffer.alloc(0) } = readPart(file);
-  const reader = new ReferenceReader(pageAsUtf8(body, typeOf(file, body)).bytes, wantsLinks);
+  const { bytes } = pageAsUtf8(body, typeOf(file, body));
+  const reader = new ReferenceReader(wanted === 'likely assets' ? loadingTags(bytes) : bytes, wanted === 'all');
   reader.scanner.scan();
   return reader.found;
 }
