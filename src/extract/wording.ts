@@ -1,7 +1,7 @@
 import type { Cause } from '../model.js';
 import { CLOCK } from '../rules/blocks.js';
 import { showsDay, showsTime } from '../rules/clock.js';
-import { isAmount, type Line } from '../rules/lines.js';
+import { ANY_PART, isAmount, type Line } from '../rules/lines.js';
 import { isAgeBetween, isTimeUnit, joinsAge, tellsAge } from './ages.js';
 
 /** A label, a unit or a byline with its age fits in so many characters, and a counter with its label in so many. */
@@ -92,13 +92,18 @@ export function wordingOf(written: string, heading: string, isLong: boolean, now
   return as(DAYS_NAMED.some((days) => showsDay(text, now - days * 86_400_000)) ? 'date' : undefined);
 }
 
+const moves = (role: Role): role is 'age' | 'counter' => role === 'age' || role === 'counter';
+
+/** The role of a line's part, if it moves by itself. */
+export const movingAt = (wording: Wording | undefined, part: number): 'age' | 'counter' | undefined =>
+  wording?.roles.filter((_, i) => part === ANY_PART || part === i + 1).find(moves);
+
 /** Why a line may be one that has gone, in other words: only its age, its counter or its clock is another. */
 export function rewording(old: Line, line: Line, { roles = [], tells, keeps }: Partial<Wording>): Cause | undefined {
   const isClock = (old.flags & line.flags & CLOCK) !== 0;
   // A line without details cannot be checked.
   const { parts } = old;
   if (!parts || !(tells || isClock)) return isClock ? 'clock' : tells === 'date' ? 'age' : tells;
-  const moves = (role: Role): boolean => role === 'age' || role === 'counter';
   const stays = (role: Role, i: number): boolean =>
     !moves(role) && (role === 'price' || isAmount(line, i + 1) || (role === 'plain' && roles.some(moves)));
   if (roles.some((role, i) => stays(role, i) && !parts.includes(line.parts?.[i + 1] ?? 0))) return undefined;

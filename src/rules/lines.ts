@@ -42,10 +42,16 @@ export const partName = (block: Block, part: number): number => mix(lineName(blo
 export const openingName = ({ place, edges, hash }: Line): number => mix(mix(place, edges?.opening || hash), 1);
 
 /** A line's amounts of money, as one value. */
-export const amountsOf = (line: Line): string => line.parts?.filter((_, part) => isAmount(line, part)).join() ?? '';
+const amountsOf = (line: Line): string => line.parts?.filter((_, part) => isAmount(line, part)).join() ?? '';
 
 /** Stands for a part that cannot be named. */
 export const ANY_PART = -1;
+
+/** Whether a part that has changed is an amount of money. A timer looks like one, and `isTimer` says so. */
+export function isRepriced(old: Line, line: Line, part: number, isTimer: boolean): boolean {
+  if (part !== ANY_PART) return !isTimer && isAmount(line, part);
+  return old.parts !== undefined && amountsOf(old) !== amountsOf(line);
+}
 
 /** The parts in which two lines of one shape differ. If the earlier has no details, its figures tell what they can. */
 export function changedParts(old: Line, line: Line): number[] {

@@ -1,7 +1,7 @@
 import type { Page } from '../../model.js';
-import { isLink, LONG, listBlocks } from '../../rules/blocks.js';
+import { isLink, LONG, listBlocks, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
-import { type Line, openingName, textName } from '../../rules/lines.js';
+import { openingName, textName } from '../../rules/lines.js';
 import { type Slot, sizeOf } from '../site/difference.js';
 import { Table } from '../site/table.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
@@ -13,6 +13,9 @@ const MOST = { site: { pages: 2, share: 0.5 }, kind: { pages: 5, share: 0.8 } };
 const MANY = { pages: 6, share: 0.25 };
 /** Half of a box has made way on half of the pages; on a pair, an editor may have done that. Shops show up to 24 picks. */
 const PICKS = { pages: 3, share: 0.5, largest: 24 };
+
+const isHalfReplaced = ({ come, gone, after }: Slot): boolean =>
+  !!gone[0] && !!come[0] && come.length * 2 >= after.length;
 
 /** Counts on how many pages the same has changed tonight, and enters what that shows in the table. */
 export class Census {
@@ -26,6 +29,7 @@ export class Census {
   constructor(volatile: Volatile, kinds: number[], home: Page | undefined) {
     this.#volatile = volatile;
     this.home = new Set(home?.content ? listBlocks(home.content).flatMap(({ hash, shape }) => [hash, shape]) : []);
+    this.home.delete(WORDLESS);
     for (const kind of kinds) for (const scope of [kind, SITE]) this.pages.add(scope);
   }
 
@@ -53,9 +57,7 @@ export class Census {
       for (const scope of [kind, SITE]) this.#learnSpread(scope, change);
       if (change.way !== ALTERED && change.role !== 'price') this.#learnRotation(revision, change);
     }
-    const replaced = [...slots.values()].filter(
-      ({ come, gone, after }) => gone[0] && come[0] && come.length * 2 >= after.length,
-    );
+    const replaced = [...slots.values()].filter(isHalfReplaced);
     const picks = new Set(replaced.filter((slot) => this.#holdsPicks(slot, newLinks)));
     // The prices and captions of picks are as many as their links.
     const sizes = new Set([...picks].flatMap(({ after }) => (after.length > 1 ? after.length : [])));
@@ -93,7 +95,7 @@ export class Census {
 
   /** A list's entries are new pages, or have moved on from one other page. */
   #holdsPicks({ line, come, after }: Slot, newLinks: number): boolean {
-    const moves = come.map((one: Line) => this.#moves(textName(one)));
+    const moves = come.map((one) => this.#moves(textName(one)));
     if ((newLinks + moves.filter(([came, went]) => came === 1 && went === 1).length) * 2 > come.length) return false;
     return isLink(line) || (!!(line.flags & LONG) && come.length === after.length && moves.every(([, went]) => went));
   }

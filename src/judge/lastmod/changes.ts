@@ -1,17 +1,8 @@
-import { type Role, rewording, tellsPresence } from '../../extract/wording.js';
+import { movingAt, type Role, rewording, tellsPresence } from '../../extract/wording.js';
 import type { Cause, Content, Page } from '../../model.js';
 import { CLOCK, FURNITURE, HAS_LINKS, hasPrice, LONG, slotOf, WORDLESS } from '../../rules/blocks.js';
 import { hash32, mix } from '../../rules/hash.js';
-import {
-  ANY_PART,
-  amountsOf,
-  changedParts,
-  isAmount,
-  isSameDocument,
-  type Line,
-  partName,
-  textName,
-} from '../../rules/lines.js';
+import { changedParts, isRepriced, isSameDocument, type Line, partName, textName } from '../../rules/lines.js';
 import { type Difference, differenceOf, groupBy, type Slot, slotsOf } from '../site/difference.js';
 import type { Excerpt } from './excerpts.js';
 
@@ -45,13 +36,15 @@ function titleName({ page, previous }: Versions): number {
 }
 
 function alteration(old: Line, line: Line, part: number, excerpt: Excerpt | undefined): Change {
-  const moving = excerpt?.roles.filter((role, i) => (part === ANY_PART || part === i + 1) && /age|counter/.test(role));
-  const isPrice =
-    part === ANY_PART ? old.parts && amountsOf(old) !== amountsOf(line) : isAmount(line, part) && !moving?.length;
-  const role = isPrice ? 'price' : part === 0 ? 'link' : excerpt?.roles[part - 1];
+  const moving = movingAt(excerpt, part);
+  const role = isRepriced(old, line, part, moving !== undefined)
+    ? 'price'
+    : part === 0
+      ? 'link'
+      : excerpt?.roles[part - 1];
+  const told = excerpt?.tells === 'clock' || excerpt?.tells === 'presence' ? excerpt.tells : undefined;
   // A date that an editor wrote may be that of one crawl, but not of both.
-  const told = old.flags & line.flags & CLOCK ? 'clock' : excerpt?.tells?.match(/clock|presence/)?.[0];
-  const cause = role === 'price' ? undefined : ((moving?.[0] ?? told) as Cause | undefined);
+  const cause = role === 'price' ? undefined : (moving ?? (old.flags & line.flags & CLOCK ? 'clock' : told));
   const name = partName(line, part);
   return { ...excerpt, way: ALTERED, line, name, exact: mix(name, line.parts?.[part] ?? 0), alike: name, role, cause };
 }
@@ -62,7 +55,8 @@ function turnover(revision: Revision, way: number, excerpts: Record<number, Exce
   const places = new Set(difference[way === COME ? 'before' : 'after'].map(({ place }) => place));
   return difference[way === COME ? 'added' : 'removed'].map((line) => {
     const excerpt = way === COME ? excerpts[line.index] : undefined;
-    const isWorded = line.shape !== WORDLESS && !(line.flags & HAS_LINKS) && !hasPrice(line);
+    const role = hasPrice(line) || (!(line.flags & LONG) && excerpt?.roles.includes('price')) ? 'price' : undefined;
+    const isWorded = line.shape !== WORDLESS && !(line.flags & HAS_LINKS) && !role;
     const isTitle = line.index === 0 && page.content.title && previous.content.title;
     const exact = isTitle ? titleName(revision) : mix(mix(line.place, way), isWorded ? line.shape : line.hash);
     const isOneWay = slots.get(slotOf(line))?.[way === COME ? 'gone' : 'come'].length === 0;
@@ -72,16 +66,7 @@ function turnover(revision: Revision, way: number, excerpts: Record<number, Exce
       previous.content.details.length === 0 &&
       (line.hasMedia || (way === GONE && isWorded && isOneWay && !(line.flags & LONG)));
     const cause = excerpt?.tells === 'presence' ? 'presence' : isReread ? 'upgrade' : undefined;
-    return {
-      ...excerpt,
-      way,
-      line,
-      name: textName(line),
-      exact,
-      alike,
-      cause,
-      role: hasPrice(line) ? 'price' : undefined,
-    };
+    return { ...excerpt, way, line, name: textName(line), exact, alike, cause, role };
   });
 }
 
@@ -100,10 +85,8 @@ export function revisionOf(versions: Versions, excerpts: Record<number, Excerpt>
   const difference = differenceOf(before, after);
   const revision: Revision = { ...versions, difference, slots: slotsOf(difference), changes: [] };
   if (after.kind === 'document') {
-    const [line, cause] = [
-      difference.after[0] as Line,
-      isSameDocument(before, after) ? 'made afresh' : undefined,
-    ] as const;
+    const line = difference.after[0] as Line;
+    const cause: Cause | undefined = isSameDocument(before, after) ? 'made afresh' : undefined;
     const changes = [{ way: ALTERED, line, name: line.hash, exact: line.hash, cause }];
     return cause && before.textHash === after.textHash ? revision : { ...revision, changes };
   }

@@ -54,8 +54,8 @@ function dateNewPages({ pages, before, stamp }: Dating, comparisons: Comparisons
 /** Whether the page's own modified date is another. Zero is the time of the request, which a true date may be by chance. */
 function isRedated({ page, previous }: Revision): boolean {
   const [now, old] = [page.content.declared.modified, previous.content.declared.modified];
-  if (old === 0 ? (now ?? 0) <= (previous.checkedAt ?? 0) : !now && isMomentOf(old ?? 0, page.checkedAt ?? 0))
-    return false;
+  if (old === 0 && (now ?? 0) <= (previous.checkedAt ?? 0)) return false;
+  if (now === 0 && isMomentOf(old ?? 0, page.checkedAt ?? 0)) return false;
   // Another extractor may have read fewer dates, or kept those of the request.
   if (page.content.stamp !== previous.content.stamp && (!old || isMomentOf(old, previous.checkedAt ?? 0))) return false;
   return now !== undefined && now !== old && (datesOf(page).page ?? datesOf(previous).page) !== undefined;
@@ -65,12 +65,7 @@ const longestText = (changes: Change[]): string =>
   changes.reduce((longest, { text = '' }) => (text.length > longest.length ? text : longest), '');
 
 /** Dates new pages, and moves the dates of pages whose own content has changed. */
-export async function settleDates(
-  context: Dating,
-  comparisons: Comparisons,
-  probe: Probe,
-  excerpts: Excerpts,
-): Promise<void> {
+export async function settleDates(context: Dating, found: Comparisons, probe: Probe, notes: Excerpts): Promise<void> {
   const { pages, before, model, urls } = context;
   const fromFeeds = feedDates(context, pages);
   for (const [id, lastmod] of fromFeeds) {
@@ -78,23 +73,23 @@ export async function settleDates(
     const isFirstSight = page?.outcome === 'ok' && !previous?.content && page.lastmodSource !== 'sitemap';
     if (isFirstSight && page.lastmodSource !== 'page') pages.put({ ...page, lastmod, lastmodSource: 'feed' });
   }
-  if (!before || !context.hasPublished || !comparisons.hasNews()) return;
-  dateNewPages(context, comparisons);
+  if (!before || !context.hasPublished || !found.hasNews()) return;
+  dateNewPages(context, found);
 
-  const kinds = Array.from(comparisons.revisited(context.startedAt), (key) => model.kindOf(key));
+  const kinds = Array.from(found.revisited(context.startedAt), (key) => model.kindOf(key));
   const census = new Census(model.volatile, kinds, pages.get(urls.idOf(context.facts.home)));
   const rereads = new Rereads(model, census.pages);
   // A banner may stand below the template's last line.
   const isEnd = (lines: Line[]): boolean => lines.slice(-2).some(({ shape }) => census.home.has(shape));
   // Ids follow the order of replies, and keys do not.
-  const keys = Array.from(comparisons.changed(), ([id]) => urls.keyOf(id)).sort();
+  const keys = Array.from(found.changed(), ([id]) => urls.keyOf(id)).sort();
   const lastKnown = before.lastId();
   function* revisions(only?: 'listed'): Generator<Revision> {
     for (const id of keys.map((key) => urls.idOf(key))) {
       const [page, previous] = [pages.get(id), before?.get(id)] as [Read, Read];
       if (!haveComparableBlocks(page.content.stamp, previous.content.stamp) || (only && page.reason)) continue;
       const newLinks = page.content.links.filter((link) => link > lastKnown).length;
-      const revision = revisionOf({ page, previous, kind: model.kindOf(page.key), newLinks }, excerpts.get(id));
+      const revision = revisionOf({ page, previous, kind: model.kindOf(page.key), newLinks }, notes.get(id));
       if (!only || !isEnd(lostEnd(revision.difference))) yield revision;
     }
   }

@@ -39,10 +39,7 @@ export class Volatile {
     return [...this.#rows].map(([name, { cause, size, runs }]) => [name, cause, size, runs]);
   }
 
-  get(kind: number, name: number): Row | undefined {
-    return this.#rows.get(mix(name, kind));
-  }
-
+  get = (kind: number, name: number): Row | undefined => this.#rows.get(mix(name, kind));
   /** The rows for a kind and for the site. */
   find = (kind: number, name: number): Row[] => [kind, SITE].flatMap((scope) => this.get(scope, name) ?? []);
 
@@ -53,9 +50,7 @@ export class Volatile {
     this.#rows.set(key, { cause, size: Math.max(size, row?.size ?? 0), runs: 0 });
   }
 
-  #wasSeen(kind: number, name: number): boolean {
-    return this.get(kind, name)?.cause === 'request';
-  }
+  #wasSeen = (kind: number, name: number): boolean => this.get(kind, name)?.cause === 'request';
 
   /** Whether a whole block is a clock, or has been seen to change between two requests. */
   excludes(kind: number, block: Block): boolean {
