@@ -1,5 +1,5 @@
 import { mix } from '../rules/hash.js';
-import { HAS_EDGES, HAS_MEDIA, HEADER_BITS } from '../rules/lines.js';
+import { HAS_EDGES, HAS_MEDIA, HEADER_BITS, IN_SIDEBAR } from '../rules/lines.js';
 
 /** "Users browsing this thread" and "Online now" open a line. "Re" and "Size" are too common to know one by. */
 const OPENING_LETTERS = 8;
@@ -41,10 +41,11 @@ export class Details {
   }
 
   /** `links` is the hash of the block's links. */
-  endBlock(links: number): void {
+  endBlock(links: number, inSidebar: boolean): void {
     const [values, numbers] = [this.values, this.#numbers];
     const parts = numbers.length > 0 ? numbers.length + 1 : 0;
-    values.push((parts << HEADER_BITS) | (this.#phrases > 1 ? HAS_EDGES : 0) | (this.#media === 0 ? 0 : HAS_MEDIA));
+    const flags = (this.#phrases > 1 ? HAS_EDGES : 0) | (this.#media ? HAS_MEDIA : 0) | (inSidebar ? IN_SIDEBAR : 0);
+    values.push((parts << HEADER_BITS) | flags);
     if (this.#phrases > 1) values.push(this.#opening, this.#head, this.#tail);
     if (parts > 0) {
       values.push(mix(links, this.#media));

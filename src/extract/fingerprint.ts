@@ -52,6 +52,7 @@ export class Fingerprinter {
   /** Where the open block stands. Whoever changes these ends the block first. */
   place = 0;
   inFurniture = false;
+  inSidebar = false;
   /** The flags of the phrases that are read now. Whoever changes them ends the phrase first. */
   role = 0;
   /** The hash and the length of the longest phrase since the length was last set to zero. */
@@ -311,7 +312,7 @@ export class Fingerprinter {
     if (this.#amounts !== 0 && this.#numbers < FIGURES)
       this.#figures = withFigure(this.#figures, FIGURES - 1, (this.#amounts >>> 8) | PRICE);
     this.#print.places.push(this.place, this.#figures);
-    this.#print.details.endBlock(this.#links);
+    this.#print.details.endBlock(this.#links, this.inSidebar);
     this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
     if (this.#size + this.#digits > 0) this.#print.addText(this.#text, shape, this.#masked);
     this.#text = this.#shape = this.#masked = this.#links = this.#size = this.#digits = 0;

@@ -9,7 +9,8 @@ import { mix } from './hash.js';
  */
 export const HAS_EDGES = 1;
 export const HAS_MEDIA = 2;
-export const HEADER_BITS = 2;
+export const IN_SIDEBAR = 4;
+export const HEADER_BITS = 3;
 
 /** Hashes of the words of a block that has several phrases. */
 export interface Edges {
@@ -29,6 +30,8 @@ export interface Line extends Block {
   parts: Int32Array | undefined;
   edges: Edges | undefined;
   hasMedia: boolean;
+  /** Within an element whose class or id calls it one, as layouts did before `aside`. */
+  inSidebar: boolean;
 }
 
 export const isAmount = (line: Line, part: number): boolean => part > 0 && ((line.parts?.[part] ?? 0) & 1) === 1;
@@ -76,8 +79,8 @@ export function listLines(page: Pick<Fingerprint, 'blocks' | 'places' | 'details
     at += count;
     // Without numbers, only links and pictures can tell two blocks of one shape apart.
     const parts = count > 0 ? details.subarray(at - count, at) : Int32Array.of(block.hash);
-    const hasMedia = (header & HAS_MEDIA) !== 0;
-    return Object.assign(block, { parts: details.length > 0 ? parts : undefined, edges, hasMedia });
+    const [hasMedia, inSidebar] = [(header & HAS_MEDIA) !== 0, (header & IN_SIDEBAR) !== 0];
+    return Object.assign(block, { parts: details.length > 0 ? parts : undefined, edges, hasMedia, inSidebar });
   });
 }
 

@@ -184,6 +184,7 @@ const EDITS = {
   'an hour on a third of the pages': [6, ({ i }, isNew) => `Open until ${2 + (i % 4) + isNew} pm`],
   'a date whose day, but not its month, has just been': [1, (_, isNew) => (isNew ? 'On 3 June 2024' : 'Soon')],
   'a price in other words, on every page': [16, ({ i }, isNew) => (isNew ? `New price: ${i}` : `Price: ${i + 9}`)],
+  'the same link on a few pages': [3, (_, isNew) => list(PAGES.slice(0, isNew + 1))],
   'a weight on a few pages': [4, ({ i }, isNew) => `Weight: ${5 + i + isNew} kg`],
   'a number beside an age': [1, ({ night }, isNew) => `${3 + isNew} rooms, listed ${3 + night} days ago`],
   'a word in a paragraph with an age': [

@@ -7,8 +7,8 @@ import { Table } from '../site/table.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
 import { ALTERED, type Change, COME, GONE, type Revision } from './changes.js';
 
-/** On most pages of the site, or of a kind. The kind's share leaves room for a cache, and fewer are a day's editing. */
-const MOST = { site: { pages: 2, share: 0.5 }, kind: { pages: 5, share: 0.8 } };
+/** A kind's share leaves room for a cache, and fewer pages are a day's editing. A sidebar may serve only a few pages. */
+const MOST = { site: { pages: 2, share: 0.5 }, kind: { pages: 5, share: 0.8 }, sidebar: { pages: 3, share: 0 } };
 /** A quiet site's counters move on a third of its pages, each to a value of its own. Edits of one line stay below. */
 const MANY = { pages: 6, share: 0.25 };
 /** Half of a box has made way on half of the pages; on a pair, an editor may have done that. Shops show up to 24 picks. */
@@ -73,9 +73,10 @@ export class Census {
 
   #learnSpread(scope: number, { way, line, exact, alike, role }: Change): void {
     const most = scope === SITE ? MOST.site : MOST.kind;
+    const same = line.inSidebar && isLink(line) ? MOST.sidebar : most;
     // "Free delivery from €50" is on the homepage too.
     const mayBeTemplate = role !== 'price' || this.home.has(way === GONE ? line.shape : line.hash);
-    if (mayBeTemplate && this.#reaches(scope, exact, most)) this.#volatile.add(scope, exact, 'template');
+    if (mayBeTemplate && this.#reaches(scope, exact, same)) this.#volatile.add(scope, exact, 'template');
     if (!alike) return;
     if (this.#reaches(scope, alike, { ...most, pages: MOST.kind.pages }))
       this.#volatile.add(scope, alike, 'most pages');
