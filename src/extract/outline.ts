@@ -13,6 +13,9 @@ const IS_ROW = 2048;
 const IS_CELL = 4096;
 const IS_BOX = 8192;
 const PREFORMATTED = 16_384;
+const IS_SIDEBAR = 32_768;
+/** As `firstWord` hashes it. */
+const SIDEBAR = Buffer.from('sidebar').reduce((hash, byte) => (Math.imul(hash, 31) + byte) | 0, 0);
 
 const BOXES = new TagRoles([
   [
@@ -76,13 +79,13 @@ export class Outline {
     if (this.#tags[this.#depth] === P) this.#depth--;
     if (role & (ENDS_ITSELF | IS_ROW | IS_CELL) && tag !== P) this.#endSibling(tag, role);
     if (this.#depth >= DEEPEST) return;
-    const above = (this.#roles[this.#depth] as number) & (PHRASE_FLAGS | FURNISHES | OWNS);
+    const above = (this.#roles[this.#depth] as number) & (PHRASE_FLAGS | FURNISHES | OWNS | IS_SIDEBAR);
     const name = this.#scanner.firstWord(CLASS as number) || this.#scanner.firstWord(ID as number);
     const place = mix(this.#places[this.#depth] as number, tag + name);
     this.#tags[++this.#depth] = tag;
     this.#places[this.#depth] = place;
     // A footer or an aside within the article is the page's own.
-    this.#roles[this.#depth] = above | (above & OWNS ? role & ~FURNISHES : role);
+    this.#roles[this.#depth] = above | (above & OWNS ? role & ~FURNISHES : role) | (name === SIDEBAR ? IS_SIDEBAR : 0);
     this.#apply();
   }
 
@@ -120,6 +123,7 @@ export class Outline {
     const role = this.#roles[this.#depth] as number;
     this.#print.place = this.#places[this.#depth] as number;
     this.#print.inFurniture = (role & FURNISHES) !== 0;
+    this.#print.inSidebar = (role & IS_SIDEBAR) !== 0;
     this.#print.role = (role & PHRASE_FLAGS) | (this.#linkDepth < 0 ? 0 : LINKED);
   }
 }

@@ -113,6 +113,10 @@ const NOISES = {
   ),
   'a counter that gains a plural': only(1, ({ night }) => ['0 views', '1 view', '2 views'][night]),
   'a timer behind a cache': ({ night, i }) => `Page made in ${1 + (i % 3)}.${17 + night * 9} seconds`,
+  'a link that comes to the sidebar of a few pages': only(
+    3,
+    ({ night }) => `<div class=sidebar>${list(PAGES.slice(0, night + 1))}</div>`,
+  ),
   'a timer that repeats': ({ hits }) => `0.0${Math.floor(hits / 7) % 4}`,
   'a clock in a long line': only(
     1,
