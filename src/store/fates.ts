@@ -2,7 +2,7 @@ import type { Differs, LastmodSource, Outcome, Reason } from '../model.js';
 import { type Db, fromJson, type Statement } from './database.js';
 import { StoredLinks } from './links.js';
 import { findMoves } from './moves.js';
-import { CHANGES, redirectAt, startsRedirects, TROUBLES } from './tally.js';
+import { CHANGES, HAS_HAD_TURN, redirectAt, startsRedirects, TROUBLES } from './tally.js';
 
 /** What became of a URL in one run: a page without its links and fingerprint, and with keys beside its ids. */
 export interface Fate {
@@ -147,7 +147,7 @@ export class Fates {
   #query(rest: string): Statement<Row> {
     return this.#db
       .prepare<unknown[], Row>(
-        `SELECT ${COLUMNS} FROM page p CROSS JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND ${rest}`,
+        `SELECT ${COLUMNS} FROM page p CROSS JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND ${HAS_HAD_TURN} AND ${rest}`,
       )
       .raw();
   }
@@ -180,7 +180,7 @@ export class Fates {
     const select = this.#db.prepare<string[], Row>(
       `SELECT ${COLUMNS} FROM url u CROSS JOIN page p ON p.run = ${this.#run} AND p.url = u.id
          LEFT JOIN page old ON old.run = ${base} AND old.url = p.url
-       WHERE ${isDifference(set) ? DIFFERENCES[set] : SETS[set]} AND ${hasReason}
+       WHERE ${isDifference(set) ? DIFFERENCES[set] : SETS[set]} AND ${HAS_HAD_TURN} AND ${hasReason}
        ORDER BY u.key`,
     );
     for (const row of select.raw().iterate(...globs)) yield toFate(row);
@@ -232,7 +232,7 @@ export class Fates {
   *guessed(): Generator<Guessed> {
     const select = this.#db.prepare<[], [number, string, Reason, string | null, string | null]>(
       `SELECT p.url, u.key, p.reason, iif(p.reason IN ('trap', 'not read'), p.detail, NULL), p.served -> 'differs'
-       FROM page p CROSS JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND p.idle_since IS NULL
+       FROM page p CROSS JOIN url u ON u.id = p.url WHERE p.run = ${this.#run} AND p.idle_since IS NULL AND ${HAS_HAD_TURN}
          AND (p.reason IN ('view', 'duplicate', 'blank', 'soft 404', 'trap', 'not read') OR (p.reason = 'action' AND p.served ->> 'isNamed'))`,
     );
     for (const [id, key, reason, pattern, differs] of select.raw().iterate())

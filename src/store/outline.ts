@@ -1,7 +1,7 @@
 import type { Reason } from '../model.js';
 import type { Db, Statement } from './database.js';
 import { findMoves } from './moves.js';
-import { CHANGES, TROUBLES } from './tally.js';
+import { CHANGES, HAS_HAD_TURN, TROUBLES } from './tally.js';
 
 /** A URL's fate in one word. `waiting` is for a crawl that has not ended. */
 export type Verdict = 'listed' | 'waiting' | Reason;
@@ -60,7 +60,7 @@ export class Outline {
     const select = db.prepare<[number, number], string[]>(
       `SELECT json_group_array(p.url), json_group_array(p.reason), json_group_array(p.depth), json_group_array(${bits})
        FROM page p ${base === undefined ? '' : `LEFT JOIN page old ON old.run = ${base} AND old.url = p.url`}
-       WHERE p.run = ${run} AND p.url >= ? AND p.url < ?`,
+       WHERE p.run = ${run} AND ${HAS_HAD_TURN} AND p.url >= ? AND p.url < ?`,
     );
     for (let from = 0; from < size; from += SLICE) {
       const columns = select.raw().get(from, from + SLICE) as string[];

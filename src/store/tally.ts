@@ -28,6 +28,9 @@ export const isBroken = (p: string): string =>
     (${p}.outcome IN ('gone', 'failed') AND ${p}.reason NOT IN ('401', '403', '429', 'too large')) OR (${neverArrives(p)}))
     AND ${p}.served ->> 'guessed' IS NULL)`;
 
+/** A condition on a page `p`. One that waits for the walk's next round is stored as `not read`, without its kind. */
+export const HAS_HAD_TURN = `(p.reason IS NOT 'not read' OR p.detail IS NOT NULL)`;
+
 /** Conditions on a page `p`. */
 export const TROUBLES = {
   broken: isBroken('p'),
@@ -70,7 +73,7 @@ export function tally(db: Db, site: Site, run: number, base: number | undefined)
   const groups = db
     .prepare<[], { reason: Reason | null; pattern: string | null } & Record<Name | 'count', number>>(
       `SELECT p.reason, iif(p.reason IN ('trap', 'not read'), p.detail, NULL) AS pattern, count(*) AS count, ${counts.join(', ')}
-       FROM ${pagesBeside(base)} WHERE p.run = ${run} GROUP BY 1, 2 ORDER BY count DESC, 1, 2`,
+       FROM ${pagesBeside(base)} WHERE p.run = ${run} AND ${HAS_HAD_TURN} GROUP BY 1, 2 ORDER BY count DESC, 1, 2`,
     )
     .all();
   const total = (column: Name | 'count', rows = groups): number => rows.reduce((sum, row) => sum + row[column], 0);

@@ -13,11 +13,11 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
   const open = reports();
 
   test('ticked kinds give the options, the config lines and the count that a crawl then has', async () => {
-    const [threads, members, quotes] = ['/t?id=#', '/member/#', '/t?id=#&quote=1'].map((form) =>
+    const [threads, members, parts] = ['/t?id=#', '/member/#', '/t?id=#&part=1'].map((form) =>
       times(12, (i) => form.replace('#', i)),
     );
     const actions = times(3, (i) => `/delete.php?id=${i}`);
-    const [site, place] = [await siteOf([...threads, ...members, ...quotes, ...actions]), project()];
+    const [site, place] = [await siteOf([...threads, ...members, ...parts, ...actions]), project()];
     const page = await open(await place.crawl(site));
     const choice = () => Promise.all(['#result', '#options', '#config'].map((id) => page.textContent(id)));
     expect(await page.isVisible('#choice')).toBe(false);
@@ -26,12 +26,12 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     ).toContain('also selects 12 other URLs (12 listed)');
 
     await page.getByLabel("Don't list /t?id=*", { exact: true }).check();
-    await page.getByLabel("Don't list /t?id=*&quote=*").check();
+    await page.getByLabel("Don't list /t?id=*&part=1").check();
     expect((await choice())[0]).toBe('13 URLs would be listed, in place of 37.');
     expect(await page.textContent('#force')).toContain('give --force once');
     expect((await command(wordsOf(await page.textContent('#trial')).slice(1))).stdout).toContain('give --force once');
     await page.click('#untick');
-    await page.getByLabel("Don't list /t?id=*&quote=*").check();
+    await page.getByLabel("Don't list /t?id=*&part=1").check();
     await page.getByLabel("Don't list /member/*").check();
     await page.getByLabel("Don't fetch /member/*").check();
     await page.getByLabel('List anyway /delete.php?id=*').check();
@@ -39,7 +39,7 @@ describe.skipIf(!CHROMIUM)('kinds, changes and state in Chromium', () => {
     expect(result).toBe('Up to 16 URLs would be listed, in place of 37, with 12 fewer fetched.');
     expect(JSON.parse(`{${config}}`)).toEqual({
       exclude: ['/member/*'],
-      unlisted: ['/t?id=*&quote=*'],
+      unlisted: ['/t?id=*&part=1$'],
       allow: ['/delete.php?id=*'],
     });
     expect((await command(wordsOf(await page.textContent('#trial')).slice(1))).stdout).toContain(
