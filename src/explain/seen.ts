@@ -3,7 +3,7 @@ import type { Page } from '../model.js';
 import { matcher } from '../output/kinds/pattern.js';
 import { storedSummary } from '../output/kinds/stored.js';
 import { adviceFor } from '../output/report/advice.js';
-import { day, meaningOf } from '../output/report/wording.js';
+import { day, evidenceOf, meaningOf } from '../output/report/wording.js';
 import { FAILED_RUNS_TO_LEAVE } from '../rules/page-state.js';
 import { publicUrl } from '../rules/scope.js';
 import type { Db } from '../store/database.js';
@@ -30,10 +30,6 @@ function sentenceFor({ reason, outcome, content, target }: Page): string {
   if (reason !== null) return meaningOf(reason);
   if (outcome === 'failed') return 'It failed in this crawl, and stays in the sitemap in case the failure passes.';
   return `It answered 200, is a ${content?.kind === 'document' ? 'document' : 'page'}, and no rule leaves it out.`;
-}
-
-function evidenceFor({ facts }: Crawl, { reason, detail }: Page): string | null {
-  return reason === 'soft 404' && detail ? `it is like the answer for ${publicUrl(facts.site, detail)}` : detail;
 }
 
 function notesOn(db: Db, { run, facts }: Crawl, page: Page, isLatest: boolean): string[] {
@@ -133,7 +129,7 @@ export function explainSeen(db: Db, crawl: Crawl, fate: Fate, asked: Asked): Par
     listed: reason === null,
     reason,
     sentence: sentenceFor(page),
-    evidence: evidenceFor(crawl, page),
+    evidence: evidenceOf(facts.site, reason, page.detail),
     leadsTo: target ? fates.redirectsFrom(target).map((step) => stopAt(crawl, step)) : [],
     status,
     title: fate.title,
