@@ -70,7 +70,7 @@ export class Rounds {
     if (due.length === 0 && isWaiting) {
       const tally = this.#tally(survey, boilerplate);
       if (await this.#findEndless(survey, tally)) return this.next();
-      const decisions = [...this.allowance.plan(survey, tally)];
+      const decisions = [...this.allowance.plan(survey, tally, this.#endless.names)];
       for (const [id, decision] of decisions) if (decision === 'request') due.push(id);
       if (due.length === 0) this.#conclude(survey, tally, decisions);
     }

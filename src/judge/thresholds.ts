@@ -23,11 +23,11 @@ export const FETCH = {
   /** Contract: so many tries that only redirect back make a kind an action. */
   bounces: 5,
   /** A real address may repeat a name, as /img/img/img/ does, and a careless pager adds a parameter for each page. */
-  repeats: { unlisted: 2, listed: 8 },
+  repeats: 8,
   /** Two filters make a page that people look for. Three make more pages than a shop has products. */
   facets: 3,
   /** A made-up word is asked for only in so large a kind, since a wiki's page for a missing word also links new addresses. */
-  madeUpWords: 2_000,
+  madeUpWords: 1_000,
   /** The last resort, for a server that makes up pages and knows its own addresses. */
   mostOfKind: 2_000_000,
   /** A URL that was not read joins the rotation after so many days, so that the first week's list stands still. */

@@ -16,8 +16,10 @@ const MAY_ACT = /[?\d]/;
 const formOf = ({ name }: Kind): string => name.replace(/=[^&;]*$/, '=');
 
 /** How many more URLs of a kind may be requested although no listed page is known to link them. */
-const strayRoom = ({ pages, strays, chain }: Score): number =>
-  (chain === undefined ? FETCH.strays.kind : FETCH.chain) + 2 * pages - strays;
+function strayRoom({ name }: Kind, { pages, strays, chain }: Score, madeUp: ReadonlySet<string>): number {
+  // What a server makes up may be listed, so such a kind is followed in small steps.
+  return (chain === undefined ? FETCH.strays.kind : FETCH.chain) + pages * (madeUp.has(name) ? 0.25 : 2) - strays;
+}
 
 /**
  * Decides which links are worth a request. Between two rounds it knows what is listed, and goes through the links that
@@ -39,7 +41,7 @@ export class Allowance {
 
   /** Whether a link that was met in this round is requested without waiting for the next. */
   admits(key: string): boolean {
-    if (this.#room <= 0 || repeatsIn(key) > FETCH.repeats.unlisted) return false;
+    if (this.#room <= 0 || repeatsIn(key) > 0) return false;
     const kind = this.#context.model.kinds.nameOf(key);
     const room = this.#rooms.get(kind) ?? { left: MAY_ACT.test(key) ? 0 : FETCH.strays.kind, hasOwnRoom: false };
     if (room.left <= 0 || (!room.hasOwnRoom && this.#strayRoom-- <= 0)) return false;
@@ -50,7 +52,7 @@ export class Allowance {
   }
 
   /** Gives a decision for each URL that waits. Kinds take turns, those with more pages more often, and a hash picks within each. */
-  *plan(survey: Survey, tally: Tally): Generator<[id: number, decision: Decision]> {
+  *plan(survey: Survey, tally: Tally, madeUp: ReadonlySet<string>): Generator<[id: number, decision: Decision]> {
     const { total } = tally;
     let budget = FETCH.budget - (total.requested - total.pages - total.strays);
     this.#room = FETCH.firstNight.fixed + FETCH.firstNight.each * total.pages - total.requested;
@@ -72,17 +74,16 @@ export class Allowance {
       const names = pages + waiting.filter((id) => tally.named.has(id)).length;
       this.#names.set(formOf(kind), (this.#names.get(formOf(kind)) ?? 0) + names);
       // Until a kind has given another answer than a redirect back, only its trial is let through.
-      const left = requested > bounces ? Math.min(strayRoom(score), FETCH.mostOfKind - requested) : 0;
+      const left = requested > bounces ? Math.min(strayRoom(kind, score, madeUp), FETCH.mostOfKind - requested) : 0;
       this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || calendars.get(scriptOf(kind.name)) === kind });
       for (const [turn, id] of waiting.sort(byLot).entries())
         turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
     }
     const planned = new Map<Score, number>();
     for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
-      const kind = survey.kindOf(id) as Kind;
-      const score = tally.scores.get(kind) as Score;
+      const score = tally.scores.get(survey.kindOf(id) as Kind) as Score;
       const tries = score.requested + (planned.get(score) ?? 0);
-      const decision = this.#decide(id, kind, score, tries, budget > 0, tally);
+      const decision = this.#decide(id, tries, budget > 0, survey, tally);
       if (decision === 'request') {
         planned.set(score, tries + 1 - score.requested);
         this.#room--;
@@ -92,16 +93,18 @@ export class Allowance {
     }
   }
 
-  #decide(id: number, kind: Kind, score: Score, tries: number, hasBudget: boolean, tally: Tally): Decision {
+  #decide(id: number, tries: number, hasBudget: boolean, survey: Survey, tally: Tally): Decision {
+    const kind = survey.kindOf(id) as Kind;
+    const score = tally.scores.get(kind) as Score;
     const { marks, urls } = this.#context;
     const isNamed = tally.named.has(id);
     if (marks.has(id, DOUBTFUL) && !this.#isPage(id, kind, tally)) return 'action';
     const isOnTrial = score.requested <= score.bounces && !isNamed;
     if (isOnTrial && score.bounces >= FETCH.bounces) return 'action';
     const isEndorsed = tally.endorsed.has(id);
-    const mayRepeat = /\?|\/.*\/.*\/.*\//.test(kind.name);
-    if (mayRepeat && repeatsIn(urls.keyOf(id)) > FETCH.repeats[isEndorsed ? 'listed' : 'unlisted']) return 'trap';
-    if (tries >= FETCH.mostOfKind) return 'trap';
+    const repeats = repeatsIn(urls.keyOf(id));
+    const isGrowing = repeats > 0 && !isEndorsed && repeats > repeatsIn(urls.keyOf(survey.referrers[id] || id));
+    if (isGrowing || repeats > FETCH.repeats || tries >= FETCH.mostOfKind) return 'trap';
     if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(urls.keyOf(id))) return 'not read';
     if (isNamed && !tally.faceted.has(id)) return 'request';
     if (isEndorsed && marks.has(id, FRESH) && this.#freshRoom-- > 0) return 'request';

@@ -12,23 +12,32 @@ import { FETCH } from '../thresholds.js';
 
 const NUMBERS = /(?<!%[\dA-F]?)\d+/g;
 const YEAR = /(?<![\d%])(?:19|20)\d\d/;
-/** Whole weeks and whole years of months, and then some days more, so that the two sheets have other names. */
-const FAR = [10_080_000, 10_080_045];
-/** Nine years, for a time in seconds. */
-const FAR_SECONDS = [3_290 * 86_400, 3_335 * 86_400];
-const FAR_YEARS = [9, 10];
+/**
+ * How far the two addresses lie ahead: whole weeks and whole years of months, and then some more, so that two sheets have
+ * other names. The nearer pair is for a server that fails on the first. A third address lies as far back.
+ */
+const FAR = { numbers: [10_080_000, 5_040], more: 45, seconds: 86_400, years: 9, yearsBack: 400 };
 
-/** `key` with another value in the number by which it differs from `from`. None if they differ in words. */
-function farKeys(from: string, key: string): string[] {
+/** `key` with other values in the number by which it differs from `from`. None if they differ in words. */
+function farKeys(from: string, key: string, far: number): string[] {
   const year = new Date().getUTCFullYear();
-  if (isDated(key) && YEAR.test(key)) return FAR_YEARS.map((years) => key.replace(YEAR, String(year + years)));
-  if (from.replace(NUMBERS, '').replaceAll('-', '') !== key.replace(NUMBERS, '').replaceAll('-', '')) return [];
+  if (isDated(key) && YEAR.test(key))
+    return [FAR.years, FAR.years + 1, -FAR.yearsBack].map((years) => key.replace(YEAR, String(year + years)));
+  const wordsOf = (address: string): string => address.replace(NUMBERS, '').replaceAll('-', '');
   const [before, numbers] = [from.match(NUMBERS) ?? [], [...key.matchAll(NUMBERS)]];
-  const step = numbers.find(([digits], i) => digits !== before[i]);
+  const step = numbers.findLast(([digits], i) => digits !== before[i]);
   const own = Number(step?.[0]);
-  if (!step || own > Number.MAX_SAFE_INTEGER / 2) return [];
-  return (own >= 1e8 ? FAR_SECONDS : FAR).map(
-    (far) => key.slice(0, step.index) + (own + far) + key.slice(step.index + step[0].length),
+  if (!step || wordsOf(from) !== wordsOf(key) || own > Number.MAX_SAFE_INTEGER / 2) return [];
+  const steps =
+    own >= 1e8
+      ? [FAR.years * 365, FAR.years * 365 + FAR.more].map((days) => days * FAR.seconds)
+      : [far, far + FAR.more];
+  const [head, tail] = [key.slice(0, step.index), key.slice(step.index + step[0].length)];
+  const keys = steps.map((more) => head + (own + more) + tail);
+  // A number with a sign runs both ways.
+  return [...keys, (head.endsWith('=-') ? head.slice(0, -1) : `${head}-`) + (own + far) + tail].slice(
+    0,
+    head.includes('=') ? 3 : 2,
   );
 }
 
@@ -57,33 +66,42 @@ export class EndlessKinds {
 
   /** Whether the answer is news. */
   async ask({ kind, from, to, requested }: Chain): Promise<boolean> {
-    const { model, urls, sessions } = this.#context;
+    const { model } = this.#context;
     if (this.#beyonds.has(kind)) return false;
     const learn = (beyond: Beyond | undefined): boolean => {
       this.#beyonds.set(kind, beyond);
       if (beyond) this.names.add(kind);
       return beyond !== undefined;
     };
-    const numbered = farKeys(from.address.key, to);
+    const [far = [], nearer = []] = FAR.numbers.map((distance) => farKeys(from.address.key, to, distance));
     // Made-up searches would be counted and shown by the site, and any word is one.
-    if (numbered.length === 0 && isSearch(to, model.searchFields)) return learn([]);
+    if (far.length === 0 && isSearch(to, model.searchFields)) return learn([]);
     const isLarge = requested >= FETCH.madeUpWords;
-    const keys = numbered.length > 0 ? numbered : isLarge ? decoysFor(to, this.#context) : [];
+    const keys = far.length > 0 ? far : isLarge ? decoysFor(to, this.#context) : [];
     if (keys.length === 0) return false;
+    // A server that has failed is not asked again. Its kind goes on until it is large, and then while its pages differ in words.
+    if (this.names.has(kind)) return isLarge && learn([from, from]);
+    let beyond = await this.#read(kind, keys, far.length > 0);
+    if (beyond === 'unknown' && nearer.length > 0) beyond = await this.#read(kind, nearer, true);
+    return beyond === 'unknown' ? Boolean(this.names.add(kind)) : learn(beyond);
+  }
+
+  /** Undefined if the kind has an end. */
+  async #read(kind: string, keys: string[], areNumbers: boolean): Promise<Beyond | 'unknown' | undefined> {
+    const { model, urls, sessions } = this.#context;
     const beyond: Beyond = [];
     for (const key of keys) {
-      const finding = this.names.has(kind) ? undefined : await this.#probe.ask(key);
-      if (!finding || finding.is === 'unknown')
-        return isLarge ? learn([from, from]) : this.names.size < this.names.add(kind).size;
-      if (finding.is === 'absent') return learn(undefined);
-      const word = numbered.length > 0 ? key : (/\w+(?=\W*(?:\.\w+)?$)/.exec(key)?.[0] ?? key);
+      const finding = await this.#probe.ask(key);
+      // A page for a missing word may link that word's talk page, or its edit form.
+      const word = areNumbers ? key : (/\w+(?=\W*(?:\.\w+)?$)/.exec(key)?.[0] ?? key);
       const leadsOn = (link: string): boolean =>
         !link.includes(word) && model.kinds.nameOf(link) === kind && urls.find(link) === undefined;
-      if (!finding.reading.links.split('\n').map(sessions.strip).some(leadsOn)) return learn(undefined);
-      beyond.push(new Shown(0, key, { ...finding.reading, links: [] }, model, hash32(kind)));
+      if (finding.is === 'page' && finding.reading.links.split('\n').map(sessions.strip).some(leadsOn))
+        beyond.push(new Shown(0, key, { ...finding.reading, links: [] }, model, hash32(kind)));
+      else if (beyond.length < 2) return finding.is === 'unknown' ? 'unknown' : undefined;
     }
     // One page for every far address, such as the last record, is a duplicate of itself and ends the kind that way.
-    return learn(beyond[0]?.hash === beyond[1]?.hash ? undefined : beyond);
+    return beyond[0]?.hash === beyond[1]?.hash ? undefined : beyond;
   }
 
   makesUpPages(kind: string): boolean {
@@ -92,10 +110,14 @@ export class EndlessKinds {
 
   /** Whether a page has no more lines of its own than the server makes up for any address. */
   isMadeUp(page: Shown, boilerplate: Boilerplate): boolean {
-    const [one, other] = this.#beyonds.get(page.address.kind) ?? [];
+    const [one, other, back] = this.#beyonds.get(page.address.kind) ?? [];
     if (!one || !other) return true;
     const lines = (own: Shown): number =>
-      new Set(boilerplate.beyondAddress(own).flatMap(({ block }) => (one.hasShape(block) ? [] : block.index))).size;
+      new Set(
+        boilerplate
+          .beyondAddress(own)
+          .flatMap(({ block }) => (one.hasShape(block) || back?.hasShape(block) ? [] : block.index)),
+      ).size;
     return lines(page) <= lines(other);
   }
 }

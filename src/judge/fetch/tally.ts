@@ -85,14 +85,16 @@ export class Tally {
 
   #readLinks(carriers: Ids): void {
     if (carriers[Symbol.iterator]().next().done) return;
-    const { marks } = this.#context;
+    const [survey, { marks }] = [this.#survey, this.#context];
     const [targets, verbs] = [new Table(), new Table(1 << 16)];
     const found: number[] = [];
-    this.#survey.inventory.links(this.#survey.size, (page, links, labels) => {
+    survey.inventory.links(survey.size, (page, links, labels) => {
       if (!carriers.has(page)) return;
+      const isSource = survey.sources.has(page);
       for (let i = 0; i < links.length; i++) {
         const [id, label] = [links[i] as number, labels[i] as number];
-        this.endorsed.add(id);
+        // A feed's older pages count for what is found through them, since they may go on for ever.
+        if (!isSource || survey.kindOf(id) !== survey.kindOf(page)) this.endorsed.add(id);
         if (!marks.has(id, WAITING) || wordsOf(label) === 0) continue;
         const table = label & COMMAND ? verbs : targets;
         const first = table.claim(wordsOf(label), id);
@@ -111,11 +113,11 @@ export class Tally {
 
   /** The referrer of each page that no listed page links: a redirect, a list that is noindex or names its first page as canonical. */
   #waysIn(): Ids {
-    const { referrers, size } = this.#survey;
+    const { referrers, hollow, size } = this.#survey;
     const ways = new Ids(size);
     for (const page of this.#useful) {
       const way = referrers[page] as number;
-      if (!this.endorsed.has(page) && way !== 0 && !this.#useful.has(way)) ways.add(way);
+      if (!this.endorsed.has(page) && way !== 0 && !this.#useful.has(way) && !hollow.has(page)) ways.add(way);
     }
     for (const id of ways) this.#useful.add(id);
     return ways;

@@ -3,14 +3,16 @@ import { asLabel, wordsOf } from '../../rules/phrases.js';
 import { isOnHost } from '../../rules/scope.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { type Address, addressOf, plainerForms, rewriteOf } from '../site/address.js';
+import { type Address, addressOf, plainerForms } from '../site/address.js';
+import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { NOTHING } from '../site/echoes.js';
-import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import type { Phrase, Shown } from '../site/shown.js';
 import { Ids, type Survey } from '../site/survey.js';
 import { Table } from '../site/table.js';
 import { LIST } from '../thresholds.js';
 import { hasTitleOf, type Witness } from './proof.js';
+import { Recombinations } from './recombined.js';
 import type { Finder } from './rules.js';
 
 /** A page is held against so many others that share one thing with it, which keeps the work linear. */
@@ -19,11 +21,6 @@ const MOST_LINKED = 200;
 const MOST_IDS = 4;
 
 const sumOf = (ids: string[]): number => [...new Set(ids)].reduce((sum, id) => (sum + hash32(id)) | 0, 0);
-
-/** A hash names the same thing under any parameter, where a number does not. */
-const HASH_ID = /^[a-f\d]{8}$/;
-const nameBefore = (key: string, id: string): string =>
-  /\w*=$/.exec(key.slice(0, Math.max(0, key.indexOf(`=${id}`) + 1)))?.[0] ?? '';
 
 /** The first few pages under each of some hashes. */
 class Index {
@@ -58,7 +55,7 @@ export class Listing implements Finder, Witness {
   readonly #phrases = new Index();
   readonly #titles = new Index();
   readonly #ids = new Index();
-  readonly #seenIds = new Table();
+  readonly #recombinations: Recombinations;
   readonly #seriesOf = new Map<number, number>();
   readonly #series = new Table();
   /** The URLs that listed pages link. Undefined until the pages have been judged by their text. */
@@ -74,6 +71,7 @@ export class Listing implements Finder, Witness {
     this.#survey = survey;
     this.boilerplate = boilerplate;
     this.#endless = endless;
+    this.#recombinations = new Recombinations(this, survey.recombined);
   }
 
   /** A date is no name, though a link and a heading agree on it. */
@@ -85,7 +83,8 @@ export class Listing implements Finder, Witness {
 
   /** Call it for each suspect, and then `readLabels`. */
   meet(page: Shown): void {
-    for (const token of new Set(page.address.tokens)) this.#tokens.add(hash32(token));
+    for (const token of new Set([...page.address.tokens, ...parametersOf(page.address.key)]))
+      this.#tokens.add(hash32(token));
     for (const { hash } of this.#headingsOf(page).slice(0, MOST_RIVALS))
       this.#headings.set(mix(page.id, asLabel(hash)), 1);
   }
@@ -117,7 +116,8 @@ export class Listing implements Finder, Witness {
     const own = this.boilerplate.own(page);
     this.#survey.listed.add(id);
     this.#survey.targets[id] = 0;
-    if (this.#isRecombined(page)) this.#survey.recombined.add(id);
+    if (this.boilerplate.beyondAddress(page).length === 0) this.#survey.hollow.add(id);
+    if (this.#recombinations.includes(page)) this.#survey.recombined.add(id);
     for (const { hash } of page.phrases) if (!this.#phrases.has(hash)) this.#phrases.add(hash, id);
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);
     for (const { hash, isTitle } of own) if (isTitle) this.#titles.add(hash, id);
@@ -134,23 +134,6 @@ export class Listing implements Finder, Witness {
       }
       return;
     }
-  }
-
-  /** Whether a page has only ids and text that pages before it have, as a file's history has at each commit. It is listed all the same. */
-  #isRecombined(page: Shown): boolean {
-    const { key, kind, ids, isDated } = page.address;
-    const isNew = ids.map(
-      (id) => this.#seenIds.add(hash32(HASH_ID.test(id) ? id : `${id} ${pathOf(kind)} ${nameBefore(key, id)}`)) === 1,
-    );
-    if (isNew.includes(true) || this.namesOf(page).length > 0) return false;
-    if (!key.includes('?') ? !ids.some((id) => HASH_ID.test(id)) : isDated && !/[&;]/.test(key)) return false;
-    for (const [, base] of this.basesOf(page)) {
-      const rewrite = rewriteOf(base, page.address);
-      const isPlain = !this.#survey.recombined.has(this.#context.urls.find(base.key) ?? 0);
-      if (rewrite?.parameters === 1 && rewrite.isNumbered && isPlain) return false;
-    }
-    const own = this.boilerplate.beyondAddress(page);
-    return lettersIn(own.filter((phrase) => !this.isShown(phrase))) < lettersIn(own) * LIST.additions;
   }
 
   *#listed(ids: Iterable<number>): Generator<Shown> {
@@ -219,7 +202,7 @@ export class Listing implements Finder, Witness {
     return this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
   }
 
-  recurs = (token: string): boolean => this.#tokens.get(hash32(token)) >= LIST.recurs - 1;
+  recurs = (token: string): boolean => this.#tokens.get(hash32(token)) >= LIST.recurs;
 
   hasEntry(page: Shown, other?: Shown): boolean {
     const [survey, linked] = [this.#survey, this.#linked];

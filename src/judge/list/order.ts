@@ -26,8 +26,8 @@ export class Order {
   readonly #survey: Survey;
   readonly #boilerplate: Boilerplate;
   readonly #preferred: (key: string) => string | undefined;
-  readonly #homeLinks: Set<number>;
-  /** How many of the homepage's links a page with the site's layout has. */
+  readonly #homePhrases: Set<number>;
+  /** How many of the homepage's phrases a page with the site's layout has. */
   readonly #layout: number;
 
   constructor(context: OrderContext, survey: Survey, boilerplate: Boilerplate) {
@@ -35,13 +35,13 @@ export class Order {
     this.#survey = survey;
     this.#boilerplate = boilerplate;
     this.#preferred = compilePatterns(context.options.prefer);
-    this.#homeLinks = new Set(Array.from(survey.shown(context.urls.idOf(context.facts.home))?.content.links ?? []));
-    const counts = survey.sample.map((id) => this.#sharedLinks(survey.shown(id))).sort((one, other) => one - other);
+    this.#homePhrases = new Set(survey.shown(context.urls.idOf(context.facts.home))?.phrases.map(({ hash }) => hash));
+    const counts = survey.sample.map((id) => this.#sharedPhrases(survey.shown(id))).sort((one, other) => one - other);
     this.#layout = counts[Math.floor(counts.length * 0.75)] ?? 0;
   }
 
-  #sharedLinks(page: Shown | undefined): number {
-    return Array.from(page?.content.links ?? []).filter((link) => this.#homeLinks.has(link)).length;
+  #sharedPhrases(page: Shown | undefined): number {
+    return page?.phrases.filter(({ hash }) => this.#homePhrases.has(hash)).length ?? 0;
   }
 
   #given({ id, address }: Shown): Rank {
@@ -69,7 +69,7 @@ export class Order {
   /** Among all: a page is held against those before it, so the page comes before its print view and a month before its days. */
   ofPage(page: Shown): Rank {
     const { key, isDated } = page.address;
-    const isBare = this.#sharedLinks(page) * 2 < this.#layout;
+    const isBare = this.#sharedPhrases(page) * 2 < this.#layout;
     const size = isDated ? -this.#boilerplate.beyondAddress(page).filter(({ isLink }) => isLink).length : 0;
     return [...this.#given(page), Number(isBare), Number(isDated), size, ...this.#plainness(page), key.length];
   }

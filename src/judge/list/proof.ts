@@ -1,4 +1,4 @@
-import { hasPrice } from '../../rules/blocks.js';
+import { hasPrice, WORDLESS } from '../../rules/blocks.js';
 import { isQueryOrDate } from '../../rules/dated.js';
 import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
@@ -62,12 +62,15 @@ export function hasTitleOf(
   );
 }
 
-/** What a page has and its twin lacks. Without a query, its kind's boilerplate is no excuse for a heading or for much text. */
+/** What a page has and its twin lacks. Without a query, each line must be there whole, and its kind's boilerplate excuses no heading and no long text. */
 function lacking(page: Shown, twin: Shown, boilerplate: Boilerplate): Phrase[] {
-  const own = boilerplate.own(page).filter((phrase) => !twin.has(phrase));
-  if (page.address.key.includes('?')) return own;
-  const all = page.phrases.filter((phrase) => !twin.has(phrase) && !boilerplate.isOfSite(page, phrase));
-  return lettersIn(all) >= PASSAGE_LETTERS || all.some(({ isHeading }) => isHeading) ? all : own;
+  if (page.address.key.includes('?')) return boilerplate.own(page).filter((phrase) => !twin.has(phrase));
+  const isLacking = (phrase: Phrase): boolean =>
+    !twin.has(phrase) || !(phrase.isPicture || phrase.isTitle || twin.hasShape(phrase.block));
+  const all = page.phrases.filter((phrase) => isLacking(phrase) && !boilerplate.isOfSite(page, phrase));
+  return lettersIn(all) >= PASSAGE_LETTERS || all.some(({ isHeading }) => isHeading)
+    ? all
+    : boilerplate.own(page).filter(isLacking);
 }
 
 function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined {
@@ -119,7 +122,9 @@ function uncovered(
 ): Phrase[] {
   const places = new Set(twin.phrases.map(({ block }) => block.place));
   const entries = site.boilerplate.own(page).filter(({ isLink, hasNumber }) => isLink && !hasNumber);
-  const isList = entries.length >= LIST.recurs && phrases.every(({ block }) => places.has(block.place));
+  const isList =
+    entries.length >= LIST.recurs &&
+    phrases.every(({ block, isHeading, isLink }) => places.has(block.place) && (isLink || !isHeading));
   if (!isSwap && !isNumbered && (isList || !addsId))
     return phrases.filter((phrase) => (phrase.isPicture ? !site.holderIn(twin, phrase) : !site.isShown(phrase)));
   const holders = phrases.map((phrase) => site.holderIn(twin, phrase));
@@ -132,7 +137,11 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
   if (rest.some(({ isPicture, block }) => isPicture || (addsId && hasPrice(block)))) return false;
   const own = boilerplate.own(page);
   const isRenumbered = (phrase: Phrase): boolean =>
-    phrase.hasNumber && !phrase.isLink && (twin.hasShape(phrase.block) || boilerplate.hasShape(page, phrase));
+    phrase.hasNumber &&
+    !phrase.isLink &&
+    (addsId
+      ? phrase.block.shape !== WORDLESS && twin.hasShape(phrase.block)
+      : twin.hasShape(phrase.block) || boilerplate.hasShape(page, phrase));
   const numbers = rest.filter((phrase) => isRenumbered(phrase) && !hasPrice(phrase.block));
   const hasEntries = own.some((phrase) => phrase.isLink && !phrase.hasNumber && !rest.includes(phrase));
   const mayCount = !addsId || hasEntries || numbers.every(({ text }) => !/[1-9]/.test(text));
@@ -152,7 +161,7 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
 
 function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof | undefined {
   const { boilerplate } = site;
-  const rewrite = rewriteOf(base, page.address);
+  const rewrite = rewriteOf(base, page.address, site.recurs);
   if (!rewrite?.added.every(site.recurs) || page.content.kind !== 'page' || twin.content.kind !== 'page')
     return undefined;
   if (page.language && twin.language && page.language !== twin.language) return undefined;
@@ -175,7 +184,11 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     // Another size of a photo has other pictures, and as many.
     const pictures = (one: Shown): number => boilerplate.own(one).filter(({ isPicture }) => isPicture).length;
     const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
-    const isContained = differs.every(({ isPicture }) => isPicture && isResized);
+    // A calendar beside an article shows the month that the address asks for.
+    const isSheet = page.address.isDated && page.address.key.includes('?');
+    const isContained = differs.every(
+      (phrase) => (phrase.isPicture && isResized) || (isSheet && boilerplate.isEcho(page, phrase)),
+    );
     return isContained
       ? { evidence: `${evidence} has no word or number of its own that is not there`, differs }
       : undefined;

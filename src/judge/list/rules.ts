@@ -1,3 +1,4 @@
+import { pathOf } from '../../rules/url.js';
 import { type Address, rewriteOf } from '../site/address.js';
 import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
@@ -22,6 +23,7 @@ export interface Finder {
   linkedFrom(page: Shown): Iterable<Shown>;
   /** Whether the server answers for any number in a kind's addresses. */
   isEndless(kind: string): boolean;
+  recurs(token: string): boolean;
 }
 
 export interface Rule {
@@ -33,12 +35,29 @@ const longest = (phrases: Phrase[]): Phrase | undefined =>
   phrases.reduce<Phrase | undefined>((best, one) => (one.letters > (best?.letters ?? 0) ? one : best), undefined);
 
 /** A small part of a page under an id of its own is a post's or a photo's permalink, unless a constant marks it as a way of looking. */
-function isPermalink(page: Shown, twin: Shown, base: Address, { boilerplate }: Finder): boolean {
+function isPermalink(page: Shown, twin: Shown, base: Address, site: Finder): boolean {
+  const { boilerplate } = site;
   const content = (one: Shown): number =>
     lettersIn(boilerplate.own(one).filter(({ isLink, isPicture, isTitle }) => (isPicture || !isLink) && !isTitle));
   const constants = ({ kind }: Address): number => parametersOf(kind).filter((pair) => !pair.includes('*')).length;
   const isPart = content(page) > 0 && content(page) * LIST.larger < content(twin);
-  return isPart && rewriteOf(base, page.address)?.addsId === true && constants(page.address) <= constants(base);
+  return (
+    (isPart || isNumberedPart(page, site)) &&
+    rewriteOf(base, page.address, site.recurs)?.addsId === true &&
+    constants(page.address) <= constants(base)
+  );
+}
+
+/** A page that shows nothing of its own but its id is a record all the same, if the ids have an end. */
+function isNumberedPart(page: Shown, site: Finder): boolean {
+  const { ids, kind } = page.address;
+  const showsId = ({ isLink, text }: Phrase): boolean =>
+    !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
+  return (
+    site.boilerplate.beyondAddress(page).length === 0 &&
+    site.boilerplate.own(page).some(showsId) &&
+    !site.isEndless(kind)
+  );
 }
 
 /** The first proposal that the proof accepts gives the reason. */
@@ -60,14 +79,10 @@ export const RULES: Rule[] = [
     },
   },
   {
-    // An empty day, a search without results, a login form. A part that shows only its number stays, if the numbers end.
+    // An empty day, a search without results, a login form.
     name: 'blank',
     *propose(page, site) {
-      const { ids, kind } = page.address;
-      const showsId = site.boilerplate
-        .own(page)
-        .some(({ isLink, text }) => !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id)));
-      if (!showsId || site.isEndless(kind)) yield { reason: 'blank' };
+      if (!isNumberedPart(page, site)) yield { reason: 'blank' };
     },
   },
   {
@@ -91,15 +106,11 @@ export const RULES: Rule[] = [
     name: 'calendar sheet',
     *propose(page, site) {
       const text = page.address.isDated ? longest(site.boilerplate.beyondAddress(page)) : undefined;
-      const twins = text && page.address.ids.length === 0 ? [...site.showing(text)] : [];
-      if (
-        !text ||
-        twins.length === 0 ||
-        ![...site.linkedFrom(page)].some(
-          (entry) => entry.id !== page.id && entry.address.ids.length > 0 && entry.has(text),
-        )
-      )
-        return;
+      if (!text || page.address.ids.length > 0) return;
+      const isHome = (entry: Shown): boolean =>
+        entry.address.ids.length > 0 && pathOf(entry.address.key) !== pathOf(page.address.key) && entry.has(text);
+      const twins = [...site.showing(text)];
+      if (twins.length === 0 || ![...site.linkedFrom(page)].some(isHome)) return;
       for (const twin of twins) yield { reason: 'view', twin, base: twin.address };
     },
   },

@@ -68,15 +68,19 @@ export interface Rewrite {
 /** Another script may have another name for its parameter too. */
 const MOST_SWAPPED = 2;
 
-/** Undefined unless the variant is the base with something added, with another date, or with a constant swapped. */
-export function rewriteOf(base: Address, variant: Address): Rewrite | undefined {
+/**
+ * Undefined unless the variant is the base with something added, with another date, or with a constant swapped. A
+ * parameter is a constant only if it `recurs` with its value: `?print=yes` does, and `?town=leeds` picks a record.
+ */
+export function rewriteOf(base: Address, variant: Address, recurs = (_pair: string) => true): Rewrite | undefined {
   const [had, has] = [parametersOf(base.key), parametersOf(variant.key)];
   const idTokens = ({ ids }: Address): string[] => ids.flatMap((id) => id.split('-'));
   if (pathOf(base.key) === pathOf(variant.key) && has.length > had.length && had.every((pair) => has.includes(pair))) {
     const added = has.filter((pair) => !had.includes(pair));
     const isId = (pair: string): boolean =>
       tokensOf(pair.slice(pair.indexOf('=') + 1)).some((token) => idTokens(variant).includes(token));
-    const addsId = added.some(isId) || variant.isDated !== base.isDated;
+    const addsId =
+      added.some((pair) => isId(pair) || !(recurs(pair) || ORDER.test(`?${pair}`))) || variant.isDated !== base.isDated;
     const isCursor = added.some((pair) => TIME_OF_DAY.test(pair)) && !added.some(isId);
     const isNumbered = isCursor || added.some((pair) => /=\d{1,6}$/.test(pair));
     const names = added.flatMap((pair) => tokensOf(nameOf(pair)));

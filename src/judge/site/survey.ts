@@ -58,6 +58,8 @@ export class Survey {
   readonly suspects: Ids;
   /** The listed pages that only combine the ids and the text of others. They lead a crawl no further than junk does. */
   readonly recombined: Ids;
+  /** The listed pages that show nothing but the template and their number. */
+  readonly hollow: Ids;
   /** The pages that only the user's patterns keep off the list. */
   readonly unlisted: Ids;
   /** Feeds, sitemaps and scripts. */
@@ -87,6 +89,7 @@ export class Survey {
     this.listed = new Ids(size);
     this.suspects = new Ids(size);
     this.recombined = new Ids(size);
+    this.hollow = new Ids(size);
     this.unlisted = new Ids(size);
     this.sources = new Ids(size);
     this.files = new Ids(size);

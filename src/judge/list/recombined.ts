@@ -1,0 +1,66 @@
+import { hasPrice } from '../../rules/blocks.js';
+import { hash32 } from '../../rules/hash.js';
+import { PASSAGE_LETTERS } from '../../rules/phrases.js';
+import { pathOf } from '../../rules/url.js';
+import { type Address, rewriteOf } from '../site/address.js';
+import { repeatsIn } from '../site/addresses.js';
+import { lettersIn, type Shown } from '../site/shown.js';
+import { Table } from '../site/table.js';
+import { LIST } from '../thresholds.js';
+import type { Witness } from './proof.js';
+import type { Finder } from './rules.js';
+
+const isHash = (id: string): boolean => /^[a-f\d]{8}$/.test(id) && /[a-f]/.test(id);
+
+/** A hash names the same thing under any script and parameter, where a number does not. */
+function markOf({ key, kind }: Address, id: string): number {
+  const name = /\w*=$/.exec(key.slice(0, key.indexOf(`=${id}`) + 1))?.[0] ?? '';
+  return hash32(isHash(id) ? id : `${id} ${pathOf(kind)} ${name}`);
+}
+
+/**
+ * Knows the listed pages that only combine the ids and the text of pages before them, as a file's history does at each
+ * commit. No proof leaves them out, but there is no end to such pages, so they earn their kind no further requests.
+ */
+export class Recombinations {
+  readonly #site: Finder & Witness;
+  readonly #ids = new Table();
+  readonly #found: { has(id: number): boolean };
+
+  constructor(site: Finder & Witness, found: { has(id: number): boolean }) {
+    this.#site = site;
+    this.#found = found;
+  }
+
+  /** Call it once for each page, before it is listed. */
+  includes(page: Shown): boolean {
+    const site = this.#site;
+    const { address } = page;
+    const { key, ids, isDated } = address;
+    const hasNewId = ids.map((id) => this.#ids.add(markOf(address, id))).includes(1);
+    if (site.namesOf(page).length > 0) return false;
+    const own = site.boilerplate.beyondAddress(page);
+    const fresh = own.filter((phrase) => !site.isShown(phrase));
+    for (const [twin, base] of key.includes('?') ? site.basesOf(page) : []) {
+      const { parameters, isNumbered } = rewriteOf(base, address) ?? {};
+      const shared = lettersIn(own.filter((phrase) => twin.has(phrase)));
+      const repeats =
+        shared >=
+        Math.max(PASSAGE_LETTERS, Math.min(lettersIn(own), lettersIn(site.boilerplate.own(twin))) * LIST.repeats);
+      if (
+        parameters &&
+        repeats &&
+        fresh.every(({ hasNumber }) => hasNumber) &&
+        !fresh.some(({ block }) => hasPrice(block))
+      )
+        return true;
+      // A further page of a list has only what its entries' own pages have.
+      if (parameters === 1 && isNumbered && !this.#found.has(twin.id)) return false;
+    }
+    if (hasNewId) return false;
+    if (ids.some(isHash) || repeatsIn(pathOf(key)) > 0)
+      return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
+    const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
+    return !isPlain && lettersIn(fresh) < lettersIn(own) * LIST.additions;
+  }
+}
