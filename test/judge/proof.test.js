@@ -1,0 +1,124 @@
+// Whatever the rules propose, the proof lets no record, named page or passage go.
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { RULES } from '../../dist/judge/list/rules.js';
+import { laidOut, name, post } from '../support/layout.js';
+import { dice, link, list } from '../support/legacy.js';
+import { project } from '../support/run.js';
+import { serve, times, words } from '../support/server.js';
+
+const slug = (seed) => name(seed).slice(0, 9).trim().replaceAll(' ', '-');
+
+const ADDRESSES = {
+  query: (script, id) => `/${script}.php?nr=${id}`,
+  'shared script': (script, id) => `/index.php?show=${script}&nr=${id}`,
+  number: (script, id) => `/${script}/${id}`,
+  slug: (script, id) => `/${script}/${slug(script + id)}.html`,
+  date: (script, id) => `/${script}/2019/03/${10 + (id % 18)}/`,
+};
+
+/** All that tells a record from the others of its kind. */
+const CONTENTS = {
+  passage: (seed) => ['Eintrag', post(words(seed))],
+  name: (seed) => [name(seed), `<h1>${name(seed)}</h1>${post(words('alle'))}`],
+  word: (seed) => ['Eintrag', `${post(words('alle'))}<p>${slug(seed)}</p>`],
+  price: (_, id) => ['Ware', `${post(words('alle'))}<p>${id * 3 + 7},50 €</p>`],
+  figures: (_, id) => ['Reifen', `<table><tr><th>Größe<td>${id * 5 + 140}/${id + 31} R${id % 4}</table>`],
+  picture: (seed) => ['Foto', `<img src="/bilder/${slug(seed)}.jpg">`],
+  download: (seed) => ['Datei', link(`/dateien/${slug(seed)}.zip`, 'Herunterladen')],
+};
+
+const VIEWS = {
+  print: [
+    (path) => `${path}${path.includes('?') ? '&' : '?'}druck=1`,
+    (title, body) => `<title>${title}</title>${body}`,
+  ],
+  copy: [(path) => `${path}${path.includes('?') ? '&' : '?'}von=liste`, laidOut],
+};
+
+const kinds = fc.array(
+  fc.record({
+    address: fc.constantFrom(...Object.keys(ADDRESSES)),
+    content: fc.constantFrom(...Object.keys(CONTENTS)),
+    count: fc.integer({ min: 2, max: 14 }),
+    perPage: fc.integer({ min: 3, max: 14 }),
+    isNamed: fc.boolean(),
+    views: fc.subarray(Object.keys(VIEWS)),
+    /** The lists show each record whole. */
+    isQuoted: fc.boolean(),
+  }),
+  { minLength: 1, maxLength: 3 },
+);
+
+/** `records` holds each record's addresses, and `passages` the pages that alone show one. */
+function siteOf(chosen) {
+  const [pages, records, passages] = [{}, [], []];
+  const lists = chosen.map(({ address, content, count, perPage, isNamed, views, isQuoted }, k) => {
+    const script = ['akte', 'ware', 'bild'][k];
+    const entries = times(count, (i) => {
+      const [id, seed] = [k * 20 + i + 1, `${script} ${i}`];
+      const [path, [title, body]] = [ADDRESSES[address](script, id), CONTENTS[content](seed, id)];
+      const others = views.map((view) => VIEWS[view][0](path));
+      pages[path] = laidOut(title, `${body}<p>${others.map((other) => link(other, 'Ansicht')).join(' ')}</p>`);
+      for (const [n, view] of views.entries()) pages[others[n]] = VIEWS[view][1](title, body);
+      records.push([path, ...others]);
+      return (isQuoted ? body : '') + link(path, isNamed ? name(seed) : 'Details');
+    });
+    const at = (n) => `/liste.php?art=${script}${n ? `&seite=${n + 1}` : ''}`;
+    const sheets = Math.ceil(count / perPage);
+    for (let n = 0; n < sheets; n++) {
+      const more = link(at((n + 1) % sheets), 'weiter') + link(`${at(n)}&hilfe=1`, 'Hilfe');
+      const shown = list(entries.slice(n * perPage, (n + 1) * perPage)) + more;
+      pages[at(n)] = laidOut('Liste', shown);
+      pages[`${at(n)}&hilfe=1`] = laidOut('Liste', shown + post(words(`hilfe ${k} ${n}`)));
+      passages.push(`${at(n)}&hilfe=1`);
+    }
+    return link(at(0), name(script));
+  });
+  pages['/'] = laidOut('Anfang', post(words('anfang')) + list(lists));
+  return { pages, records, passages };
+}
+
+/** Proposes each page as blank, and as a copy and a view of pages that were judged before it. */
+function recklessRule(seed) {
+  const [roll, met] = [dice(seed), []];
+  const rule = {
+    name: 'reckless',
+    proposals: 0,
+    *propose(page) {
+      met.push(page);
+      yield { reason: 'blank' };
+      for (const twin of times(12, () => met[roll(met.length)])) {
+        rule.proposals += 2;
+        yield { reason: 'duplicate', twin };
+        yield { reason: 'view', twin, base: twin.address };
+      }
+    },
+  };
+  return rule;
+}
+
+test.each(['the rules', 'a reckless rule'])('nothing is lost to %s', async (who) => {
+  const rules = [...RULES];
+  onTestFinished(() => RULES.splice(0, RULES.length, ...rules));
+  let [leftOut, proposals] = [0, 0];
+  const property = fc.asyncProperty(kinds, fc.nat(), async (chosen, seed) => {
+    const reckless = recklessRule(seed);
+    if (who !== 'the rules') RULES.splice(0, RULES.length, reckless, ...rules);
+    const { pages, records, passages } = siteOf(chosen);
+    const [site, work] = [await serve(pages), project()];
+    const summary = await work.crawl(site);
+    site.close();
+    const listed = new Set(work.listed());
+    expect(records.filter((paths) => !paths.some((path) => listed.has(path)))).toEqual([]);
+    expect(passages.filter((path) => !listed.has(path))).toEqual([]);
+    leftOut += (summary.leftOut.view ?? 0) + (summary.leftOut.duplicate ?? 0);
+    proposals += reckless.proposals;
+  });
+  await fc.assert(property, {
+    numRuns: Number(process.env.PROOF_RUNS ?? 25),
+    seed: Number(process.env.PROOF_SEED ?? 1),
+  });
+  expect(leftOut).toBeGreaterThan(50);
+  expect(proposals > 0).toBe(who !== 'the rules');
+});
