@@ -1,4 +1,4 @@
-// The site whose storage is kept in storage.tar.gz. It answers as a proxy, so that its name holds no port.
+// The sites whose storage is kept here, one for each format. They answer as a proxy, so that their name holds no port.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -19,7 +19,7 @@ const POSTS = [1, 2, 3];
 export const THREADS = IDS.map((t) => `/thread.php?t=${t}`);
 
 /** `edited` is a thread that has a new text. */
-function pagesOf(edited) {
+function forum(edited) {
   const pages = { '/': page('Board', IDS.map((t) => `<p>${link(`/thread.php?t=${t}`, titleOf(t))}</p>`).join('')) };
   for (const t of IDS) {
     const post = (p) => `<div class=post>${words(`${t} ${p} ${t === edited && p === 1}`)}</div>`;
@@ -31,8 +31,20 @@ function pagesOf(edited) {
   return pages;
 }
 
+/** They differ only in their figures, and the release of format 2 left them out. */
+export const TYRES = Array.from({ length: 80 }, (_, i) => `/tyre.php?n=${i + 1}`);
+
+function forumWithShop(edited) {
+  const pages = { ...forum(edited), '/tyre.php': page('Tyres', TYRES.map((path) => link(path, 'Details')).join(' ')) };
+  pages['/'] += link('/tyre.php', 'Tyres');
+  for (const [i, path] of TYRES.entries())
+    pages[path] = page('Tyre', `<table><tr><th>Size<td>${135 + i * 5}/${40 + (i % 7)} R${13 + (i % 5)}</table>`);
+  return pages;
+}
+
 /** Set `edited` on the result to change a thread. */
-export async function serveForum() {
+export async function serveFor(format) {
+  const pagesOf = format === 1 ? forum : forumWithShop;
   const site = { edited: undefined };
   const server = createServer(({ url, headers }, response) => {
     const body = pagesOf(site.edited)[url.slice(HOME.length - 1)];
