@@ -186,7 +186,9 @@ const noticeShape = {
     .optional()
     .meta(about('send changed URLs to IndexNow with this key', 'KEY')),
   indexnowUrl: httpUrl.default('https://api.indexnow.org/indexnow').meta(about('the IndexNow service', 'URL')),
-  webhook: httpUrl.optional().meta(about('POST to this address when a run fails or is held back', 'URL')),
+  webhook: httpUrl
+    .optional()
+    .meta(about('POST to this address when a run fails or is held back, or the site needs a look', 'URL')),
   afterPublish: text.optional().meta(about('run this shell command after publishing', 'COMMAND')),
 };
 
