@@ -51,6 +51,8 @@ const CASES = [
   { kind: 'heavy', size: 30_000, name: (size) => `16 pages of ${count(size / 1000)} MB` },
   { kind: 'crumbs', size: 2_000_000, name: (size) => `16 pages of ${count(size)} tiny blocks` },
   { kind: 'aliases', size: 10_000, name: (size) => `${count(size)} pages with five aliases each` },
+  { kind: 'entries', size: 8000, name: (size) => `An index that shows ${count(size)} entries whole` },
+  { kind: 'records', size: 30_000, name: (size) => `A list of ${count(size)} short records` },
   { kind: 'tree', size: 100_000, name: (size) => `Resume of ${count(size)} pages`, crawl: resumedCrawl },
 ];
 

@@ -192,6 +192,40 @@ function crumbs(size) {
   });
 }
 
+/** The homepage shows `size` entries whole, and each has a permalink that shows it again. */
+function entries(size) {
+  const addressOf = (n) => (n === 0 ? '/' : `/?entry=${n}`);
+  const entry = (n) => `<h2><a href="${addressOf(n)}">${words(dice(n), 4)}</a></h2><p>${words(dice(-n), 40)}</p>`;
+  const page = (title, text) => ({ body: `<!doctype html><title>${title}</title><a href="/">Diary</a>${text}` });
+  return {
+    pages: size + 1,
+    pathOf: addressOf,
+    reply(path) {
+      const n = Number(path.split('=')[1] ?? 0);
+      if (!(n <= size) || addressOf(n) !== path) return undefined;
+      return n === 0 ? page('Diary', times(size, (i) => entry(i + 1)).join('')) : page(words(dice(n), 4), entry(n));
+    },
+  };
+}
+
+/** The homepage links `size` records by name. Each has one title, and a few short fields. */
+function records(size) {
+  const addressOf = (n) => (n === 0 ? '/' : `/member.php?id=${n}`);
+  const nameOf = (n) => words(dice(n), 3);
+  const row = (n) => `<li><a href="${addressOf(n)}">${nameOf(n)}</a></li>`;
+  const fields = (n) => `<h1>${nameOf(n)}</h1><p>Town: ${words(dice(-n), 1)}</p><p>Joined: ${1950 + (n % 70)}</p>`;
+  return {
+    pages: size + 1,
+    pathOf: addressOf,
+    reply(path) {
+      const n = Number(path.split('=')[1] ?? 0);
+      if (!(n <= size) || addressOf(n) !== path) return undefined;
+      const text = n === 0 ? `<ul>${times(size, (i) => row(i + 1)).join('')}</ul>` : fields(n);
+      return { body: `<!doctype html><title>Members</title><a href="/">All members</a>${text}` };
+    },
+  };
+}
+
 export const kinds = {
   tree,
   scripts,
@@ -205,4 +239,6 @@ export const kinds = {
   echoes,
   heavy,
   crumbs,
+  entries,
+  records,
 };
