@@ -50,7 +50,15 @@ export const MIGRATIONS: readonly string[] = [
 
    CREATE TABLE growth (url INTEGER PRIMARY KEY, since INTEGER NOT NULL);`,
 
-  `ALTER TABLE content ADD texts TEXT NOT NULL DEFAULT '';
+  `CREATE TABLE fingerprint (
+     content INTEGER PRIMARY KEY, blocks BLOB NOT NULL, places BLOB NOT NULL, phrases BLOB NOT NULL,
+     details BLOB NOT NULL, texts TEXT NOT NULL);
+   INSERT INTO fingerprint SELECT id, blocks, places, phrases, x'', '' FROM content;
+   ALTER TABLE content DROP phrases;
+   ALTER TABLE content DROP places;
+   ALTER TABLE content DROP blocks;
+   CREATE TRIGGER content_deleted AFTER DELETE ON content BEGIN DELETE FROM fingerprint WHERE content = old.id; END;
+
    ALTER TABLE page DROP yielded;
 
    CREATE TABLE alarm (cause TEXT PRIMARY KEY, message TEXT NOT NULL, is_told INTEGER NOT NULL) WITHOUT ROWID;
@@ -60,7 +68,5 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE change (
      run INTEGER NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, status INTEGER, reason TEXT, detail TEXT, target TEXT,
      referrer TEXT, depth INTEGER, title TEXT, lastmod INTEGER,
-     PRIMARY KEY (run, name, key)) WITHOUT ROWID;
-
-   ALTER TABLE content ADD details BLOB NOT NULL DEFAULT x'';`,
+     PRIMARY KEY (run, name, key)) WITHOUT ROWID;`,
 ];

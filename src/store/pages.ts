@@ -4,12 +4,14 @@ import { type Db, fromBlob, fromJson, type Statement, toBlob, toJson } from './d
 /** A row crosses from SQLite as JSON and one buffer for its six lists of numbers: each further value costs more than parsing it. */
 const CELLS = `json_array(
   p.url, u.key, p.outcome, p.status, p.reason, p.detail, p.target, p.served, p.checked_at, p.referrer, p.depth,
-  p.hops, p.label, c.texts, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
+  p.hops, p.label, f.texts, p.idle_since, p.lastmod, p.lastmod_source, p.shard,
   c.id, c.kind, c.stamp, c.title, c.text_hash, c.shape_hash, c.link_hash, c.followed, c.declared,
-  length(c.links) / 4, length(c.blocks) / 4, length(c.places) / 4, length(c.labels) / 4, length(c.phrases) / 4,
-  length(c.details) / 4)`;
-const NUMBERS = 'c.links || c.blocks || c.places || c.labels || c.phrases || c.details';
-const FROM = 'FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content';
+  length(c.links) / 4, length(f.blocks) / 4, length(f.places) / 4, length(c.labels) / 4, length(f.phrases) / 4,
+  length(f.details) / 4)`;
+const NUMBERS = 'c.links || f.blocks || f.places || c.labels || f.phrases || f.details';
+/** The fingerprint is most of a reading, and stands apart so that a pass over titles or links need not read it from the disk. */
+const FROM = `FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content
+  LEFT JOIN fingerprint f ON f.content = c.id`;
 const PAGES_A_SLICE = 100;
 
 type Cell = number | string | null;
@@ -94,6 +96,7 @@ export class Pages {
   readonly #select: Statement<Crossing>;
   readonly #insert: Statement;
   readonly #insertContent: Statement;
+  readonly #insertFingerprint: Statement;
   readonly #judge: Statement;
   #selectFate: Statement | undefined;
 
@@ -104,7 +107,8 @@ export class Pages {
       .prepare<unknown[], Crossing>(`SELECT ${CELLS}, CAST(${NUMBERS} AS BLOB) ${FROM} WHERE p.run = ? AND p.url = ?`)
       .raw();
     this.#insert = db.prepare(`INSERT OR REPLACE INTO page VALUES (${'?, '.repeat(17)}?)`);
-    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(15)})`);
+    this.#insertContent = db.prepare(`INSERT INTO content VALUES (NULL${', ?'.repeat(10)})`);
+    this.#insertFingerprint = db.prepare('INSERT INTO fingerprint VALUES (?, ?, ?, ?, ?, ?)');
     this.#judge = db.prepare('UPDATE page SET reason = ?, detail = ?, target = ? WHERE run = ? AND url = ?');
   }
 
@@ -144,14 +148,17 @@ export class Pages {
         content.followed,
         toJson(content.declared),
         toBlob(content.links),
+        toBlob(content.labels),
+      );
+      content.id = Number(lastInsertRowid);
+      this.#insertFingerprint.run(
+        content.id,
         toBlob(content.blocks),
         toBlob(content.places),
         toBlob(content.phrases),
-        toBlob(content.labels),
-        content.texts,
         toBlob(content.details),
+        content.texts,
       );
-      content.id = Number(lastInsertRowid);
     }
     this.#insert.run(
       this.run,

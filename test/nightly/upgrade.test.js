@@ -10,7 +10,8 @@ import { html, words } from '../support/server.js';
 function downgrade(storage) {
   const db = new Database(join(storage, readdirSync(storage)[0], 'state.db'));
   const [, settings, blocks] = db.prepare('SELECT stamp FROM content').pluck().get().split('.');
-  db.prepare("UPDATE content SET details = x'', stamp = ?").run(`${blocks}.${settings}`);
+  db.prepare('UPDATE content SET stamp = ?').run(`${blocks}.${settings}`);
+  db.exec("UPDATE fingerprint SET details = x''");
   db.close();
 }
 
