@@ -53,7 +53,7 @@ export class Rounds {
     const survey = new Survey(context);
     await this.#rereads.ask(survey);
     const boilerplate = new Boilerplate(survey);
-    settleList(context, survey, boilerplate, this.#endless.names);
+    settleList(context, survey, boilerplate, this.#endless);
     return [survey, boilerplate];
   }
 

@@ -4,17 +4,19 @@ import { type Db, type Statement, sliced } from './database.js';
 const sortable = (rank: number[]): Buffer =>
   Buffer.from(Uint32Array.from(rank, (value) => value + 2 ** 31).buffer).swap32();
 
-/** Puts more URLs in order than memory should hold. Ranks are compared number by number, the lowest first, and then keys. */
+/** Puts more URLs in order than memory should hold. Ranks are compared number by number, the lowest first, and then keys, the shortest first. */
 export class Ranking {
   readonly #db: Db;
   readonly #insert: Statement;
+  readonly #favour: Statement;
   #isSorted = false;
 
   constructor(db: Db) {
     this.#db = db;
     db.exec(`DROP TABLE IF EXISTS temp.ranked; DROP TABLE IF EXISTS temp.ranking;
-      CREATE TEMP TABLE ranking (url, key, family, family_rank, rank)`);
-    this.#insert = db.prepare('INSERT INTO ranking VALUES (?, ?, ?, ?, ?)');
+      CREATE TEMP TABLE ranking (url INTEGER PRIMARY KEY, key, family, family_rank, rank, is_favoured)`);
+    this.#insert = db.prepare('INSERT INTO ranking VALUES (?, ?, ?, ?, ?, 0)');
+    this.#favour = db.prepare('UPDATE ranking SET is_favoured = 1 WHERE url = ?');
   }
 
   /** Of the URLs of one family, the best by `familyRank` takes its turn by `rank`. The others come after all of those. */
@@ -22,11 +24,16 @@ export class Ranking {
     this.#insert.run(id, key, family, sortable(familyRank), sortable(rank));
   }
 
+  /** It takes its turn before the others of its rank. */
+  favour(id: number): void {
+    this.#favour.run(id);
+  }
+
   #rows(condition: string): Generator<[id: number, best: number, rowid: number]> {
     if (!this.#isSorted) {
       this.#db.exec(`CREATE TEMP TABLE ranked AS SELECT url, best FROM (
-          SELECT *, first_value(url) OVER (PARTITION BY family ORDER BY family_rank, key) AS best FROM ranking)
-        ORDER BY url != best, rank, key`);
+          SELECT *, first_value(url) OVER (PARTITION BY family ORDER BY family_rank, length(key), key) AS best FROM ranking)
+        ORDER BY url != best, rank, NOT is_favoured, length(key), key`);
       this.#isSorted = true;
     }
     const query = `SELECT url, best, rowid FROM ranked WHERE ${condition} AND rowid > ? ORDER BY rowid LIMIT 1000`;

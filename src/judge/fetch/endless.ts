@@ -104,6 +104,12 @@ export class EndlessKinds {
     return beyond[0]?.hash === beyond[1]?.hash ? undefined : beyond;
   }
 
+  /** The two pages that the server made up for a kind. */
+  samplesOf(kind: string): [Shown, Shown] | undefined {
+    const [one, other] = this.#beyonds.get(kind) ?? [];
+    return one && other && one !== other ? [one, other] : undefined;
+  }
+
   makesUpPages(kind: string): boolean {
     return this.#beyonds.get(kind) !== undefined;
   }

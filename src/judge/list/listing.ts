@@ -3,6 +3,7 @@ import { asLabel, wordsOf } from '../../rules/phrases.js';
 import { isOnHost } from '../../rules/scope.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
+import type { EndlessKinds } from '../fetch/endless.js';
 import { type Address, addressOf, plainerForms } from '../site/address.js';
 import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
@@ -48,7 +49,7 @@ export class Listing implements Finder, Witness {
   readonly boilerplate: Boilerplate;
   readonly #context: Pick<Context, 'urls' | 'model'>;
   readonly #survey: Survey;
-  readonly #endless: ReadonlySet<string>;
+  readonly #endless: EndlessKinds;
   readonly #tokens = new Table(1 << 18);
   /** For a page and the label of one of its headings: 1, or 2 if a link has it. */
   readonly #headings = new Map<number, number>();
@@ -60,12 +61,14 @@ export class Listing implements Finder, Witness {
   readonly #series = new Table();
   /** The URLs that listed pages link. Undefined until the pages have been judged by their text. */
   #linked: Ids | undefined;
+  /** How many pages link each file. */
+  readonly #fileLinks = new Table();
 
   constructor(
     context: Pick<Context, 'urls' | 'model'>,
     survey: Survey,
     boilerplate: Boilerplate,
-    endless: ReadonlySet<string>,
+    endless: EndlessKinds,
   ) {
     this.#context = context;
     this.#survey = survey;
@@ -89,16 +92,21 @@ export class Listing implements Finder, Witness {
       this.#headings.set(mix(page.id, asLabel(hash)), 1);
   }
 
-  readLabels(): void {
+  /** Gives the suspects that have a name. */
+  readLabels(): Ids {
     const survey = this.#survey;
+    const named = new Ids(survey.size);
     survey.inventory.links(survey.size, (page, links, labels) => {
       for (let i = 0; i < links.length; i++) {
         const link = links[i] as number;
         const end = survey.suspects.has(link) ? link : survey.endOf(link);
         const mark = mix(end, wordsOf(labels[i] as number));
-        if (end !== page && survey.suspects.has(end) && this.#headings.has(mark)) this.#headings.set(mark, 2);
+        if (end === page || !survey.suspects.has(end) || !this.#headings.has(mark)) continue;
+        this.#headings.set(mark, 2);
+        named.add(end);
       }
     });
+    return named;
   }
 
   /** Call it when every page has been judged by its text. From then on, where a page's links lead counts too. */
@@ -106,6 +114,7 @@ export class Listing implements Finder, Witness {
     const survey = this.#survey;
     const linked = new Ids(survey.size);
     survey.inventory.links(survey.size, (page, links) => {
+      for (const link of links) if (survey.files.has(link)) this.#fileLinks.add(link);
       if (survey.listed.has(page)) for (const link of links) linked.add(survey.endOf(link));
     });
     this.#linked = linked;
@@ -148,7 +157,21 @@ export class Listing implements Finder, Witness {
   }
 
   isEndless(kind: string): boolean {
-    return this.#endless.has(kind);
+    return this.#endless.names.has(kind);
+  }
+
+  madeUpFor(kind: string): [Shown, Shown] | undefined {
+    return this.#endless.samplesOf(kind);
+  }
+
+  followsOnly(page: Shown, test: (other: Shown) => boolean): boolean {
+    const referrer = this.#survey.referrers[page.id] as number;
+    const other = this.isOfKind(referrer, page) ? this.#survey.shown(referrer) : undefined;
+    return other !== undefined && test(other);
+  }
+
+  isOfKind(id: number, page: Shown): boolean {
+    return this.#survey.kindOf(id) === this.#survey.kindOf(page.id);
   }
 
   copyOf({ id }: Shown): Shown | undefined {
@@ -214,11 +237,19 @@ export class Listing implements Finder, Witness {
       const end = survey.endOf(link);
       if (theirs.has(end)) return false;
       if (!this.isListed(end)) return this.#isFile(end, page);
-      if (survey.recombined.has(end) || (!other && survey.kindOf(end) === survey.kindOf(page.id))) return false;
+      if (survey.recombined.has(end) || (!other && this.isOfKind(end, page))) return false;
       // A tab or a form carries the page's own id or address along.
       const { key, ids } = this.#addressOf(link);
       return !ids.some((id) => page.address.ids.includes(id)) && !key.includes(encodeURIComponent(page.address.key));
     });
+  }
+
+  hasFile(page: Shown, other?: Shown): boolean {
+    const theirs = new Set(Array.from(other?.content.links ?? []));
+    const isOwn = (id: number): boolean => (other ? !theirs.has(id) : this.#fileLinks.get(id) < LIST.notice);
+    return (
+      this.#linked !== undefined && Array.from(page.content.links).some((id) => isOwn(id) && this.#isFile(id, page))
+    );
   }
 
   #addressOf(id: number): Address {

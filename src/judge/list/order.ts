@@ -63,14 +63,14 @@ export class Order {
     const { marks, before } = this.#context;
     const { id, address } = page;
     const flaws = [!marks.has(id, LINKED), missesLanguage(page), before?.fateOf(id)?.reason !== null];
-    return [...this.#given(page), ...flaws.map(Number), ...this.#plainness(page), address.key.length];
+    return [...this.#given(page), ...flaws.map(Number), ...this.#plainness(page)];
   }
 
   /** Among all: a page is held against those before it, so the page comes before its print view and a month before its days. */
   ofPage(page: Shown): Rank {
-    const { key, isDated } = page.address;
+    const { isDated } = page.address;
     const isBare = this.#sharedPhrases(page) * 2 < this.#layout;
     const size = isDated ? -this.#boilerplate.beyondAddress(page).filter(({ isLink }) => isLink).length : 0;
-    return [...this.#given(page), Number(isBare), Number(isDated), size, ...this.#plainness(page), key.length];
+    return [...this.#given(page), Number(isBare), Number(isDated), size, ...this.#plainness(page)];
   }
 }

@@ -13,7 +13,8 @@ export type Proposal =
   | { reason: 'duplicate'; twin: Shown }
   /** `base` is the twin's address, or one that leads to it. */
   | { reason: 'view'; twin: Shown; base: Address }
-  | { reason: 'blank'; twin?: undefined };
+  /** `madeUp` is what the server answers for two addresses of the page's kind that it cannot have. */
+  | { reason: 'blank'; twin?: undefined; madeUp?: [Shown, Shown] };
 
 export interface Proof {
   evidence: string;
@@ -25,6 +26,7 @@ export interface Proof {
 export interface Witness {
   boilerplate: Boilerplate;
   isListed(id: number): boolean;
+  isOfKind(id: number, page: Shown): boolean;
   /** The title or headings that a link calls the page by. */
   namesOf(page: Shown): Phrase[];
   /** Whether any listed page shows a phrase. */
@@ -33,6 +35,8 @@ export interface Witness {
   holderIn(twin: Shown, phrase: Phrase): number;
   /** Whether the page links a listed page or a file that `other` does not; without `other`, one that no listed page links. */
   hasEntry(page: Shown, other?: Shown): boolean;
+  /** Whether the page links a file that `other` does not; without `other`, one that is no part of a template. */
+  hasFile(page: Shown, other?: Shown): boolean;
   /** Whether several addresses have this word or parameter. */
   recurs(token: string): boolean;
 }
@@ -78,7 +82,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   const [one, other] = [page.content, twin.content];
   const records = areRecords(page.address, twin.address);
   if (one.kind !== other.kind) return undefined;
-  if (one.linkHash !== other.linkHash && site.hasEntry(page, records ? twin : undefined)) return undefined;
+  if (one.linkHash !== other.linkHash && (site.hasFile(page, twin) || site.hasEntry(page, records ? twin : undefined)))
+    return undefined;
   if (page.hash === twin.hash) {
     const evidence =
       one.textHash === other.textHash ? 'the same text' : 'the same text, but for what changes by itself';
@@ -128,7 +133,7 @@ function uncovered(
   if (!isSwap && !isNumbered && (isList || !addsId))
     return phrases.filter((phrase) => (phrase.isPicture ? !site.holderIn(twin, phrase) : !site.isShown(phrase)));
   const holders = phrases.map((phrase) => site.holderIn(twin, phrase));
-  const first = holders.find(Boolean);
+  const first = holders.find((id) => id && !site.isOfKind(id, page));
   return phrases.filter((_, i) => !holders[i] || (!isList && holders[i] !== first));
 }
 
@@ -207,10 +212,23 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
 }
 
-function asBlank(page: Shown, site: Witness): Proof | undefined {
+/** Whether a page shows what both made-up addresses do, but for the numbers in which those two differ. */
+export function isLikeMadeUp(page: Shown, [one, other]: [Shown, Shown]): boolean {
+  const counts = one.phrases.filter((phrase) => !other.has(phrase));
+  const rest = page.phrases.filter((phrase) => !one.has(phrase));
+  return (
+    counts.length <= LIST.counts &&
+    rest.every(({ hasNumber, block }) => hasNumber && counts.some((count) => count.block.shape === block.shape))
+  );
+}
+
+function asBlank(page: Shown, madeUp: [Shown, Shown] | undefined, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const { key, ids } = page.address;
-  if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page)) return undefined;
+  if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page) || site.hasFile(page))
+    return undefined;
+  if (madeUp && isLikeMadeUp(page, madeUp))
+    return { evidence: 'but for its number, it shows what the server makes up for any such address', differs: [] };
   const differs = boilerplate.beyondAddress(page);
   if (page.content.declared.passwords && (ids.length === 0 || differs.length === 0)) {
     const isForm = differs.every(({ hasNumber, isPicture }) => !hasNumber && !isPicture);
@@ -231,7 +249,7 @@ export function prove(page: Shown, proposal: Proposal, site: Witness): Proof | u
       ? asDuplicate(page, proposal.twin, site)
       : proposal.reason === 'view'
         ? asView(page, proposal.twin, proposal.base, site)
-        : asBlank(page, site);
+        : asBlank(page, proposal.madeUp, site);
   const isUnseen = (phrase: Phrase): boolean =>
     !twin?.has(phrase) && !site.isShown(phrase) && !site.boilerplate.isEcho(page, phrase);
   const unseen = proof ? page.phrases.filter(isUnseen) : [];

@@ -4,7 +4,7 @@ import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
-import type { Proposal } from './proof.js';
+import { isLikeMadeUp, type Proposal } from './proof.js';
 
 /** Rules say where to look for a page's twin. They only propose: one that is wrong costs a comparison. */
 
@@ -21,8 +21,12 @@ export interface Finder {
   /** The first pages that show a phrase. */
   showing(phrase: Phrase): Iterable<Shown>;
   linkedFrom(page: Shown): Iterable<Shown>;
+  /** Whether the page is found through one of its own kind, which passes the test. */
+  followsOnly(page: Shown, test: (other: Shown) => boolean): boolean;
   /** Whether the server answers for any number in a kind's addresses. */
   isEndless(kind: string): boolean;
+  /** What it then shows for two numbers far beyond those that are linked. */
+  madeUpFor(kind: string): [Shown, Shown] | undefined;
   recurs(token: string): boolean;
 }
 
@@ -83,6 +87,14 @@ export const RULES: Rule[] = [
     name: 'blank',
     *propose(page, site) {
       if (!isNumberedPart(page, site)) yield { reason: 'blank' };
+    },
+  },
+  {
+    // "Page 93" of a list of eight. The first such page stays, since a server may repeat the real last one.
+    name: 'past the end',
+    *propose(page, site) {
+      const madeUp = site.madeUpFor(page.address.kind);
+      if (madeUp && site.followsOnly(page, (other) => isLikeMadeUp(other, madeUp))) yield { reason: 'blank', madeUp };
     },
   },
   {

@@ -2,6 +2,7 @@ import type { Differs, Page } from '../../model.js';
 import { mix } from '../../rules/hash.js';
 import { Ranking } from '../../store/ranking.js';
 import type { Context } from '../context.js';
+import type { EndlessKinds } from '../fetch/endless.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
 import type { Survey } from '../site/survey.js';
@@ -41,12 +42,7 @@ function verdictOn(context: Context, page: Shown, listing: Listing): (Proposal &
 }
 
 /** Lists each piece of content once: goes through the suspects, best address first, and holds each against those listed. */
-export function settleList(
-  context: Context,
-  survey: Survey,
-  boilerplate: Boilerplate,
-  endless: ReadonlySet<string>,
-): void {
+export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds): void {
   const { pages, db } = context;
   if (survey.suspects[Symbol.iterator]().next().done) return;
   const listing = new Listing(context, survey, boilerplate, endless);
@@ -65,7 +61,7 @@ export function settleList(
       order.ofPage(page),
     );
   }
-  listing.readLabels();
+  for (const id of listing.readLabels()) ranking.favour(id);
   for (const [id, best] of ranking.copies()) survey.targets[id] = best;
   for (const id of survey.sample) if (survey.listed.has(id)) listing.add(survey.shown(id) as Shown);
 
