@@ -61,7 +61,7 @@ export class Order {
   /** Among pages that show the same. */
   ofCopy(page: Shown): Rank {
     const { marks, before } = this.#context;
-    const { id, address } = page;
+    const { id } = page;
     const flaws = [!marks.has(id, LINKED), missesLanguage(page), before?.fateOf(id)?.reason !== null];
     return [...this.#given(page), ...flaws.map(Number), ...this.#plainness(page)];
   }
