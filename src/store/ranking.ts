@@ -24,7 +24,7 @@ export class Ranking {
     this.#insert.run(id, key, family, sortable(familyRank), sortable(rank));
   }
 
-  /** It takes its turn before the others of its rank. */
+  /** Its family takes its turn before the others of its rank. */
   favour(id: number): void {
     this.#favour.run(id);
   }
@@ -32,8 +32,9 @@ export class Ranking {
   #rows(condition: string): Generator<[id: number, best: number, rowid: number]> {
     if (!this.#isSorted) {
       this.#db.exec(`CREATE TEMP TABLE ranked AS SELECT url, best FROM (
-          SELECT *, first_value(url) OVER (PARTITION BY family ORDER BY family_rank, length(key), key) AS best FROM ranking)
-        ORDER BY url != best, rank, NOT is_favoured, length(key), key`);
+          SELECT *, first_value(url) OVER (PARTITION BY family ORDER BY family_rank, length(key), key) AS best,
+            max(is_favoured) OVER (PARTITION BY family) AS favour FROM ranking)
+        ORDER BY url != best, rank, NOT favour, length(key), key`);
       this.#isSorted = true;
     }
     const query = `SELECT url, best, rowid FROM ranked WHERE ${condition} AND rowid > ? ORDER BY rowid LIMIT 1000`;

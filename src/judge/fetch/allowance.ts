@@ -2,7 +2,7 @@ import type { Reason } from '../../model.js';
 import { actionIn } from '../actions/address.js';
 import type { Context } from '../context.js';
 import { DOUBTFUL, FRESH } from '../marks.js';
-import { repeatsIn } from '../site/addresses.js';
+import { parametersOf, repeatsIn } from '../site/addresses.js';
 import { type Kind, type Survey, scriptOf } from '../site/survey.js';
 import { FETCH, LIST } from '../thresholds.js';
 import type { Score, Tally } from './tally.js';
@@ -15,10 +15,19 @@ const MAY_ACT = /[?\d]/;
 
 const formOf = ({ name }: Kind): string => name.replace(/=[^&;]*$/, '=');
 
-/** How many more URLs of a kind may be requested although no listed page is known to link them. */
-function strayRoom({ name }: Kind, { pages, strays, chain }: Score, madeUp: ReadonlySet<string>): number {
-  // What a server makes up may be listed, so such a kind is followed in small steps.
-  return (chain === undefined ? FETCH.strays.kind : FETCH.chain) + pages * (madeUp.has(name) ? 0.25 : 2) - strays;
+/** The kinds that lead to themselves, but for those that only add parameters to another such kind. */
+function calendarsIn({ scores }: Tally): Set<Kind> {
+  const plainest = new Map<string, string[][]>();
+  const chains = [...scores].flatMap(([kind, { chain }]) => (chain === undefined ? [] : kind));
+  return new Set(
+    chains
+      .sort((one, other) => one.name.length - other.name.length || (one.name < other.name ? -1 : 1))
+      .filter(({ name }) => {
+        const [pairs, others] = [parametersOf(name), plainest.get(scriptOf(name)) ?? []];
+        if (others.some((theirs) => theirs.every((pair) => pairs.includes(pair)))) return false;
+        return plainest.set(scriptOf(name), [...others, pairs]);
+      }),
+  );
 }
 
 /**
@@ -62,20 +71,17 @@ export class Allowance {
     const turns = new Float32Array(survey.size);
     const ids: number[] = [];
     const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
-    // Of a script's chains that have brought no page yet, the plainest is followed to its full length.
-    const calendars = new Map<string, Kind>();
-    for (const [kind, { chain }] of tally.scores) {
-      const best = calendars.get(scriptOf(kind.name));
-      if (chain !== undefined && kind.name.length < (best?.name.length ?? Number.POSITIVE_INFINITY))
-        calendars.set(scriptOf(kind.name), kind);
-    }
+    const calendars = calendarsIn(tally);
     for (const [kind, score] of tally.scores) {
-      const { requested, pages, bounces, waiting } = score;
+      const { requested, pages, strays, bounces, waiting } = score;
       const names = pages + waiting.filter((id) => tally.named.has(id)).length;
       this.#names.set(formOf(kind), (this.#names.get(formOf(kind)) ?? 0) + names);
+      // For links that no listed page is known to carry. What a server makes up may be listed, so that goes in small steps.
+      const tries =
+        (calendars.has(kind) ? FETCH.chain : FETCH.strays.kind) + pages * (madeUp.has(kind.name) ? 0.25 : 2);
       // Until a kind has given another answer than a redirect back, only its trial is let through.
-      const left = requested > bounces ? Math.min(strayRoom(kind, score, madeUp), FETCH.mostOfKind - requested) : 0;
-      this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || calendars.get(scriptOf(kind.name)) === kind });
+      const left = requested > bounces ? Math.min(tries - strays, FETCH.mostOfKind - requested) : 0;
+      this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || calendars.has(kind) });
       for (const [turn, id] of waiting.sort(byLot).entries())
         turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
     }

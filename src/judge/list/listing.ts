@@ -246,7 +246,11 @@ export class Listing implements Finder, Witness {
 
   hasFile(page: Shown, other?: Shown): boolean {
     const theirs = new Set(Array.from(other?.content.links ?? []));
-    const isOwn = (id: number): boolean => (other ? !theirs.has(id) : this.#fileLinks.get(id) < LIST.notice);
+    // Each address of a page has its own feed and source beside it.
+    const folder = /^\/[^?]*?\d[^?/]*\//.exec(page.address.key)?.[0] ?? '?';
+    const isBeside = (id: number): boolean => this.#context.urls.keyOf(id).startsWith(folder);
+    const isOwn = (id: number): boolean =>
+      other ? !theirs.has(id) && !isBeside(id) : this.#fileLinks.get(id) < LIST.notice;
     return (
       this.#linked !== undefined && Array.from(page.content.links).some((id) => isOwn(id) && this.#isFile(id, page))
     );

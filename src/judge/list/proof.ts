@@ -77,6 +77,9 @@ function lacking(page: Shown, twin: Shown, boilerplate: Boilerplate): Phrase[] {
     : boilerplate.own(page).filter(isLacking);
 }
 
+const areEqual = (one: Phrase[], other: Phrase[]): boolean =>
+  one.length === other.length && one.every(({ hash }, i) => hash === other[i]?.hash);
+
 function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const [one, other] = [page.content, twin.content];
@@ -90,13 +93,15 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     return { evidence: one.kind === 'page' ? evidence : 'the same file', differs: [] };
   }
   const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
-  if (own.length === 0 || lacking(page, twin, boilerplate).length > 0) return undefined;
-  const isSame = records
-    ? own.length === theirs.length &&
-      own.every(({ hash }, i) => hash === theirs[i]?.hash) &&
-      page.phrases.every((phrase) => phrase.isLink || twin.has(phrase))
-    : lettersIn(theirs.filter(isText)) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
-  if (!isSame || page.language !== twin.language) return undefined;
+  if (own.length === 0) return undefined;
+  const isEqual =
+    (areEqual(own, theirs) ||
+      (hasPassage(own) && areEqual(page.phrases.filter(isText), twin.phrases.filter(isText)))) &&
+    page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
+  const isContained = (): boolean =>
+    lacking(page, twin, boilerplate).length === 0 &&
+    lettersIn(theirs.filter(isText)) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
+  if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
   if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
     return undefined;
   return { evidence: 'it shows nothing but the template and what stands on that page', differs: [] };
@@ -164,6 +169,19 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
   );
 }
 
+/** A list that begins at a time or a hash of the visitor's choice. Its entries are links, and it has no text of its own. */
+export function isCut(page: Shown, rewrite: Rewrite | undefined, boilerplate: Boilerplate): boolean {
+  if (!rewrite?.isCursor) return false;
+  // Where a list is short, most cuts have its oldest entries, and so those pass for their boilerplate.
+  const own = new Set(boilerplate.own(page));
+  const all = page.phrases.filter((phrase) => !boilerplate.isOfSite(page, phrase));
+  const entries = all.filter((phrase) => phrase.isLink && (own.has(phrase) || phrase.letters > DATE_LETTERS));
+  return (
+    Math.min(entries.length, all.filter(isText).length) >= LIST.recurs &&
+    !hasPassage([...own].filter(({ hasNumber }) => !hasNumber))
+  );
+}
+
 function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const rewrite = rewriteOf(base, page.address, site.recurs);
@@ -185,7 +203,16 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
   );
   const evidence = 'its address is a variant of that of the page, and it';
-  if (!page.address.key.includes('?') || (rewrite.addsId && !rewrite.isCursor && !base.key.includes('?'))) {
+  if (isCut(page, rewrite, boilerplate)) {
+    // Its caption says where it begins: "20 events after 3 May".
+    const rest = differs.filter((phrase) => !site.holderIn(twin, phrase));
+    const isCaption = ({ text }: Phrase): boolean =>
+      (text.match(/[a-f\d]{4,}/g) ?? []).some((number) => /\d/.test(number) && page.address.key.includes(number));
+    return rest.length <= LIST.counts && rest.every(isCaption)
+      ? { evidence: `${evidence} has no entry that the pages of that list lack`, differs: rest }
+      : undefined;
+  }
+  if (!page.address.key.includes('?') || (rewrite.addsId && !base.key.includes('?'))) {
     // Another size of a photo has other pictures, and as many.
     const pictures = (one: Shown): number => boilerplate.own(one).filter(({ isPicture }) => isPicture).length;
     const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);

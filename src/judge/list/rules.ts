@@ -4,7 +4,7 @@ import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
-import { isLikeMadeUp, type Proposal } from './proof.js';
+import { isCut, isLikeMadeUp, type Proposal } from './proof.js';
 
 /** Rules say where to look for a page's twin. They only propose: one that is wrong costs a comparison. */
 
@@ -45,11 +45,8 @@ function isPermalink(page: Shown, twin: Shown, base: Address, site: Finder): boo
     lettersIn(boilerplate.own(one).filter(({ isLink, isPicture, isTitle }) => (isPicture || !isLink) && !isTitle));
   const constants = ({ kind }: Address): number => parametersOf(kind).filter((pair) => !pair.includes('*')).length;
   const isPart = content(page) > 0 && content(page) * LIST.larger < content(twin);
-  return (
-    (isPart || isNumberedPart(page, site)) &&
-    rewriteOf(base, page.address, site.recurs)?.addsId === true &&
-    constants(page.address) <= constants(base)
-  );
+  const rewrite = isPart || isNumberedPart(page, site) ? rewriteOf(base, page.address, site.recurs) : undefined;
+  return rewrite?.addsId === true && !isCut(page, rewrite, boilerplate) && constants(page.address) <= constants(base);
 }
 
 /** A page that shows nothing of its own but its id is a record all the same, if the ids have an end. */

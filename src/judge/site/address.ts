@@ -11,7 +11,7 @@ const HASH = /(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]+(?![a-z\d])/g;
 /** A list has as many sort orders as a shop has products, and none picks a record. */
 const ORDER = /[?&;](?:sort\w*|\w*order_?by)=([^&;]*)/i;
 
-const TIME_OF_DAY = /=(?:\d{14}|\d{4}-\d\d-\d\d(?:[+T]|%20)\d\d)/;
+const CURSOR = /=(?:\d{14}|\d{4}-\d\d-\d\d(?:[+T]|%20)\d\d|[a-f\d]{10,}$)/;
 
 const tokensOf = (text: string): string[] =>
   text
@@ -59,7 +59,7 @@ export interface Rewrite {
   addsId: boolean;
   /** It adds a small number, as a pager does. */
   isNumbered: boolean;
-  /** What it adds is a time of day, where a list may begin. */
+  /** What it adds is a time of day or a hash, where a list may begin. */
   isCursor: boolean;
   /** It has another constant in place of one of the base's. */
   isSwap: boolean;
@@ -81,7 +81,7 @@ export function rewriteOf(base: Address, variant: Address, recurs = (_pair: stri
       tokensOf(pair.slice(pair.indexOf('=') + 1)).some((token) => idTokens(variant).includes(token));
     const addsId =
       added.some((pair) => isId(pair) || !(recurs(pair) || ORDER.test(`?${pair}`))) || variant.isDated !== base.isDated;
-    const isCursor = added.some((pair) => TIME_OF_DAY.test(pair)) && !added.some(isId);
+    const isCursor = added.some((pair) => CURSOR.test(pair)) && added.every((pair) => CURSOR.test(pair) || !isId(pair));
     const isNumbered = isCursor || added.some((pair) => /=\d{1,6}$/.test(pair));
     const names = added.flatMap((pair) => tokensOf(nameOf(pair)));
     return { added: names, parameters: added.length, addsId, isNumbered, isCursor, isSwap: false };
