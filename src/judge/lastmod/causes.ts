@@ -1,7 +1,8 @@
 import type { Cause } from '../../model.js';
 import { HAS_LINKS, LONG, slotOf } from '../../rules/blocks.js';
+import { groupBy } from '../../rules/groups.js';
 import { openingName, textName } from '../../rules/lines.js';
-import { groupBy, sizeOf } from '../site/difference.js';
+import { sizeOf } from '../site/difference.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
 import { ALTERED, type Change, type Revision } from './changes.js';
 

@@ -1,9 +1,10 @@
 import { movingAt, type Role, rewording, tellsPresence } from '../../extract/wording.js';
 import type { Cause, Content, Page } from '../../model.js';
 import { CLOCK, FURNITURE, HAS_LINKS, hasPrice, LONG, slotOf, WORDLESS } from '../../rules/blocks.js';
+import { groupBy } from '../../rules/groups.js';
 import { hash32, mix } from '../../rules/hash.js';
 import { changedParts, isRepriced, isSameDocument, type Line, partName, textName } from '../../rules/lines.js';
-import { type Difference, differenceOf, groupBy, type Slot, slotsOf } from '../site/difference.js';
+import { type Difference, differenceOf, type Slot, slotsOf } from '../site/difference.js';
 import type { Excerpt } from './excerpts.js';
 
 /** A line looks for the one that it rewords among so many that have gone. A board's ages are in order. */

@@ -1,9 +1,10 @@
 import type { Cause, Fingerprint } from '../../model.js';
 import { slotOf } from '../../rules/blocks.js';
+import { groupBy } from '../../rules/groups.js';
 import { mix } from '../../rules/hash.js';
 import { isSameDocument } from '../../rules/lines.js';
 import type { Probe } from '../probe.js';
-import { differenceOf, foundEnd, groupBy, lostEnd } from '../site/difference.js';
+import { differenceOf, foundEnd, lostEnd } from '../site/difference.js';
 import type { SiteModel } from '../site/model.js';
 import type { Table } from '../site/table.js';
 import { SITE, SWAPS, slotName } from '../site/volatile.js';

@@ -1,10 +1,11 @@
 import { hasPrice, WORDLESS } from '../../rules/blocks.js';
 import { isQueryOrDate } from '../../rules/dated.js';
+import { groupBy } from '../../rules/groups.js';
 import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { wordsIn, wordsOfAddress } from '../site/echoes.js';
-import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { lettersIn, type Phrase, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 
 /** Accepts or refuses each proposal to leave a page out. Rules may be wrong; this must not be. */
@@ -50,8 +51,16 @@ function hasPassage(phrases: Phrase[]): boolean {
   return [...letters.values()].some((sum) => sum >= PASSAGE_LETTERS);
 }
 
-const isHeadedBy = (twin: Shown, { hash }: Phrase): boolean =>
-  twin.phrases.some((phrase) => phrase.isHeading && phrase.hash === hash);
+const headingsOf = perPage(({ phrases }) => new Set(phrases.flatMap(({ isHeading, hash }) => (isHeading ? hash : []))));
+const isHeadedBy = (twin: Shown, { hash }: Phrase): boolean => headingsOf(twin).has(hash);
+const placesOf = perPage(({ phrases }) => new Set(phrases.map(({ block }) => block.place)));
+const framesOf = perPage((page) => groupBy(page.phrases, (phrase) => page.frameOf(phrase)));
+const textOf = perPage(({ phrases }) => phrases.filter(isText));
+const textLettersOf = perPage((page, boilerplate: Boilerplate) => lettersIn(boilerplate.own(page).filter(isText)));
+const proseOf = perPage((page, boilerplate: Boilerplate) => {
+  const prose = boilerplate.own(page).filter((phrase) => isText(phrase) && !phrase.isHeading);
+  return { letters: lettersIn(prose), byHash: groupBy(prose, ({ hash }) => hash) };
+});
 
 /** Whether the twin's title is the page's, but for the words that all such pages add and those in `echoes`. */
 export function hasTitleOf(
@@ -95,12 +104,11 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
   if (own.length === 0) return undefined;
   const isEqual =
-    (areEqual(own, theirs) ||
-      (hasPassage(own) && areEqual(page.phrases.filter(isText), twin.phrases.filter(isText)))) &&
+    (areEqual(own, theirs) || (hasPassage(own) && areEqual(textOf(page), textOf(twin)))) &&
     page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
   const isContained = (): boolean =>
     lacking(page, twin, boilerplate).length === 0 &&
-    lettersIn(theirs.filter(isText)) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
+    textLettersOf(twin, boilerplate) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
   if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
   if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
     return undefined;
@@ -109,12 +117,12 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
 
 /** Whether the two name their swapped words in the same place, as two colours of one shirt do. */
 function areParallel(page: Shown, twin: Shown, { added }: Rewrite): boolean {
-  const frames = new Set(twin.phrases.flatMap((phrase) => (page.has(phrase) ? [] : (twin.frameOf(phrase) ?? []))));
+  const frames = framesOf(twin);
   return page.phrases.some(
     (phrase) =>
       !phrase.isLink &&
       !twin.has(phrase) &&
-      frames.has(page.frameOf(phrase) as number) &&
+      frames.get(page.frameOf(phrase) as number)?.some((theirs) => !page.has(theirs)) &&
       wordsIn(phrase.text).some((word) => added.includes(word)),
   );
 }
@@ -130,11 +138,10 @@ function uncovered(
   { addsId, isSwap, isNumbered }: Rewrite,
   site: Witness,
 ): Phrase[] {
-  const places = new Set(twin.phrases.map(({ block }) => block.place));
   const entries = site.boilerplate.own(page).filter(({ isLink, hasNumber }) => isLink && !hasNumber);
   const isList =
     entries.length >= LIST.recurs &&
-    phrases.every(({ block, isHeading, isLink }) => places.has(block.place) && (isLink || !isHeading));
+    phrases.every(({ block, isHeading, isLink }) => placesOf(twin).has(block.place) && (isLink || !isHeading));
   if (!isSwap && !isNumbered && (isList || !addsId))
     return phrases.filter((phrase) => (phrase.isPicture ? !site.holderIn(twin, phrase) : !site.isShown(phrase)));
   const holders = phrases.map((phrase) => site.holderIn(twin, phrase));
@@ -159,10 +166,10 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
   const words = rest.filter((phrase) => !isRenumbered(phrase));
   if (words.length === 0 && numbers.length <= LIST.counts) return true;
 
-  const theirs = boilerplate.own(twin).filter((phrase) => isText(phrase) && !phrase.isHeading);
-  const shared = lettersIn(theirs.filter((phrase) => page.has(phrase)));
+  const theirs = proseOf(twin, boilerplate);
+  const shared = lettersIn([...page.hashes].flatMap((hash) => theirs.byHash.get(hash) ?? []));
   return (
-    shared >= Math.max(PASSAGE_LETTERS, lettersIn(theirs) * LIST.repeats) &&
+    shared >= Math.max(PASSAGE_LETTERS, theirs.letters * LIST.repeats) &&
     lettersIn(rest) <= Math.max(PASSAGE_LETTERS - 1, shared * LIST.additions) &&
     !hasPassage(rest) &&
     !rest.some(({ isLink, letters }) => isLink && letters > DATE_LETTERS)

@@ -4,13 +4,15 @@ import { PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { pathOf } from '../../rules/url.js';
 import { type Address, rewriteOf } from '../site/address.js';
 import { repeatsIn } from '../site/addresses.js';
-import { lettersIn, type Shown } from '../site/shown.js';
+import { lettersIn, perPage, type Shown } from '../site/shown.js';
 import { Table } from '../site/table.js';
 import { LIST } from '../thresholds.js';
 import type { Witness } from './proof.js';
 import type { Finder } from './rules.js';
 
 const isHash = (id: string): boolean => /^[a-f\d]{8}$/.test(id) && /[a-f]/.test(id);
+
+const ownLetters = perPage((page, { boilerplate }: Finder) => lettersIn(boilerplate.own(page)));
 
 /** A hash names the same thing under any script and parameter, where a number does not. */
 function markOf({ key, kind }: Address, id: string): number {
@@ -45,8 +47,7 @@ export class Recombinations {
       const { parameters, isNumbered } = rewriteOf(base, address) ?? {};
       const shared = lettersIn(own.filter((phrase) => twin.has(phrase)));
       const repeats =
-        shared >=
-        Math.max(PASSAGE_LETTERS, Math.min(lettersIn(own), lettersIn(site.boilerplate.own(twin))) * LIST.repeats);
+        shared >= Math.max(PASSAGE_LETTERS, Math.min(lettersIn(own), ownLetters(twin, site)) * LIST.repeats);
       if (
         parameters &&
         repeats &&

@@ -2,7 +2,7 @@ import { pathOf } from '../../rules/url.js';
 import { type Address, rewriteOf } from '../site/address.js';
 import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
-import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { lettersIn, type Phrase, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 import { isCut, isLikeMadeUp, type Proposal } from './proof.js';
 
@@ -38,13 +38,16 @@ export interface Rule {
 const longest = (phrases: Phrase[]): Phrase | undefined =>
   phrases.reduce<Phrase | undefined>((best, one) => (one.letters > (best?.letters ?? 0) ? one : best), undefined);
 
+const content = perPage((page, boilerplate: Boilerplate) =>
+  lettersIn(boilerplate.own(page).filter(({ isLink, isPicture, isTitle }) => (isPicture || !isLink) && !isTitle)),
+);
+
 /** A small part of a page under an id of its own is a post's or a photo's permalink, unless a constant marks it as a way of looking. */
 function isPermalink(page: Shown, twin: Shown, base: Address, site: Finder): boolean {
   const { boilerplate } = site;
-  const content = (one: Shown): number =>
-    lettersIn(boilerplate.own(one).filter(({ isLink, isPicture, isTitle }) => (isPicture || !isLink) && !isTitle));
+  const letters = content(page, boilerplate);
   const constants = ({ kind }: Address): number => parametersOf(kind).filter((pair) => !pair.includes('*')).length;
-  const isPart = content(page) > 0 && content(page) * LIST.larger < content(twin);
+  const isPart = letters > 0 && letters * LIST.larger < content(twin, boilerplate);
   const rewrite = isPart || isNumberedPart(page, site) ? rewriteOf(base, page.address, site.recurs) : undefined;
   return rewrite?.addsId === true && !isCut(page, rewrite, boilerplate) && constants(page.address) <= constants(base);
 }

@@ -1,8 +1,9 @@
 import { phraseHash } from '../../extract/fingerprint.js';
 import { hash32, mix } from '../../rules/hash.js';
+import { Shares } from '../../rules/shares.js';
 import { LIST } from '../thresholds.js';
 import { NOTHING, wordsIn } from './echoes.js';
-import type { Phrase, Shown } from './shown.js';
+import { type Phrase, perPage, type Shown } from './shown.js';
 import { type Survey, scriptOf } from './survey.js';
 
 /** What most pages of the site, of one script or of one kind have. */
@@ -20,6 +21,19 @@ const wordMark = (word: string): number => mix(hash32(word), 4);
 const captionMark = (word: string, { block }: Phrase): number => mix(hash32(word), block.place);
 const CAPTION_WORDS = 12;
 
+function marksOf(page: Shown): number[] {
+  const marks = wordsIn(page.content.title ?? '').map(wordMark);
+  for (const phrase of page.phrases) {
+    marks.push(markOf(phrase));
+    if (phrase.hasNumber) marks.push(shapeMark(phrase));
+    if (phrase.text === '') continue;
+    const frame = page.frameOf(phrase);
+    if (frame !== undefined) marks.push(frameMark(frame));
+    for (const word of phrase.text.split(' ', CAPTION_WORDS)) marks.push(captionMark(word, phrase));
+  }
+  return marks;
+}
+
 /** A site has a few hundred kinds with pages that are compared. */
 const MOST_CACHED = 2_000;
 
@@ -27,8 +41,6 @@ const MOST_CACHED = 2_000;
 export class Boilerplate {
   readonly #survey: Survey;
   readonly #commons = new Map<string, Common>();
-  readonly #ofPage = new WeakMap<Shown, Common[]>();
-  readonly #own = new WeakMap<Shown, Phrase[]>();
   #scripts: Map<string, number[]> | undefined;
 
   constructor(survey: Survey) {
@@ -38,25 +50,12 @@ export class Boilerplate {
   #common(scope: string, sample: () => number[]): Common {
     const known = this.#commons.get(scope);
     if (known) return known;
-    const [counts, texts] = [new Map<number, number>(), new Set<number>()];
-    for (const id of sample()) {
+    const [shares, texts, ids] = [new Shares(), new Set<number>(), sample()];
+    for (const id of ids.length < LIST.recurs ? [] : ids) {
       const page = this.#survey.shown(id);
-      if (!page || texts.size === texts.add(page.hash).size) continue;
-      const marks = new Set(wordsIn(page.content.title ?? '').map(wordMark));
-      for (const phrase of page.phrases) {
-        marks.add(markOf(phrase));
-        if (phrase.hasNumber) marks.add(shapeMark(phrase));
-        const frame = page.frameOf(phrase);
-        if (frame !== undefined) marks.add(frameMark(frame));
-        for (const word of phrase.text.split(' ', CAPTION_WORDS)) marks.add(captionMark(word, phrase));
-      }
-      for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);
+      if (page && texts.size < texts.add(page.hash).size) shares.add(marksOf(page));
     }
-    const enough = Math.max(LIST.recurs, (texts.size + 1) / 2);
-    const common = {
-      marks: new Set([...counts.keys()].filter((mark) => (counts.get(mark) as number) >= enough)),
-      pages: texts.size,
-    };
+    const common = { marks: shares.inAtLeast(Math.max(LIST.recurs, (texts.size + 1) / 2)), pages: texts.size };
     if (this.#commons.size >= MOST_CACHED) this.#commons.clear();
     this.#commons.set(scope, common);
     return common;
@@ -74,25 +73,18 @@ export class Boilerplate {
       .slice(0, LIST.sample.kind);
   }
 
-  #scopes(page: Shown): Common[] {
-    const known = this.#ofPage.get(page);
-    if (known) return known;
-    const { kind } = page.address;
-    const scopes = [
-      this.#common('', () => this.#survey.sample),
-      this.#common(kind, () => this.#survey.kinds.get(kind)?.sample ?? []),
-      this.#common(scriptOf(kind), () => this.#ofScript(scriptOf(kind))),
-    ];
-    this.#ofPage.set(page, scopes);
-    return scopes;
-  }
+  readonly #scopes = perPage(({ address: { kind } }): [Common, Common, Common] => [
+    this.#common('', () => this.#survey.sample),
+    this.#common(kind, () => this.#survey.kinds.get(kind)?.sample ?? []),
+    this.#common(scriptOf(kind), () => this.#ofScript(scriptOf(kind))),
+  ]);
 
   #has(page: Shown, mark: number, fewestPages = 0): boolean {
     return this.#scopes(page).some(({ marks, pages }) => pages >= fewestPages && marks.has(mark));
   }
 
   isOfSite(page: Shown, phrase: Phrase): boolean {
-    return (this.#scopes(page)[0] as Common).marks.has(markOf(phrase));
+    return this.#scopes(page)[0].marks.has(markOf(phrase));
   }
 
   /** Whether so many pages have a phrase that it is a notice of the site's, and not the content of a page with a few addresses. */
@@ -113,6 +105,7 @@ export class Boilerplate {
 
   /** Whether a phrase is one of the other page's, within words that most such pages have around it: "Reply to Ann". */
   quotes(page: Shown, phrase: Phrase, other: Shown): boolean {
+    if (!phrase.text.includes(' ')) return false;
     const words = phrase.text.split(' ');
     const isOwn = (word: string): boolean => !this.#has(page, captionMark(word, phrase));
     const quote = words.slice(words.findIndex(isOwn), words.findLastIndex(isOwn) + 1);
@@ -123,14 +116,12 @@ export class Boilerplate {
     return this.#has(page, wordMark(word));
   }
 
-  own(page: Shown): Phrase[] {
-    const own = this.#own.get(page) ?? page.phrases.filter((phrase) => !this.#has(page, markOf(phrase)));
-    this.#own.set(page, own);
-    return own;
-  }
+  readonly own = perPage((page): Phrase[] => {
+    const [site, kind, script] = this.#scopes(page);
+    const isOwn = (mark: number): boolean => !site.marks.has(mark) && !kind.marks.has(mark) && !script.marks.has(mark);
+    return page.phrases.filter((phrase) => isOwn(markOf(phrase)));
+  });
 
   /** Its own phrases that say more than its address. */
-  beyondAddress(page: Shown): Phrase[] {
-    return this.own(page).filter((phrase) => !this.isEcho(page, phrase));
-  }
+  readonly beyondAddress = perPage((page) => this.own(page).filter((phrase) => !this.isEcho(page, phrase)));
 }

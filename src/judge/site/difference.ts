@@ -1,5 +1,6 @@
 import type { Fingerprint } from '../../model.js';
 import { HAS_LINKS, LONG, slotOf, WORDLESS } from '../../rules/blocks.js';
+import { groupBy } from '../../rules/groups.js';
 import { mix } from '../../rules/hash.js';
 import { changedParts, isAmount, type Line, lineName, listLines, textName } from '../../rules/lines.js';
 
@@ -11,12 +12,6 @@ export interface Difference {
   removed: Line[];
   /** Lines that kept their place and their words, with other numbers or links. */
   altered: [before: Line, after: Line][];
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => number): Map<number, Item[]> {
-  const groups = new Map<number, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
 }
 
 /** Surest first. Unlike lines are paired from the end, or one that is added above a counter would be paired with it. */

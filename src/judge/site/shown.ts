@@ -36,7 +36,7 @@ export class Shown {
   readonly hash: number;
   readonly #texts: string[];
   #framer: ((nth: number) => number | undefined) | undefined;
-  readonly #frames = new Map<number, number | undefined>();
+  readonly #frames: (number | undefined)[] = [];
   #hashes: Set<number> | undefined;
   #shapes: Set<number> | undefined;
 
@@ -45,8 +45,7 @@ export class Shown {
     this.content = content;
     this.address = addressOf(key, kinds);
     this.language = content.declared.language?.toLowerCase().split('-')[0] ?? '';
-    const texts = content.texts ? content.texts.split('\n') : [];
-    this.#texts = texts;
+    this.#texts = content.texts ? content.texts.split('\n') : [];
     let [low, high] = [0, 0];
     let [block, isVolatile, counter] = [undefined as Block | undefined, false, undefined as number | undefined];
     for (let i = 0; i < content.phrases.length; i += 2) {
@@ -64,7 +63,7 @@ export class Shown {
       this.phrases.push({
         hash,
         nth: i / 2,
-        text: texts[i / 2] ?? '',
+        text: this.#texts[i / 2] ?? '',
         letters: lettersOf(facts),
         block,
         isLink: (facts & LINKED) !== 0,
@@ -81,13 +80,17 @@ export class Shown {
   frameOf({ nth, text }: Phrase): number | undefined {
     if (text === '') return undefined;
     this.#framer ??= framer(this.#texts, this.address, this.language);
-    if (!this.#frames.has(nth)) this.#frames.set(nth, this.#framer(nth));
-    return this.#frames.get(nth);
+    if (!(nth in this.#frames)) this.#frames[nth] = this.#framer(nth);
+    return this.#frames[nth];
+  }
+
+  get hashes(): ReadonlySet<number> {
+    this.#hashes ??= new Set(this.phrases.map((phrase) => phrase.hash));
+    return this.#hashes;
   }
 
   has({ hash }: Pick<Phrase, 'hash'>): boolean {
-    this.#hashes ??= new Set(this.phrases.map((phrase) => phrase.hash));
-    return this.#hashes.has(hash);
+    return this.hashes.has(hash);
   }
 
   /** Whether it has a block with these words, whatever its numbers. */
@@ -95,6 +98,12 @@ export class Shown {
     this.#shapes ??= new Set(this.phrases.map(({ block }) => block.shape));
     return this.#shapes.has(shape);
   }
+}
+
+/** Makes a value once for each page. An index of thousands of entries is the twin of each of them. */
+export function perPage<Value, Rest extends unknown[]>(make: (page: Shown, ...rest: Rest) => Value): typeof make {
+  const made = new WeakMap<Shown, Value>();
+  return (page, ...rest) => made.get(page) ?? (made.set(page, make(page, ...rest)).get(page) as Value);
 }
 
 export const lettersIn = (phrases: Phrase[]): number => phrases.reduce((sum, { letters }) => sum + letters, 0);

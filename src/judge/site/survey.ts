@@ -40,8 +40,8 @@ export class Ids {
   }
 }
 
-/** About 40 MB of pages as they are shown. */
-const MOST_CACHED_PHRASES = 200_000;
+/** About 40 MB of pages as they are shown. A page weighs so many phrases more than it has. */
+const [MOST_CACHED_PHRASES, PAGE_WEIGHT] = [200_000, 50];
 
 export type SurveyContext = Pick<Context, 'db' | 'pages' | 'urls' | 'model' | 'stamp'>;
 
@@ -169,11 +169,11 @@ export class Survey {
         : known;
     if (!shown) return undefined;
     this.#shown.delete(id);
-    if (!known) this.#cached += shown.phrases.length + 10;
+    if (!known) this.#cached += shown.phrases.length + PAGE_WEIGHT;
     for (const [oldest, { phrases }] of this.#cached > MOST_CACHED_PHRASES ? this.#shown : []) {
       if (this.#cached < MOST_CACHED_PHRASES / 2 || this.#shown.size <= LIST.sample.kind) break;
       this.#shown.delete(oldest);
-      this.#cached -= phrases.length + 10;
+      this.#cached -= phrases.length + PAGE_WEIGHT;
     }
     this.#shown.set(id, shown);
     return shown;
