@@ -13,9 +13,18 @@ const USUAL = '--heap-growing-percent=0 --flush-bytecode';
 /** Node has loaded its own cached code before the first time. */
 const EVERY_MS = 500;
 
+/**
+ * Node 20 has only the slow optimising compiler, which would take two fifths of the CPU of a crawl of 1,000 pages. It is to
+ * wait longer, inline less, and leave the HTTP parser's WebAssembly alone. Later releases of V8 do not know all these flags.
+ */
+const COMPILER =
+  '--interrupt-budget=200000 --max-inlined-bytecode-size=200 --max-inlined-bytecode-size-cumulative=400 --no-wasm-dynamic-tiering --no-wasm-tier-up';
+
 let flags: string | undefined;
 
-export function paceHeap(): void {
+/** Call it before packed.ts is loaded, whose cache is named after the flags. */
+export function tuneV8(): void {
+  if (process.versions.node.startsWith('20.')) v8.setFlagsFromString(COMPILER);
   setInterval(() => {
     const old = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === 'old_space')?.space_used_size ?? 0;
     const garbage = process.uptime() < SHORT_SECONDS ? GARBAGE_BYTES.short : GARBAGE_BYTES.long;

@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -11,6 +9,10 @@ import { withUsualFlags } from './heap.js';
  * Loads the files that the build packs the command into, with V8's code cache: a fifth of a small crawl is compiling.
  * Node 20 has no cache of its own. It is kept beside the code, so that only who can change the code can change it.
  */
+
+// An import would load all that these two offer on demand, which takes 10 ms.
+const { createHash } = process.getBuiltinModule('node:crypto');
+const fs = process.getBuiltinModule('node:fs');
 
 const FOLDER = fileURLToPath(new URL('.', import.meta.url));
 /** The tag stands for V8's version, its flags and the processor's features. */
