@@ -34,49 +34,47 @@ function marksOf(page: Shown): number[] {
   return marks;
 }
 
-/** A site has a few hundred kinds with pages that are compared. */
-const MOST_CACHED = 2_000;
+/** About 30 MB. A site may have 100,000 kinds, and few of those have any mark. */
+const MOST_CACHED_MARKS = 1_000_000;
+const NONE: Common = { marks: new Set(), pages: 0 };
 
 /** The template of a site and of each kind of its pages. A page's *own* content is what is left. */
 export class Boilerplate {
   readonly #survey: Survey;
-  readonly #commons = new Map<string, Common>();
-  #scripts: Map<string, number[]> | undefined;
+  readonly #commons = new Map<number[], Common>();
+  #cached = 0;
+  /** The sample of all the kinds of a script. */
+  readonly #scripts = new Map<string, number[]>();
 
   constructor(survey: Survey) {
     this.#survey = survey;
+    const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
+    for (const { name, sample } of survey.kinds.values()) {
+      const others = this.#scripts.get(scriptOf(name));
+      this.#scripts.set(scriptOf(name), others?.concat(sample).sort(byLot).slice(0, LIST.sample.kind) ?? sample);
+    }
   }
 
-  #common(scope: string, sample: () => number[]): Common {
-    const known = this.#commons.get(scope);
+  #common(sample: number[] = []): Common {
+    const known = sample.length < LIST.recurs ? NONE : this.#commons.get(sample);
     if (known) return known;
-    const [shares, texts, ids] = [new Shares(), new Set<number>(), sample()];
-    for (const id of ids.length < LIST.recurs ? [] : ids) {
+    const [shares, texts] = [new Shares(), new Set<number>()];
+    for (const id of sample) {
       const page = this.#survey.shown(id);
       if (page && texts.size < texts.add(page.hash).size) shares.add(marksOf(page));
     }
-    const common = { marks: shares.inAtLeast(Math.max(LIST.recurs, (texts.size + 1) / 2)), pages: texts.size };
-    if (this.#commons.size >= MOST_CACHED) this.#commons.clear();
-    this.#commons.set(scope, common);
+    const marks = shares.inAtLeast(Math.max(LIST.recurs, (texts.size + 1) / 2));
+    const common = marks.size > 0 ? { marks, pages: texts.size } : NONE;
+    if (this.#cached > MOST_CACHED_MARKS) this.#commons.clear();
+    this.#cached = marks.size + (this.#commons.size > 0 ? this.#cached : 0);
+    this.#commons.set(sample, common);
     return common;
   }
 
-  #ofScript(script: string): number[] {
-    if (!this.#scripts) {
-      this.#scripts = new Map();
-      for (const { name, sample } of this.#survey.kinds.values())
-        if (!this.#scripts.get(scriptOf(name))?.push(...sample)) this.#scripts.set(scriptOf(name), [...sample]);
-    }
-    const { lots } = this.#survey;
-    return (this.#scripts.get(script) ?? [])
-      .sort((one, other) => (lots[one] as number) - (lots[other] as number))
-      .slice(0, LIST.sample.kind);
-  }
-
   readonly #scopes = perPage(({ address: { kind } }): [Common, Common, Common] => [
-    this.#common('', () => this.#survey.sample),
-    this.#common(kind, () => this.#survey.kinds.get(kind)?.sample ?? []),
-    this.#common(scriptOf(kind), () => this.#ofScript(scriptOf(kind))),
+    this.#common(this.#survey.sample),
+    this.#common(this.#survey.kinds.get(kind)?.sample),
+    this.#common(this.#scripts.get(scriptOf(kind))),
   ]);
 
   #has(page: Shown, mark: number, fewestPages = 0): boolean {
