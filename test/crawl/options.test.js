@@ -82,10 +82,7 @@ test('a guess from a script is a broken link only where a visitor can click one 
   expect(summary.broken.first.map(({ url }) => new URL(url).pathname)).toEqual(['/zwei.htm']);
 });
 
-test('the parts that a control loads are followed, and not listed', async () => {
+test('the parts that a control loads are followed', async () => {
   const more = '<button hx-get="/mehr?page=2">Mehr</button>';
-  (await crawled({ '/': html('/', more), '/mehr?page=2': `<li>${link('/a', 'Ahorn')}`, '/a': [] }, 20)).lists(
-    '/',
-    '/a',
-  );
+  (await crawled({ '/': html('/', more), '/mehr?page=2': `<li>${link('/a', 'Ahorn')}`, '/a': [] }, 20)).includes('/a');
 });

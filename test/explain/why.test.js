@@ -288,7 +288,7 @@ test('an address is found without the parameters that the crawl drops', async ()
 
 test("crawlmap's own index needs no option, and a page that rests says so", async () => {
   const hidden = Object.fromEntries(
-    times(80, (i) => [`/hidden-${i}`, { body: html(`h${i}`), headers: { 'x-robots-tag': 'noindex' } }]),
+    times(300, (i) => [`/hidden-${i}`, { body: html(`h${i}`), headers: { 'x-robots-tag': 'noindex' } }]),
   );
   const routes = { '/': Object.keys(hidden), ...hidden };
   const [site, place] = [await serve(routes), project()];

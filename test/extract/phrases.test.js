@@ -1,16 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readHtml } from '../../src/extract/html.js';
-import {
-  ACTION,
-  COUNTS,
-  ECHO,
-  GUESSED,
-  NOFOLLOW,
-  NUMBERED,
-  SIGN_IN,
-  WORDED,
-  wordsOf,
-} from '../../src/rules/phrases.js';
+import { ACTION, COUNTS, GUESSED, NOFOLLOW, WORDED, wordsOf } from '../../src/rules/phrases.js';
 
 const read = (markup, options) => readHtml(Buffer.from(markup), Date.UTC(2027, 0, 2), options);
 const flagsOf = (markup, mask) => {
@@ -37,7 +27,7 @@ describe('labels', () => {
     ['Apple pie', '<b>Apple</b>\n pie', true],
     ['Apple pie', '<img src=icon.png> Apple pie', true],
     ['Apple pie', 'New: Apple pie', true],
-    ['Page 2', 'Page 31', true],
+    ['Page 2', 'Page 31', false],
     ['Apple pie', 'Pear pie', false],
     ['<img src=apple.png>', '<img src=pear.png>', false],
   ])('%s and %s are the same: %s', (one, other, isSame) => {
@@ -79,19 +69,9 @@ test.each([
 ])('%s and %s are numbers', (one, other) => {
   const [first, second] = [one, other].map((number) => read(`<p>Seen ${number} times`));
   expect(first.shapeHash).toBe(second.shapeHash);
-  expect(first.phrases).toEqual(second.phrases);
+  expect(first.phrases).not.toEqual(second.phrases);
   expect(first.textHash).not.toBe(second.textHash);
 });
-
-test.each([
-  ['/find?q=red+pears', '<p>Nothing about red pears here. Try again', [ECHO, 0]],
-  ['/caf%C3%A9.html', '<p>Sorry. No café here', [0, ECHO]],
-  ['/pear', '<p>It appears so', [0]],
-  ['/pear', '<p>It was a dark and… Read on', [ECHO, 0]],
-  ['/item?id=17', '<h1>Item 17</h1><h2>Item 28</h2><p>Item 17', [NUMBERED, 0, 0]],
-])('at %s, the phrases of %s repeat the address: %j', (key, markup, flags) =>
-  expect(halves(read(markup, { key }).phrases, 1).map((facts) => facts & (ECHO | NUMBERED))).toEqual(flags),
-);
 
 test.each([
   ['<p>a<p>b<div>c</div>', '<p>a</p><p>b</p><div>c</div>'],
@@ -108,27 +88,6 @@ test.each([
 test('a phrase is the same with wiki markup around it', () => {
   const hashes = (text) => halves(read(`<p>${text}</p>`).phrases, 0);
   expect(hashes('## **Apple** [[pie]]')).toEqual(hashes('Apple pie'));
-});
-
-test('the lines of a diff are no phrases, and a list with dashes is no diff', () => {
-  const count = (markup) => read(markup).phrases.length / 2;
-  expect(count('<pre>@@ -1,2 +1,2 @@\n stays here\n-goes away\n+comes anew</pre><p>A remark</p>')).toBe(
-    count('<pre>@@ -1,2 +1,2 @@</pre>') + 1,
-  );
-  expect(count('<pre>Fruit\n-apples\n-pears</pre>')).toBe(3);
-});
-
-test.each([
-  ['/post/7', true],
-  ['/post/3fa9c01e7', false],
-])('a heading with a 7 shows the number of %s: %s', (key, isNumbered) => {
-  expect(halves(read('<h1>Answer 7</h1>', { key }).phrases, 1).some((facts) => facts & NUMBERED)).toBe(isNumbered);
-});
-
-test('only the few links of a form with a password belong to signing in', () => {
-  const form = (links) => `<form><input type=password>${links}</form><a href=after>x</a>`;
-  expect(flagsOf(form('<a href=lost>x</a>'), SIGN_IN)).toEqual({ lost: SIGN_IN, after: 0 });
-  expect(flagsOf(form('<a href=menu>x</a>'.repeat(5)), SIGN_IN)).toEqual({ menu: 0, after: 0 });
 });
 
 test('the lines of a listing that their anchors part are the phrases of the same lines in a table', () => {

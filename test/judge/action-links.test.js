@@ -30,7 +30,7 @@ test.each(['onclick="zaehle(7)"', 'data-method=get', 'data-toggle=tab'])(
   },
 );
 
-test('a kind whose first replies only lead back is not requested further', async () => {
+test('a kind whose five tries only lead back is not requested further', async () => {
   const goods = times(30, (i) => `/ware/${i + 1}`);
   const pages = {
     '/': html('/', goods.map((path) => link(path, name(path))).join(' ')),
@@ -41,7 +41,7 @@ test('a kind whose first replies only lead back is not requested further', async
   const night = await nights(pages, 60);
   const first = await night();
   first.lists('/', goods);
-  expect(first.hits(/zettel/)).toBe(3);
+  expect(first.hits(/zettel/)).toBe(5);
   expect((await night()).hits(/zettel/)).toBe(0);
 });
 

@@ -1,25 +1,21 @@
 import { expect, test } from 'vitest';
-import {
-  foldName,
-  growthOf,
-  isAbout,
-  isCombination,
-  isSearch,
-  narrowPattern,
-  plainerForms,
-  rewriteOf,
-  scriptOf,
-} from '../../dist/judge/site/addresses.js';
+import { addressOf, areRecords, plainerForms, rewriteOf } from '../../dist/judge/site/address.js';
+import { foldName, isSearch, narrowPattern, repeatsIn } from '../../dist/judge/site/addresses.js';
+import { UrlKinds } from '../../dist/judge/site/kinds.js';
+
+function addresses(...keys) {
+  const kinds = new UrlKinds();
+  for (const key of keys) kinds.learn(key);
+  return keys.map((key) => addressOf(key, kinds));
+}
 
 test.each([
-  ['/cal?y=2026&m=7', '/cal?m=*&y=*', '/cal?'],
-  ['/cal?off=-3', '/cal?off=*', '/cal?'],
-  ['/list?p=1&p=2', '/list?p=*', '/list?'],
-  ['/blog/2026/page2.htm', '/blog/*/*.htm', '/blog/'],
-  ['/caf%C3%A9', '/caf%C3%A9', '/'],
-])('the pattern and the script of %s', (key, narrow, script) => {
-  expect([narrowPattern(key), scriptOf(key, '/')]).toEqual([narrow, script]);
-});
+  ['/cal?y=2026&m=7', '/cal?m=*&y=*'],
+  ['/cal?off=-3', '/cal?off=*'],
+  ['/list?p=1&p=2', '/list?p=*'],
+  ['/blog/2026/page2.htm', '/blog/*/*.htm'],
+  ['/caf%C3%A9', '/caf%C3%A9'],
+])('the pattern of %s', (key, pattern) => expect(narrowPattern(key)).toBe(pattern));
 
 test.each([
   ['/A/Default.ASP', '/a/', true],
@@ -31,43 +27,27 @@ test.each([
 });
 
 test.each([
-  ['/cal?m=1', '/cal?m=2', false],
-  ['/shop', '/shop?a=1', false],
-  ['/shop?a=1', '/shop?a=1&b=2', true],
-  ['/shop/b-1/', '/shop/a-2/b-1/', true],
-  ['/shop?a=1&b=2&c=3', '/shop?a=1&b=2&c=4', true],
-  ['/list?page=2', '/item?id=7&x=1', false],
-  ['/', '/shop/', false],
-])('from %s to %s may combine filters: %s', (from, to, combines) => {
-  expect(isCombination(from, to)).toBe(combines);
-});
-
-test.each([
-  ['/thread.php?tid=7', '/print.php?t=7', true],
-  ['/book/7', '/feedback?page=%2Fbook%2F7', true],
-  ['/thread.php?tid=7', '/print.php?t=77', false],
-  ['/news/', '/story?id=3', false],
-])('on %s, %s is about the page: %s', (from, to, isIt) => {
-  expect(isAbout(from, to)).toBe(isIt);
-});
-
-test.each([
-  ['/t?tid=1&pid=2', '/t?tid=1', 'pid=*'],
-  ['/?p=x;a=log;h=1f', '/?p=x;a=log', 'h=*'],
-  ['/2004/10/books/a.html', '/books/a.html', '/*/*'],
-])('%s is %s with %s', (variant, base, rewrite) => {
+  ['/t?tid=7&pid=31', '/t?tid=7', { added: ['pid'], addsId: true }],
+  ['/t?tid=7&print=yes', '/t?tid=7', { added: ['print'], addsId: false }],
+  ['/?p=x;a=log;h=1f', '/?p=x;a=log', { added: ['h'], addsId: true }],
+  ['/list?t=20090105120000', '/list', { isCursor: true }],
+  ['/album/7_medium.html', '/album/7.html', { added: ['medium'], addsId: false }],
+])('%s is a variant of %s', (variant, base, rewrite) => {
   expect(plainerForms(variant)).toContain(base);
-  expect(rewriteOf(base, variant)).toBe(rewrite);
+  expect(rewriteOf(...addresses(base, variant))).toMatchObject(rewrite);
 });
 
 test.each([
-  ['/shop/en/', '/shop/en/en/', 1],
-  ['/l?p=1&p=2&p=3', '/l?p=1&p=2&p=3&p=1', 3],
-  ['/', '/img/img/img/img/img/', 0],
-  ['/2020/01/', '/2020/01/01/', 0],
-])('from %s to %s the address grows to %i repeats', (from, to, repeats) => {
-  expect(growthOf(() => from, to)).toBe(repeats);
-});
+  ['/job?id=7', '/job?id=8', true],
+  ['/tyre/205-55.html', '/tyre/205-60.html', true],
+  ['/job?id=7', '/print?id=7', false],
+])('%s and %s are records: %s', (one, other, are) => expect(areRecords(...addresses(one, other))).toBe(are));
+
+test.each([
+  ['/shop/en/en/', 1],
+  ['/l?p=1&p=2&p=3&p=1', 3],
+  ['/2020/01/01/', 0],
+])('%s repeats a name %i times', (key, repeats) => expect(repeatsIn(key)).toBe(repeats));
 
 test.each([
   ['/list?q=made', true],

@@ -10,7 +10,7 @@ const slugs = times(200, (i) => words(i).slice(0, 14).trim().replaceAll(' ', '-'
 test.each([
   ['a folder', (slug, extension) => `/dateien/${slug}.${extension}`],
   ['a script', (slug, extension) => `/hole.php?datei=${slug}.${extension}&v=2`],
-])('the archives that %s hands out are sampled, and its documents are all listed', async (_, at) => {
+])('the archives that %s hands out are checked, and its documents are all listed', async (_, at) => {
   const archives = slugs.map((slug) => at(slug, 'zip'));
   const documents = slugs.slice(0, 20).map((slug) => at(slug, 'pdf'));
   const night = await nights(
@@ -19,7 +19,7 @@ test.each([
       ...each(archives, (path) => file('application/zip', `PK${path}`)),
       ...each(documents, (path) => file('application/pdf', `%PDF-${path}`)),
     },
-    100,
+    250,
   );
   for (const _ of times(2, String)) {
     const { lists, summary } = await night();

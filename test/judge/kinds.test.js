@@ -18,8 +18,8 @@ test.each([
     ['/index.php?show=product&id=*', '/index.php?show=member&id=*'],
   ],
   ['addresses to return to', ['/login?to=a.php%3Fid%3D1', '/login?to=b.php%3Fq%3Dx'], ['/login?to=*']],
-  ['numbers before a parameter', times(3, (i) => `/read.php?2,${i},print,page=1`), ['/read.php?*,print,page=*']],
-  ['numbers in a name', times(3, (i) => `/shop?size%5B${i}%5D=1&v2=1`), ['/shop?size%5B*%5D=*&v2=*']],
+  ['numbers before a parameter', times(3, (i) => `/read.php?2,${i},print,page=${i}`), ['/read.php?*,print,page=*']],
+  ['numbers in a name', times(3, (i) => `/shop?size%5B${i}%5D=1&v2=1`), ['/shop?size%5B*%5D=1&v2=1']],
   ['another host', ['https://other.test/a/b?c'], ['https://other.test/*']],
 ])('%s', (_, keys, names) => {
   const kinds = new UrlKinds();

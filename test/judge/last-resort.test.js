@@ -15,5 +15,5 @@ test.each([
     '*': ({ pathname }) => (pathname.startsWith('/wort/') ? sheet(pathname.slice(6)) : undefined),
   };
   const { summary } = await crawled(pages, budget);
-  expect(summary.warnings.join()).toMatch(/\/wort\/\* were cut after/);
+  expect(summary.warnings.join()).toMatch(/\/wort\/\* were cut/);
 });

@@ -36,7 +36,7 @@ test('a new event in a near, empty month is found on the next night, and a new l
 });
 
 test('the feeds of single posts take turns, and the feed of the homepage is read every night', async () => {
-  const posts = times(80, (i) => `/text/${i}`);
+  const posts = times(500, (i) => `/text/${i}`);
   const feed = (paths) => ({
     headers: { 'content-type': 'application/rss+xml' },
     body: `<rss><channel>${paths.map((path) => `<item><link>${path}</link></item>`).join('')}</channel></rss>`,
@@ -50,9 +50,9 @@ test('the feeds of single posts take turns, and the feed of the homepage is read
   };
   const { site, crawl, night, listed } = await nightly(pages);
   await crawl();
-  expect(site.hits(/\d\/feed/)).toBe(80);
+  expect(site.hits(/\d\/feed/)).toBe(500);
   pages['/feed'] = feed(['/neu']);
   await night();
-  expect(site.hits(/\d\/feed/)).toBeLessThan(50);
+  expect(site.log.length).toBeLessThanOrEqual(1.3 * listed().length + 300);
   expect(listed()).toContain('/neu');
 });

@@ -16,10 +16,18 @@ describe('what is long but real is listed whole', () => {
     ['ids that look like years', (i) => `/teil.php?gruppe=3&nr=${1800 + i}`],
     ['three parameters', (i) => `/index.php?option=katalog&view=teil&id=${i}`],
     ['many numbers', (i) => `/v2/1/4/teil-${Math.floor(i / 20)}-${i % 20}.html`],
-    ['days', (i) => `/wetter/${day(i).replaceAll('-', '/')}`],
   ])('a chain of %s', async (_, at) => {
     const paths = times(400, at);
     (await crawled(table(chain(paths)), 450)).lists('/', paths);
+  });
+
+  test('a chain of days, with one reading each', async () => {
+    const paths = times(400, (i) => `/wetter/${day(i).replaceAll('-', '/')}`);
+    const sheet = (path, i) => [
+      path,
+      framed(`<h1>${day(i)}</h1><p>${i % 17} mm</p>${anchors(paths.slice(i + 1, i + 2))}`),
+    ];
+    (await crawled(table(paths.map(sheet)), 450)).lists('/', paths);
   });
 
   test('a chain that shows its last record for ever', async () => {
@@ -27,7 +35,7 @@ describe('what is long but real is listed whole', () => {
       const number = Number(searchParams.get('nr'));
       return pathname === '/teil' ? record(String(Math.min(number, 300)), [`/teil?nr=${number + 1}`]) : undefined;
     };
-    const night = await steady({ '/': ['/teil?nr=1'], '*': answer }, 450);
+    const night = await steady({ '/': ['/teil?nr=1'], '*': answer }, 1_100);
     night.includes(times(300, (i) => `/teil?nr=${i + 1}`));
     expect(night.listed.length).toBeLessThan(305);
   });

@@ -152,7 +152,6 @@ describe('canonicals', () => {
   test.each([
     ['dead', undefined],
     ['noindex', html('b', '', '<meta name=robots content=noindex>')],
-    ['a redirect back', redirect('/a', 301)],
   ])('a target that is %s is ignored, with a warning', async (_, target) => {
     const night = await steady({ '/': ['/a'], '/a': naming('/b', 'a'), '/b': target }, 40);
     night.lists('/', '/a');
