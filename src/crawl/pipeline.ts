@@ -11,6 +11,8 @@ const STEPS_BETWEEN_BREATHS = 500;
 
 export interface Pipeline {
   stepper: Stepper;
+  /** Time may run out, so a link that is found must not queue behind many that were taken before. */
+  isHurried: boolean;
   /** How many visits may be under way. */
   width(): number;
   /** Called after each step. */
@@ -20,7 +22,10 @@ export interface Pipeline {
 }
 
 /** Visits entries side by side and records them in their order, until there is none left. */
-export async function drain(next: () => Entry | undefined, { stepper, width, onStep, stop }: Pipeline): Promise<void> {
+export async function drain(
+  next: () => Entry | undefined,
+  { stepper, width, isHurried, onStep, stop }: Pipeline,
+): Promise<void> {
   const [window, unsent]: [Turn[], Turn[]] = [[], []];
   let open = 0;
   let failure: { error: unknown } | undefined;
@@ -50,7 +55,7 @@ export async function drain(next: () => Entry | undefined, { stepper, width, onS
 
   try {
     for (let steps = 1; !failure; steps++) {
-      while (window.length < WINDOW) {
+      while (window.length < (isHurried ? width() : WINDOW)) {
         const entry = next();
         if (!entry) break;
         const turn = stepper.begin(entry);

@@ -76,6 +76,7 @@ function pipelineFor(context: Context, { fetcher, report }: WalkPlan, tools: Too
   return {
     stepper: new Stepper(context, tools),
     stop,
+    isHurried: context.budget !== undefined,
     width: () => options.concurrency * WIDTH[fetcher.reader.hasThreads ? 'wide' : 'narrow'],
     onStep({ entry, visit }) {
       signal.throwIfAborted();

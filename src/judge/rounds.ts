@@ -3,6 +3,7 @@ import type { Page } from '../model.js';
 import { absent } from '../rules/page-state.js';
 import { Comparisons } from '../store/comparisons.js';
 import { Inventory } from '../store/inventory.js';
+import { listedKeys } from '../store/listed.js';
 import { settleCanonicals } from './canonicals.js';
 import type { Context } from './context.js';
 import { Allowance, type Decision } from './fetch/allowance.js';
@@ -15,6 +16,7 @@ import type { Probe } from './probe.js';
 import { Boilerplate } from './site/boilerplate.js';
 import { Rereads } from './site/rereads.js';
 import { type Kind, Survey } from './site/survey.js';
+import { Table } from './site/table.js';
 import { ErrorPages } from './soft-404/error-pages.js';
 import { settleSoft404s } from './soft-404/settle.js';
 import { FETCH } from './thresholds.js';
@@ -39,6 +41,8 @@ export class Rounds {
   constructor(context: Context, probe: Probe, reader: Reader) {
     this.#context = context;
     this.allowance = new Allowance(context);
+    if (context.budget && context.before)
+      for (const key of listedKeys(context.db, context.before.run)) this.allowance.trust(key);
     this.#rereads = new Rereads(context, probe);
     this.#errorPages = new ErrorPages(context, probe, reader);
     this.#endless = new EndlessKinds(context, probe);
@@ -90,9 +94,10 @@ export class Rounds {
   }
 
   #tally(survey: Survey, boilerplate: Boilerplate): Tally {
+    const seen = new Table();
     return new Tally(this.#context, survey, (id) => {
       const page = this.#endless.makesUpPages((survey.kindOf(id) as Kind).name) ? survey.shown(id) : undefined;
-      return !page || !this.#endless.isMadeUp(page, boilerplate);
+      return !page || !this.#endless.isMadeUp(page, boilerplate, seen);
     });
   }
 

@@ -41,10 +41,9 @@ describe('a thread is listed once beside', () => {
       [`/druck.php?t=${i + 1}`, whole(i)],
     ]);
     const [site, work] = [await serve({ '/': index(many), ...Object.fromEntries(pages) }), project()];
-    expect((await work.crawl(site)).leftOut.view).toBe(100);
+    expect((await work.crawl(site)).listed).toBe(101);
     expect(await why(site.url('/druck.php?t=1'), { storage: work.storage })).toMatchObject({
-      reason: 'view',
-      evidence: expect.stringContaining('variant'),
+      leadsTo: [{ url: site.url('/thema.php?t=1') }],
       sentence: expect.any(String),
     });
     await work.crawl(site, { allow: ['/druck.php'] });

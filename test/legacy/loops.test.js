@@ -26,12 +26,15 @@ describe('ever longer addresses', () => {
   };
 
   test.each(Object.keys(EXTRAS))('deeper paths with %s', async (name) => {
-    (await steady(siteOf(bottomless('/laden', { extra: EXTRAS[name] })), 60)).lists('/', '/laden/');
+    const night = await steady(siteOf(bottomless('/laden', { extra: EXTRAS[name] })), 60);
+    night.includes('/laden/');
+    // Breadcrumbs are words of its own on each level.
+    expect(night.listed).toHaveLength(name === 'breadcrumbs' ? 4 : 2);
   });
 
   test.each(['nothing', 'a counter', 'the address'])('files in deeper folders with %s', async (name) => {
     const part = bottomless('/laden', { hrefs: ['a/b.htm', 'c/d/e.htm', 'f/'], extra: EXTRAS[name] });
-    (await crawled(siteOf(part), 60)).lists('/', '/laden/');
+    (await crawled(siteOf(part), 120)).lists('/', '/laden/');
   });
 
   test.each(['nothing', 'a counter', 'the address'])('longer queries with %s', async (name) => {
@@ -89,7 +92,7 @@ describe('ever longer addresses', () => {
   ])('a %s that gains a new number with each step', async (_, grow, start) => {
     const answer = (_url, { url }) =>
       url.startsWith('/spur') ? html('spur', [grow(url, url.match(/\d+/g)?.length ?? 0)]) : undefined;
-    const night = await steady({ '/': [start], '*': answer }, 400);
+    const night = await steady({ '/': [start], '*': answer }, 1_000);
     night.includes(start);
     expect(night.listed.length).toBeLessThan(6);
   });

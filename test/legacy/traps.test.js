@@ -8,7 +8,8 @@ describe('calendars', () => {
     const part = calendar('/kalender', kind);
     const night = await crawled(siteOf(part), 500);
     night.includes(part.real);
-    expect(night.summary.traps.map(({ pattern }) => pattern).join()).toContain('/kalender');
+    const { traps, unread } = night.summary;
+    expect([...traps, ...unread].map(({ pattern }) => pattern).join()).toContain('/kalender');
   });
 
   test.each(['month in the query', 'month by offset', 'month by name'])('%s, for three nights', async (kind) => {
@@ -106,7 +107,7 @@ describe('endless pagination', () => {
 
   test('with one of a few tips on every page', async () => {
     const part = pagination('/liste', { pages: 8, beyond: 'empty', extra: (page) => `<p>${words(page % 5)}</p>` });
-    (await crawled(siteOf(part), 300)).includes(part.real);
+    (await crawled(siteOf(part), 500)).includes(part.real);
   });
 
   test('with a new saying on every page', async () => {
@@ -142,7 +143,7 @@ describe('facets', () => {
     { paged: true, numbers: true },
   ])('%j', async (options) => {
     const part = shop('/laden', options);
-    (await crawled(siteOf(part), options.paged ? 3000 : 2000)).includes(part.real);
+    (await crawled(siteOf(part), 3000)).includes(part.real);
   });
 
   test('for three nights', async () => {

@@ -216,7 +216,7 @@ test('a time budget takes new URLs first, then those unchecked for longest, and 
     if (answered.push(path) === QUOTA) await sleep(BUDGET * 1000 + 100);
     return [];
   };
-  Object.assign(run.site.pages, each([...list, '/new'], rationed), { '/': [...list, '/new'] });
+  Object.assign(run.site.pages, each([...list, '/p900'], rationed), { '/': [...list, '/p900'] });
   const night = async () => {
     answered = [];
     const summary = await run.night({ timeBudget: BUDGET });
@@ -224,7 +224,7 @@ test('a time budget takes new URLs first, then those unchecked for longest, and 
     return answered;
   };
   const first = await night();
-  expect(first.indexOf('/new')).toBeOneOf([0, 1, 2]);
+  expect(first.indexOf('/p900')).toBeOneOf([0, 1, 2]);
   const rest = list.filter((path) => !first.includes(path));
   const second = (await night()).slice(0, rest.length);
   expect(second).toEqual(rest.slice(0, Math.max(1, second.length)));

@@ -48,6 +48,11 @@ export class Allowance {
     this.#context = context;
   }
 
+  /** Lets new links of a listed page's kind through before the first round, for a run that may never get there. */
+  trust(key: string): void {
+    this.#rooms.set(this.#context.model.kinds.nameOf(key), { left: FETCH.budget, hasOwnRoom: true });
+  }
+
   /** Whether a link that was met in this round is requested without waiting for the next. */
   admits(key: string): boolean {
     if (this.#room <= 0 || repeatsIn(key) > 0) return false;

@@ -4,9 +4,10 @@ import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isSearch } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
-import { Shown } from '../site/shown.js';
+import { type Phrase, Shown } from '../site/shown.js';
+import type { Table } from '../site/table.js';
 import { decoysFor } from '../soft-404/decoys.js';
-import { FETCH } from '../thresholds.js';
+import { FETCH, LIST } from '../thresholds.js';
 
 /** Tells a long catalogue from a kind without an end, by asking for two addresses far beyond those that are linked. */
 
@@ -114,16 +115,15 @@ export class EndlessKinds {
     return this.#beyonds.get(kind) !== undefined;
   }
 
-  /** Whether a page has no more lines of its own than the server makes up for any address. */
-  isMadeUp(page: Shown, boilerplate: Boilerplate): boolean {
+  /** Whether a page has no more lines of its own than the server makes up for any address. `seen` counts the sayings that go round. */
+  isMadeUp(page: Shown, boilerplate: Boilerplate, seen: Table): boolean {
     const [one, other, back] = this.#beyonds.get(page.address.kind) ?? [];
     if (!one || !other) return true;
-    const lines = (own: Shown): number =>
-      new Set(
-        boilerplate
-          .beyondAddress(own)
-          .flatMap(({ block }) => (one.hasShape(block) || back?.hasShape(block) ? [] : block.index)),
-      ).size;
-    return lines(page) <= lines(other);
+    const isSaying = ({ hash, hasNumber, isLink }: Phrase): boolean =>
+      !hasNumber && !isLink && seen.add(hash) > LIST.notice;
+    const lines = (phrases: Phrase[]): number =>
+      new Set(phrases.flatMap(({ block }) => (one.hasShape(block) || back?.hasShape(block) ? [] : block.index))).size;
+    const own = boilerplate.beyondAddress(page).filter((phrase) => !isSaying(phrase));
+    return lines(own) <= lines(boilerplate.beyondAddress(other));
   }
 }

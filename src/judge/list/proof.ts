@@ -56,11 +56,13 @@ const isHeadedBy = (twin: Shown, { hash }: Phrase): boolean => headingsOf(twin).
 const placesOf = perPage(({ phrases }) => new Set(phrases.map(({ block }) => block.place)));
 const framesOf = perPage((page) => groupBy(page.phrases, (phrase) => page.frameOf(phrase)));
 const textOf = perPage(({ phrases }) => phrases.filter(isText));
-const textLettersOf = perPage((page, boilerplate: Boilerplate) => lettersIn(boilerplate.own(page).filter(isText)));
 const proseOf = perPage((page, boilerplate: Boilerplate) => {
   const prose = boilerplate.own(page).filter((phrase) => isText(phrase) && !phrase.isHeading);
   return { letters: lettersIn(prose), byHash: groupBy(prose, ({ hash }) => hash) };
 });
+/** How much of the twin's own text the page has. */
+const repeatedLetters = (page: Shown, twin: Shown, boilerplate: Boilerplate): number =>
+  lettersIn([...page.hashes].flatMap((hash) => proseOf(twin, boilerplate).byHash.get(hash) ?? []));
 
 /** Whether the twin's title is the page's, but for the words that all such pages add and those in `echoes`. */
 export function hasTitleOf(
@@ -108,7 +110,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
   const isContained = (): boolean =>
     lacking(page, twin, boilerplate).length === 0 &&
-    textLettersOf(twin, boilerplate) <= lettersIn(page.phrases.filter((phrase) => twin.has(phrase))) * LIST.larger;
+    theirs.every((phrase) => !phrase.isPicture || page.has(phrase)) &&
+    proseOf(twin, boilerplate).letters <= repeatedLetters(page, twin, boilerplate) * LIST.larger;
   if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
   if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
     return undefined;
@@ -166,10 +169,9 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
   const words = rest.filter((phrase) => !isRenumbered(phrase));
   if (words.length === 0 && numbers.length <= LIST.counts) return true;
 
-  const theirs = proseOf(twin, boilerplate);
-  const shared = lettersIn([...page.hashes].flatMap((hash) => theirs.byHash.get(hash) ?? []));
+  const shared = repeatedLetters(page, twin, boilerplate);
   return (
-    shared >= Math.max(PASSAGE_LETTERS, theirs.letters * LIST.repeats) &&
+    shared >= Math.max(PASSAGE_LETTERS, proseOf(twin, boilerplate).letters * LIST.repeats) &&
     lettersIn(rest) <= Math.max(PASSAGE_LETTERS - 1, shared * LIST.additions) &&
     !hasPassage(rest) &&
     !rest.some(({ isLink, letters }) => isLink && letters > DATE_LETTERS)

@@ -117,12 +117,12 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
   const isLinked = targets.length > 0 && !isOnlyRedirectedTo(context, targets[0] as Page);
   const errors = isLinked ? found.filter((page) => page !== targets[0]) : found;
   if (scope.kind === 'root' || redirectsTo !== undefined) return errors;
-  // If every page is alike, the server ignores this part of the address, and they are duplicates.
-  if (!other) return [];
+  // If every page is alike, the server ignores this part of the address, and they are duplicates unless it repeats that.
+  if (!other && !(scope.kind === 'folder' && errorPage.isEcho)) return [];
   // A server may show a real record for ids that it does not know.
   if (errors.length === 1 && (scope.kind === 'id' || !errorPage.isEcho))
     return errors.filter((page) => hadOwnContent(context, page));
-  if (scope.kind === 'id' && errors.length > 0) {
+  if (scope.kind === 'id' && other && errors.length > 0) {
     if (errorPage.isEcho && errors.length > others * MOST_ERRORS_FOR_EACH_PAGE) return [];
     // Or its last record for every id past it.
     errors.sort((one, two) => one.key.length - two.key.length || (one.key < two.key ? -1 : 1));
