@@ -44,10 +44,14 @@ export class Queue {
 
   /** Has a URL requested, although it has had its turn. */
   again(id: number, trail: Trail, lane: Lane = LANE.found): void {
+    this.#reopen(id);
+    this.frontier.add(lane, id, trail);
+  }
+
+  #reopen(id: number): void {
     const { marks } = this.#context;
     marks.add(id, WANTED);
     marks.remove(id, TAKEN | WAITING | RESTING);
-    this.frontier.add(lane, id, trail);
   }
 
   /** Has the URLs requested that a round has chosen. */
@@ -55,8 +59,9 @@ export class Queue {
     const { marks, pages } = this.#context;
     for (const id of ids) {
       marks.add(id, RELEASED);
-      this.again(id, pages.get(id) as Page);
+      this.#reopen(id);
     }
+    this.frontier.addRecorded(LANE.found, pages.run, ids);
   }
 
   /** Queues what a page leads to. `before` is what it had last night, if its links are to be compared with those. */

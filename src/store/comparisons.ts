@@ -51,9 +51,10 @@ export class Comparisons {
 
   /** The HTML pages that answered and that only a guess may leave out, and whether each has new words. */
   answering(): Generator<[id: number, key: string, isNews: 0 | 1]> {
-    return this.#rows(`
-      SELECT p.url, u.key, ${HAS_NEW_WORDS} FROM ${this.#pages} JOIN url u ON u.id = p.url
-      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason IN ('soft 404', 'view', 'blank', 'duplicate', 'canonical'))`);
+    const query = `SELECT p.url, u.key, ${HAS_NEW_WORDS} FROM ${this.#pages} CROSS JOIN url u ON u.id = p.url
+      WHERE p.outcome = 'ok' AND c.kind = 'page' AND (p.reason IS NULL OR p.reason IN ('soft 404', 'view', 'blank', 'duplicate', 'canonical'))
+        AND p.url > ? ORDER BY p.url LIMIT 2000`;
+    return sliced(this.#db, query, [], ([id]) => id);
   }
 
   /** Whether any page is new or has changed. It reads no content. */

@@ -48,18 +48,18 @@ export class Frontier {
   readonly #db: Db;
   readonly #cursors: Cursor[] = Object.values(LANE).map(() => ({ added: 0, read: 0, ready: [] }));
   readonly #insert: Statement;
-  readonly #select: Statement<Row>;
+  readonly #select: Statement<string>;
 
   constructor(db: Db) {
     this.#db = db;
     this.clear();
     this.#insert = db.prepare('INSERT INTO frontier VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
     this.#select = db
-      .prepare<unknown[], Row>(
-        `SELECT f.url, u.key, f.referrer, f.depth, f.hops, f.label, f.attempt, f.turn
-         FROM frontier f JOIN url u ON u.id = f.url WHERE f.lane = ? AND f.turn > ? ORDER BY f.turn LIMIT ${SLICE}`,
+      .prepare<unknown[], string>(
+        `SELECT json_group_array(json_array(url, key, referrer, depth, hops, label, attempt, turn)) FROM (
+           SELECT * FROM frontier JOIN url u ON u.id = url WHERE lane = ? AND turn > ? ORDER BY turn LIMIT ${SLICE})`,
       )
-      .raw();
+      .pluck();
   }
 
   add(lane: Lane, id: number, { referrer, depth, hops, label }: Trail, attempt = 0): void {
@@ -83,10 +83,21 @@ export class Frontier {
     return this.#db.prepare<[], number>(`SELECT url FROM frontier WHERE lane = ${LANE.known}`).pluck().iterate();
   }
 
+  /** Queues URLs again, in this order, by the ways that a run has recorded for them. */
+  addRecorded(lane: Lane, run: number, ids: number[]): void {
+    this.#db
+      .prepare(
+        `INSERT INTO frontier SELECT ${lane}, ? + j.key + 1, url, referrer, depth, hops, label, 0
+         FROM json_each(?) j CROSS JOIN page ON run = ? AND url = j.value`,
+      )
+      .run(BigInt(this.#cursor(lane).added), JSON.stringify(ids), run);
+    this.#cursor(lane).added += ids.length;
+  }
+
   take(lane: Lane): Entry | undefined {
     const cursor = this.#cursor(lane);
     if (cursor.ready.length === 0 && cursor.read < cursor.added) {
-      cursor.ready = this.#select.all(lane, cursor.read).reverse();
+      cursor.ready = JSON.parse(this.#select.get(lane, cursor.read) as string).reverse();
       cursor.read = cursor.ready[0]?.[7] ?? cursor.added;
     }
     const row = cursor.ready.pop();

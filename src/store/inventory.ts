@@ -58,8 +58,12 @@ export class Inventory {
       .all(JSON.stringify(reasons));
   }
 
-  /** Calls `visit` with the followed links of every page, and their labels. */
-  links(lastId: number, visit: (page: number, links: Int32Array, labels: Int32Array) => void): void {
+  /** Calls `visit` with the followed links of every page, or of those in `only`, and their labels. */
+  links(
+    lastId: number,
+    visit: (page: number, links: Int32Array, labels: Int32Array) => void,
+    only = { has: (_id: number): boolean => true },
+  ): void {
     const select = this.#db
       .prepare<[number, number], [string, Buffer | null, Buffer | null]>(
         `SELECT json_group_array(json_array(p.url, length(c.links) / 4, c.followed)),
@@ -69,12 +73,13 @@ export class Inventory {
       )
       .raw();
     for (let from = 0; from <= lastId; from += 256) {
+      while (from <= lastId && !only.has(from)) from++;
       const [pages, ...blobs] = select.get(from, from + 256) as [string, Buffer | null, Buffer | null];
       if (!blobs[0] || !blobs[1]) continue;
       const [links, labels] = [fromBlob(blobs[0]), fromBlob(blobs[1])];
       let start = 0;
       for (const [id, length, followed] of JSON.parse(pages) as [number, number, number][]) {
-        visit(id, links.subarray(start, start + followed), labels.subarray(start, start + followed));
+        if (only.has(id)) visit(id, links.subarray(start, start + followed), labels.subarray(start, start + followed));
         start += length;
       }
     }

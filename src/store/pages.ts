@@ -10,8 +10,8 @@ const CELLS = `json_array(
   length(f.details) / 4)`;
 const NUMBERS = 'c.links || f.blocks || f.places || c.labels || f.phrases || f.details';
 /** The fingerprint is most of a reading, and stands apart so that a pass over titles or links need not read it from the disk. */
-const FROM = `FROM page p JOIN url u ON u.id = p.url LEFT JOIN content c ON c.id = p.content
-  LEFT JOIN fingerprint f ON f.content = c.id`;
+const FROM = `FROM page p LEFT JOIN content c ON c.id = p.content
+  LEFT JOIN fingerprint f ON f.content = c.id CROSS JOIN url u ON u.id = p.url`;
 const PAGES_A_SLICE = 100;
 
 type Cell = number | string | null;

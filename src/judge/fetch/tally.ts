@@ -84,12 +84,10 @@ export class Tally {
   }
 
   #readLinks(carriers: Ids): void {
-    if (carriers[Symbol.iterator]().next().done) return;
     const [survey, { marks }] = [this.#survey, this.#context];
     const [targets, verbs] = [new Table(), new Table(1 << 16)];
     const found: number[] = [];
-    survey.inventory.links(survey.size, (page, links, labels) => {
-      if (!carriers.has(page)) return;
+    const read = (page: number, links: Int32Array, labels: Int32Array): void => {
       const isSource = survey.sources.has(page);
       for (let i = 0; i < links.length; i++) {
         const [id, label] = [links[i] as number, labels[i] as number];
@@ -103,7 +101,8 @@ export class Tally {
         if (first !== 0 && first !== id) table.set(wordsOf(label), MANY);
         if (first > 0 && first !== id && label & COMMAND) found.push(first, label);
       }
-    });
+    };
+    survey.inventory.links(survey.size, read, carriers);
     for (let i = 0; i < found.length; i += 2) {
       const [id, label] = [found[i] as number, found[i + 1] as number];
       if (label & COMMAND) this.commanded.add(id);

@@ -5,8 +5,9 @@ import { count, speedUp, timings } from '../table.mjs';
 
 export const serve = async ({ sized }) => ({ magazine: await magazine(sized(10_000)) });
 
-export async function run(options) {
-  const { magazine: site } = await serve(options);
+export const run = async (options) => raceOn((await serve(options)).magazine, 'First crawl', options);
+
+export async function raceOn(site, name, options) {
   const results = await race(options.runs, async (time) => {
     if (options.peers) {
       await time('Crawlee', () => crawleeCrawl(site));
@@ -15,7 +16,7 @@ export async function run(options) {
     }
     await time('crawlmap', () => firstCrawl(site));
   });
-  const work = `First crawl, ${count(site.urls.length)} pages`;
+  const work = `${name}, ${count(site.urls.length)} pages`;
   return [
     ...timings(work, results),
     ...speedUp(work, results, 'Crawlee', 20),

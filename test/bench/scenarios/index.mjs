@@ -3,6 +3,7 @@
 // `sized(n)` is n times `--scale`.
 export const scenarios = {
   first: { byDefault: true },
+  shop: { byDefault: true },
   manuals: { byDefault: true },
   'second-night': { byDefault: true },
   latency: { byDefault: true },

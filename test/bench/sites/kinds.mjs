@@ -210,7 +210,7 @@ function entries(size) {
 
 /** The homepage links `size` records by name. Each has one title, and a few short fields. */
 function records(size) {
-  const addressOf = (n) => (n === 0 ? '/' : `/member.php?id=${n}`);
+  const addressOf = (n) => (n === 0 ? '/' : `/?member=${n}`);
   const nameOf = (n) => words(dice(n), 3);
   const row = (n) => `<li><a href="${addressOf(n)}">${nameOf(n)}</a></li>`;
   const fields = (n) => `<h1>${nameOf(n)}</h1><p>Town: ${words(dice(-n), 1)}</p><p>Joined: ${1950 + (n % 70)}</p>`;

@@ -1,14 +1,10 @@
 // A static site behind nginx. A page has 22 KB and 80 links: 36 in menus that all pages share, 44 of its own.
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { nginx } from '../harness/servers.mjs';
-import { cached } from './cache.mjs';
+import { staticSite } from './files.mjs';
 import { dice, slug, times, words } from './text.mjs';
 
 const PAGE_BYTES = 22_000;
 const CHILDREN = 8;
 const SECTIONS = times(24, (i) => slug(dice(-1 - i), 2));
-const WRITTEN = new Date('2024-03-01T12:00:00Z');
 const ASSETS = {
   '/assets/site.css': 'body { font: 1rem/1.5 serif; margin: 0 auto; max-width: 60rem }\n',
   '/assets/site.js': "document.documentElement.classList.add('js');\n",
@@ -76,18 +72,5 @@ function page(n, pages) {
   return top + article + bottom;
 }
 
-function save(root, path, content) {
-  const file = join(root, path === '/' ? 'index.html' : path);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
-  utimesSync(file, WRITTEN, WRITTEN);
-}
-
-export async function magazine(pages) {
-  const root = await cached(`magazine-${pages}`, import.meta.url, (folder) => {
-    for (const [path, content] of Object.entries(ASSETS)) save(folder, path, content);
-    for (let n = 0; n < pages; n++) save(folder, pathOf(n), page(n, pages));
-  });
-  const server = await nginx(root);
-  return { ...server, urls: times(pages, (n) => server.url + pathOf(n).slice(1)) };
-}
+export const magazine = (pages) =>
+  staticSite({ name: 'magazine', generator: import.meta.url, pathOf, page, assets: ASSETS }, pages);
