@@ -10,7 +10,7 @@ const MOST_VALUES = 1_000_000;
 export class Details {
   readonly values: number[] = [];
   // The open block.
-  readonly #numbers: number[] = [];
+  #numbers: number[] = [];
   #media = 0;
   #phrases = 0;
   #opening = 0;
@@ -50,7 +50,7 @@ export class Details {
     if (parts > 0) {
       values.push(mix(links, this.#media));
       for (const number of numbers) values.push(number);
-      numbers.length = 0;
+      this.#numbers = [];
     }
     this.#media = this.#phrases = this.#all = this.#tail = 0;
   }

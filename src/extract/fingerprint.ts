@@ -10,7 +10,7 @@ import {
   PRICE,
   withFigure,
 } from '../rules/blocks.js';
-import { showsClock } from '../rules/clock.js';
+import { isDigit, mayShowClock, showsClock } from '../rules/clock.js';
 import { isQueryOrDate } from '../rules/dated.js';
 import { hash32, hashBytes, mix } from '../rules/hash.js';
 import { HAS_NUMBER, LAST_BLOCK, LINKED, MEDIA, MOST_LETTERS, PASSAGE_LETTERS } from '../rules/phrases.js';
@@ -33,8 +33,7 @@ import {
 } from './signs.js';
 import { Transcript } from './transcript.js';
 
-const [AMPERSAND, HYPHEN, COMMA, POINT, COLON] = Buffer.from('&-,.:');
-const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
+const [AMPERSAND, HYPHEN, COMMA, POINT, COLON, RETURN, NEWLINE] = Buffer.from('&-,.:\r\n');
 const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
 /** A picture weighs as much as a short sentence. */
@@ -104,12 +103,16 @@ export class Fingerprinter {
 
   /** In preformatted text, a line ends a phrase, and an empty one a block. */
   paragraphs(start: number, end: number): void {
+    const page = this.#page;
     let from = start;
-    for (const { index, 1: isEmpty } of this.#page.toString('latin1', start, end).matchAll(/\n(\r?\n)?/g)) {
-      this.text(from, start + index);
-      if (isEmpty) this.endBlock();
+    for (let at = start; at < end; at++) {
+      if (page[at] !== NEWLINE) continue;
+      this.text(from, at);
+      from = at;
+      const next = page[at + 1] === RETURN ? at + 2 : at + 1;
+      if (next < end && page[next] === NEWLINE) at = next;
+      if (at > from) this.endBlock();
       else this.endPhrase();
-      from = start + index;
     }
     this.text(from, end);
   }
@@ -322,7 +325,10 @@ export class Fingerprinter {
 
   #isClock(): boolean {
     if (this.#numbers === 0 || this.#digits < 3 || this.#from < 0 || this.#to - this.#from > 400) return false;
-    return showsClock(this.#page.toString('utf8', this.#from, this.#to), this.#now);
+    return (
+      mayShowClock(this.#page, this.#from, this.#to) &&
+      showsClock(this.#page.toString('utf8', this.#from, this.#to), this.#now)
+    );
   }
 
   finish(): Fingerprint {

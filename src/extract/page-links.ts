@@ -25,6 +25,9 @@ const withoutTokens = (href: string): string =>
 const withoutScheme = (href: string): string =>
   href[0] === 'h' || href[1] === '/' ? href.replace(/^(?:https?:)?\/\/(?:www\.)?([^/:?]*)(?::\d+)?/, '//$1') : href;
 
+/** A query after a file's name is a version, a size or a signature. A query elsewhere picks the picture. */
+const FILE_QUERY = /(?<=\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm))\?[^\s,]*/gi;
+
 /** Pictures are spread over numbered hosts, by chance or in turn: `img2.example.com`. */
 const SHARD = /(?<=\/\/[a-z-]{0,20})\d{1,2}(?=\.[a-z])/g;
 
@@ -69,8 +72,7 @@ export class PageLinks {
 
   media(written: string | undefined): void {
     if (!written || this.isIgnored) return;
-    // A query after a file's name is a version, a size or a signature. A query elsewhere picks the picture.
-    const address = written.replace(/(?<=\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm))\?[^\s,]*/gi, '');
+    const address = written.includes('?') ? written.replace(FILE_QUERY, '') : written;
     const steady = withoutScheme(mayHoldNoise(address) ? withoutSignature(withoutNoise(address)) : address);
     this.#print.media(steady.includes('//') ? steady.replace(SHARD, '') : steady);
   }

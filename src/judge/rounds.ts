@@ -74,9 +74,11 @@ export class Rounds {
     if (due.length === 0 && isWaiting) {
       const tally = this.#tally(survey, boilerplate);
       if (await this.#findEndless(survey, tally)) return this.next();
-      const decisions = [...this.allowance.plan(survey, tally, this.#endless.names)];
-      for (const [id, decision] of decisions) if (decision === 'request') due.push(id);
-      if (due.length === 0) this.#conclude(survey, tally, decisions);
+      const refused: [number, Decision][] = [];
+      for (const [id, decision] of this.allowance.plan(survey, tally, this.#endless.names))
+        if (decision === 'request') due.push(id);
+        else if (due.length === 0) refused.push([id, decision]);
+      if (due.length === 0) this.#conclude(survey, tally, refused);
     }
     if (due.length === 0) for (const message of this.#warnings) context.warn(message);
     return due.sort((one, other) => one - other);

@@ -1,6 +1,21 @@
 const HAS_YEAR = /(?<!\d)(?:19|20|21)\d\d(?!\d)/;
 const TIME = /(?<!\d)\d\d?[:h](\d\d)(:\d\d)?(?!\d)/;
 
+const [COLON, LETTER_H] = Buffer.from(':h');
+export const isDigit = (byte: number): boolean => (byte - 48) >>> 0 < 10;
+
+/** False if a range of bytes has neither of the above, which spares most blocks with numbers their decoding. */
+export function mayShowClock(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at + 3 < end; at++) {
+    const first = bytes[at] as number;
+    if (!isDigit(first) || !isDigit(bytes[at + 2] as number) || !isDigit(bytes[at + 3] as number)) continue;
+    const second = bytes[at + 1] as number;
+    const century = (first - 48) * 10 + second - 48;
+    if (second === COLON || second === LETTER_H || (century >= 19 && century <= 21)) return true;
+  }
+  return false;
+}
+
 /** Whether a short piece of markup shows the date or the time of `now`, in any time zone. */
 export function showsClock(markup: string, now: number): boolean {
   if (!HAS_YEAR.test(markup) && !TIME.test(markup)) return false;
@@ -43,13 +58,14 @@ function mayShowMonth(text: string, numbers: number[], month: number): boolean {
 
 /** Whether a text has the date of `time`, in any time zone. */
 export function showsDay(text: string, time: number): boolean {
+  const days = [-12, 0, 14].map((hours) => new Date(time + hours * 3_600_000));
+  if (!days.some((there) => text.includes(String(there.getUTCFullYear())))) return false;
   const numbers =
     text
       .replace(/\d\d?(?::\d\d)+/g, ' ')
       .match(/\d+/g)
       ?.map(Number) ?? [];
-  return [-12, 0, 14].some((hours) => {
-    const there = new Date(time + hours * 3_600_000);
+  return days.some((there) => {
     const isDay = numbers.includes(there.getUTCFullYear()) && numbers.includes(there.getUTCDate());
     return isDay && mayShowMonth(text, numbers, there.getUTCMonth());
   });
