@@ -1,6 +1,7 @@
 import type { Reader } from '../extract/read.js';
 import type { Page } from '../model.js';
 import { absent } from '../rules/page-state.js';
+import { Table } from '../rules/table.js';
 import { Comparisons } from '../store/comparisons.js';
 import { Inventory } from '../store/inventory.js';
 import { listedKeys } from '../store/listed.js';
@@ -16,7 +17,6 @@ import type { Probe } from './probe.js';
 import { Boilerplate } from './site/boilerplate.js';
 import { Rereads } from './site/rereads.js';
 import { type Kind, Survey } from './site/survey.js';
-import { Table } from './site/table.js';
 import { ErrorPages } from './soft-404/error-pages.js';
 import { settleSoft404s } from './soft-404/settle.js';
 import { FETCH } from './thresholds.js';

@@ -1,11 +1,11 @@
 import { isDated } from '../../rules/dated.js';
 import { hash32 } from '../../rules/hash.js';
+import type { Table } from '../../rules/table.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isSearch } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { type Phrase, Shown } from '../site/shown.js';
-import type { Table } from '../site/table.js';
 import { decoysFor } from '../soft-404/decoys.js';
 import { FETCH, LIST } from '../thresholds.js';
 

@@ -1,10 +1,10 @@
 import { COMMAND, nameIn, wordsOf } from '../../rules/phrases.js';
+import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
 import { BOUNCED, DOUBTFUL, WAITING } from '../marks.js';
 import { parametersOf } from '../site/addresses.js';
 import { Ids, type Kind, type Survey } from '../site/survey.js';
-import { Table } from '../site/table.js';
 import { FETCH } from '../thresholds.js';
 
 /** What the requests for one kind have brought. */
@@ -86,7 +86,6 @@ export class Tally {
   #readLinks(carriers: Ids): void {
     const [survey, { marks }] = [this.#survey, this.#context];
     const [targets, verbs] = [new Table(), new Table(1 << 16)];
-    const found: number[] = [];
     const read = (page: number, links: Int32Array, labels: Int32Array): void => {
       const isSource = survey.sources.has(page);
       for (let i = 0; i < links.length; i++) {
@@ -95,19 +94,15 @@ export class Tally {
         if (!isSource || survey.kindOf(id) !== survey.kindOf(page)) this.endorsed.add(id);
         if (!marks.has(id, WAITING) || wordsOf(label) === 0) continue;
         const table = label & COMMAND ? verbs : targets;
-        const first = table.claim(wordsOf(label), id);
-        if (first !== id && (first === 0 ? nameIn(label) !== 0 && table === targets : label & COMMAND))
-          found.push(id, label);
-        if (first !== 0 && first !== id) table.set(wordsOf(label), MANY);
-        if (first > 0 && first !== id && label & COMMAND) found.push(first, label);
+        const first = table.claim(wordsOf(label), label & COMMAND || nameIn(label) !== 0 ? id : MANY);
+        if (first === 0 || first === id) continue;
+        table.set(wordsOf(label), MANY);
+        if (label & COMMAND) for (const own of first === MANY ? [id] : [id, first]) this.commanded.add(own);
       }
     };
     survey.inventory.links(survey.size, read, carriers);
-    for (let i = 0; i < found.length; i += 2) {
-      const [id, label] = [found[i] as number, found[i + 1] as number];
-      if (label & COMMAND) this.commanded.add(id);
-      else if (targets.get(wordsOf(label)) === id) this.named.add(id);
-    }
+    for (const id of targets.values()) if (id !== MANY) this.named.add(id);
+    targets.clear();
   }
 
   /** The referrer of each page that no listed page links: a redirect, a list that is noindex or names its first page as canonical. */

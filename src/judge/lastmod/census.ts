@@ -2,8 +2,8 @@ import type { Page } from '../../model.js';
 import { isLink, LONG, listBlocks, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { openingName, textName } from '../../rules/lines.js';
+import { Table } from '../../rules/table.js';
 import { type Slot, sizeOf } from '../site/difference.js';
-import { Table } from '../site/table.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
 import { ALTERED, type Change, COME, GONE, type Revision } from './changes.js';
 

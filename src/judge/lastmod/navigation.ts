@@ -1,7 +1,7 @@
 import { isLink, listBlocks } from '../../rules/blocks.js';
 import { lineName } from '../../rules/lines.js';
 import { isOnHost } from '../../rules/scope.js';
-import { Table } from '../site/table.js';
+import { Table } from '../../rules/table.js';
 import { ALTERED, type Change, type Revision } from './changes.js';
 import type { Dating } from './dates.js';
 

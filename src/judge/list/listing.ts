@@ -1,6 +1,7 @@
 import { hash32, mix } from '../../rules/hash.js';
 import { asLabel, wordsOf } from '../../rules/phrases.js';
 import { isOnHost } from '../../rules/scope.js';
+import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
 import type { EndlessKinds } from '../fetch/endless.js';
@@ -10,7 +11,6 @@ import type { Boilerplate } from '../site/boilerplate.js';
 import { NOTHING } from '../site/echoes.js';
 import type { Phrase, Shown } from '../site/shown.js';
 import { Ids, type Survey } from '../site/survey.js';
-import { Table } from '../site/table.js';
 import { LIST } from '../thresholds.js';
 import { hasTitleOf, type Witness } from './proof.js';
 import { Recombinations } from './recombined.js';

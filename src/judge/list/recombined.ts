@@ -1,11 +1,11 @@
 import { hasPrice } from '../../rules/blocks.js';
 import { hash32 } from '../../rules/hash.js';
 import { PASSAGE_LETTERS } from '../../rules/phrases.js';
+import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import { type Address, rewriteOf } from '../site/address.js';
 import { repeatsIn } from '../site/addresses.js';
 import { lettersIn, perPage, type Shown } from '../site/shown.js';
-import { Table } from '../site/table.js';
 import { LIST } from '../thresholds.js';
 import type { Witness } from './proof.js';
 import type { Finder } from './rules.js';

@@ -1,12 +1,12 @@
 import { isQueryOrDate } from '../../rules/dated.js';
 import { hash32, mix } from '../../rules/hash.js';
 import { isOnHost } from '../../rules/scope.js';
+import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import { Inventory, type InventoryRow } from '../../store/inventory.js';
 import type { Context } from '../context.js';
 import { LIST } from '../thresholds.js';
 import { Shown } from './shown.js';
-import { Table } from './table.js';
 
 /** The URLs of one pattern. */
 export interface Kind {

@@ -65,6 +65,11 @@ export class Table {
     this.#cells[cell + 1] = value;
   }
 
+  *values(): Generator<number> {
+    for (let cell = 1; cell < this.#cells.length; cell += 2)
+      if (this.#cells[cell] !== 0) yield this.#cells[cell] as number;
+  }
+
   /** Empties it, and gives its memory back at the next minor collection and not only at a full one. */
   clear(): void {
     structuredClone(this.#cells.buffer, { transfer: [this.#cells.buffer] });
