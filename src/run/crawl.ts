@@ -15,7 +15,7 @@ import { conclude } from './conclude.js';
 import { explore, type Job } from './explore.js';
 import { askIfLive, linesMissingFrom } from './live.js';
 import { refuseBadSelectors, strayOutWarnings } from './preflight.js';
-import { lastWarnings, repeatsAmong } from './repeats.js';
+import { lastSummary, repeatsAmong } from './repeats.js';
 import { robotsAmender, type Source, sourceOf } from './source.js';
 import { tellChanges, withTelling } from './telling.js';
 import { type Lease, type Workspace, withWorkspace } from './workspace.js';
@@ -49,11 +49,11 @@ async function crawlAndPublish(job: Job, hooks: EntryHooks): Promise<Crawled> {
   const { workspace, options, client, files, report } = job;
   const { warnings } = workspace;
   const began = performance.now();
-  const earlierWarnings = lastWarnings(workspace.runs);
+  const last = lastSummary(workspace.runs);
   report({ phase: 'starting' });
   const { context, layout, baseline, isResumed } = await explore(job);
   const { site, pages, facts } = context;
-  const wasLive = files ? null : await askIfLive(context, workspace);
+  const wasLive = files ? null : await askIfLive(context, workspace, last);
   report({ phase: 'publishing' });
   const conclusion = await conclude(context, workspace, layout, baseline, hooks);
   for (const failing of files ? conclusion.failedOn : []) {
@@ -80,7 +80,7 @@ async function crawlAndPublish(job: Job, hooks: EntryHooks): Promise<Crawled> {
     seconds,
   };
   await tellChanges(workspace, options, summary);
-  summary.repeatedWarnings = repeatsAmong(warnings, earlierWarnings);
+  summary.repeatedWarnings = repeatsAmong(warnings, last?.warnings ?? []);
   await recordSummary(workspace, pages.run, summary, baseline.before?.run);
   return { run: pages.run, summary };
 }

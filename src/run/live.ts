@@ -6,6 +6,7 @@ import { digestOf } from '../output/staging.js';
 import { parseRobots } from '../rules/robots.js';
 import { isOnHost, isSpellingOf, locator } from '../rules/scope.js';
 import type { PublicationRecord, PublishedFile } from '../store/publications.js';
+import type { Summary } from '../summary.js';
 import { SIGNATURE } from '../version.js';
 import { alarm } from './cautions.js';
 import type { Workspace } from './workspace.js';
@@ -14,6 +15,8 @@ import type { Workspace } from './workspace.js';
 
 /** A deployment and a CDN's cache get this long. Six hours is within any night, and above the usual lifetimes of a cached file. */
 const GOES_LIVE_WITHIN_MS = 6 * 3_600_000;
+/** An owner who tries crawlmap out gets this long before files that were never served need a look. */
+const SETTING_UP_MS = 72 * 3_600_000;
 
 /** An upload in FTP's text mode changes the line ends, and nothing that matters. */
 export const isCopyOf = ({ digest }: PublishedFile, body: Buffer): boolean =>
@@ -66,7 +69,11 @@ const hasHadTime = (since: number): boolean => Date.now() - since >= GOES_LIVE_W
  * Whether the site serves the last publication, with an alarm if not. Call it before publishing. Null if it is too
  * early to tell, or the files are served from a host that the crawl does not contact.
  */
-export async function askIfLive(context: Context, { publications, runs }: Workspace): Promise<boolean | null> {
+export async function askIfLive(
+  context: Context,
+  { publications, runs }: Workspace,
+  last: Summary | undefined,
+): Promise<boolean | null> {
   const { site, admission, budget } = context;
   const current = publications.get('current');
   const index = current?.files.find(({ name }) => name === INDEX_NAME);
@@ -84,12 +91,10 @@ export async function askIfLive(context: Context, { publications, runs }: Worksp
   const fault = await faultOf(context, key, index);
   // While the latest files may be on their way, earlier ones will do. None at all will not.
   if (fault === undefined || (fault === OTHER_VERSION && !hasHadTime(changedAt(current)))) return null;
-  alarm(
-    context,
-    'not live',
-    fault === null
-      ? undefined
-      : `The files published on ${minute(changedAt(current))} never went live at ${url.href}: ${fault}. Serve or deploy ${current.out}, and test it with crawlmap check.`,
-  );
+  const message = `The files published on ${minute(changedAt(current))} never went live at ${url.href}: ${fault}. Serve or deploy ${current.out}, and test it with crawlmap check.`;
+  const isAnnounced = linesMissingFrom(context.facts.robots, [`Sitemap: ${url.href}`]).length === 0;
+  const isSetUp = isAnnounced || last?.wasLive || Date.now() - (first?.activeAt ?? 0) >= SETTING_UP_MS;
+  if (fault === null || isSetUp) alarm(context, 'not live', fault === null ? undefined : message);
+  else context.warn(message);
   return fault === null;
 }

@@ -24,6 +24,7 @@ async function watched() {
   const work = await nightly(flat(PAGES), { webhook: hook.url() });
   await work.crawl();
   work.site.pages['/sitemap.xml'] = () => plain(work.read('sitemap.xml'));
+  work.site.pages['/robots.txt'] = plain(`Sitemap: ${work.site.url('/sitemap.xml')}`);
   const problems = async () => (await status({ storage: work.storage }))[0].problems;
   return { ...work, hook, heard, problems };
 }
@@ -53,6 +54,17 @@ test.each([
   Object.assign(site.pages, fault);
   await night();
   expect(heard).toHaveLength(2);
+});
+
+test('files that were never served nor announced need a look only after three days', async () => {
+  const { crawl, night } = await nightly(flat(PAGES));
+  await crawl();
+  const warnings = [expect.stringContaining('never went live')];
+  expect([await night(), await night()]).toMatchObject([
+    { warnings, alarms: [] },
+    { warnings, alarms: [] },
+  ]);
+  expect((await night()).alarms).toEqual(warnings);
 });
 
 test('a few closed pages are only a warning, and a homepage that the owner has unlisted is none', async () => {
