@@ -54,6 +54,8 @@ export class Rounds {
     settleErrorRedirects(context);
     this.#warnings = [];
     settleCanonicals({ ...context, warn: (message) => void this.#warnings.push(message) });
+    const home = context.pages.get(context.urls.idOf(context.facts.home))?.content;
+    if (home) context.model.volatile.learnClocks(home);
     const survey = new Survey(context);
     await this.#rereads.ask(survey);
     const boilerplate = new Boilerplate(survey);

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { index, laidOut, name, post } from '../support/layout.js';
 import { crawled, link, list } from '../support/legacy.js';
-import { each } from '../support/nights.js';
+import { each, stopClock } from '../support/nights.js';
 import { times, words } from '../support/server.js';
 
 const ALONE = { concurrency: 1 };
@@ -55,6 +55,13 @@ test('a thread is listed under its plain address, although a longer one came fir
     ...each(plain, (path) => thread(path)),
   };
   (await crawled(pages, 70, ALONE)).lists('/', plain);
+});
+
+test('records that differ in a time of day stay, whatever the time of the crawl', async () => {
+  stopClock('2024-03-05T03:07:00Z');
+  const trips = times(8, (i) => `/fahrt?nr=${i + 1}`);
+  const trip = (_, i) => laidOut('Fahrt', `<p>Abfahrt ${10 + i}:07</p>`);
+  (await crawled({ '/': index(trips, () => 'Details'), ...each(trips, trip) }, 30)).lists('/', trips);
 });
 
 test.each([

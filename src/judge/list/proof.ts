@@ -109,8 +109,9 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     (areEqual(own, theirs) || (hasPassage(own) && areEqual(textOf(page), textOf(twin)))) &&
     page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
   const isContained = (): boolean =>
+    own.some(({ isTitle }) => isTitle) &&
     lacking(page, twin, boilerplate).length === 0 &&
-    theirs.every((phrase) => !phrase.isPicture || page.has(phrase)) &&
+    theirs.every((phrase) => page.has(phrase) || !(phrase.isPicture || (phrase.isHeading && !phrase.isTitle))) &&
     proseOf(twin, boilerplate).letters <= repeatedLetters(page, twin, boilerplate) * LIST.larger;
   if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
   if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))

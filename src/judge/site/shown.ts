@@ -1,5 +1,5 @@
 import type { Content } from '../../model.js';
-import { type Block, blockAt, CLOCK } from '../../rules/blocks.js';
+import { type Block, blockAt } from '../../rules/blocks.js';
 import { join53, mix } from '../../rules/hash.js';
 import { blockOf, HAS_NUMBER, HEADING, LINKED, lettersOf, MEDIA, TITLE } from '../../rules/phrases.js';
 import { type Address, addressOf } from './address.js';
@@ -53,8 +53,8 @@ export class Shown {
       if (block?.index !== blockOf(facts)) {
         block = blockAt(content, blockOf(facts));
         // A title or a heading with today's date is the page's own.
-        isVolatile = block.flags & CLOCK ? !(facts & HEADING) : volatile.excludes(kind, block);
-        counter = volatile.counts(kind, block) ? mix(block.shape, volatile.steadyFigures(content, block)) : undefined;
+        isVolatile = (volatile.isClock(block) && !(facts & HEADING)) || volatile.excludes(kind, block);
+        counter = volatile.counts(block) ? mix(block.shape, volatile.steadyFigures(block)) : undefined;
       }
       if (isVolatile) continue;
       const hash = counter !== undefined && facts & (HAS_NUMBER | MEDIA) ? counter : (content.phrases[i] as number);
