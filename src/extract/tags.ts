@@ -88,7 +88,7 @@ export class TagScanner implements Listener {
   }
 
   scan(): void {
-    tokenize(this.#page, this.source, this.#isXhtml, this);
+    tokenize(this.#page, this.source, this);
   }
 
   /** The open tag's name. */
@@ -211,7 +211,7 @@ export class TagScanner implements Listener {
 
   onselfclosingtag(): void {
     this.#handler.open(this.#tag);
-    if (this.#isXhtml || this.#foreign > 0) this.#handler.close(this.#tag);
+    if (this.#isXhtml || this.#foreign > 0 || this.mayBeRaw) this.#handler.close(this.#tag);
   }
 
   onclosetag(start: number, end: number): void {

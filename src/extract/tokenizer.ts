@@ -78,9 +78,10 @@ function takeTag(page: Uint8Array, source: string, start: number, listener: List
 class LeapingTokenizer extends Tokenizer {
   readonly page: Uint8Array;
 
-  constructor(page: Uint8Array, isXhtml: boolean, listener: Listener) {
+  constructor(page: Uint8Array, listener: Listener) {
     // Left to decode entities, it would look at text one character at a time.
-    super({ decodeEntities: false, recognizeSelfClosing: isXhtml }, listener);
+    // `<iframe/>` and `<script/>` end at their slash in any page, or all that follows them would go unread.
+    super({ decodeEntities: false, recognizeSelfClosing: true }, listener);
     this.page = page;
   }
 }
@@ -111,8 +112,8 @@ Object.assign(LeapingTokenizer.prototype, {
 });
 
 /** `source` has a character for each byte of `page`. */
-export function tokenize(page: Uint8Array, source: string, isXhtml: boolean, listener: Listener): void {
-  const tokenizer = new LeapingTokenizer(page, isXhtml, listener);
+export function tokenize(page: Uint8Array, source: string, listener: Listener): void {
+  const tokenizer = new LeapingTokenizer(page, listener);
   tokenizer.write(source);
   tokenizer.end();
 }

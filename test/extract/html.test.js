@@ -23,6 +23,10 @@ describe('links', () => {
     ['<base href="javascript:0"><a href=a>', ['/dir/a']],
     ['<!-- <a href=no> --!><a href=yes>', ['/dir/yes']],
     ['<title><a href=no></title><iframe><a href=no></iframe><xmp><a href=no></xmp>', []],
+    ...['iframe', 'script', 'textarea', 'title', 'style'].map((name) => [
+      `<${name} id="x"/><a href=yes>`,
+      ['/dir/yes'],
+    ]),
     ['<template><a href=no></template><a href=yes>', ['/dir/yes']],
     ['<svg><style/><title>x</title></svg><a href=yes>', ['/dir/yes']],
     ['<a href="mailto:a@b"><a href="ftp://site.test/"><a href="http://[">', []],
@@ -136,18 +140,18 @@ describe('links', () => {
       run(new Proxy(heard, { get: (own, name) => own[name] ?? (() => {}) }));
       return events;
     };
-    const agrees = (pieces, isXhtml) => {
+    const agrees = (pieces) => {
       const source = pieces.join('');
       const original = (listener) => {
-        const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: isXhtml }, listener);
+        const tokenizer = new Tokenizer({ decodeEntities: false, recognizeSelfClosing: true }, listener);
         tokenizer.write(source);
         tokenizer.end();
       };
-      const ours = (listener) => tokenize(Buffer.from(source), source, isXhtml, listener);
+      const ours = (listener) => tokenize(Buffer.from(source), source, listener);
       expect(eventsOf(source, ours)).toEqual(eventsOf(source, original));
     };
     const pieces = fc.array(piece, { maxLength: 14, size: 'max' });
-    fc.assert(fc.property(pieces, fc.boolean(), agrees), { seed: 2, numRuns: 20_000 });
+    fc.assert(fc.property(pieces, agrees), { seed: 2, numRuns: 20_000 });
   });
 });
 

@@ -131,6 +131,30 @@ describe('look-alikes that are real', () => {
   });
 });
 
+test('an index of a part of the names stays beside the index of all', async () => {
+  const letters = ['a', 'b', 'c'];
+  const pages = letters.flatMap((letter) => {
+    const entries = times(30, (i) => `/eintrag/${letter}${i}`);
+    return [
+      [`/namen_${letter}.html`, index(entries)],
+      [`/namen_${letter}_teil.html`, index(entries.slice(0, 12))],
+    ];
+  });
+  const paths = pages.map(([path]) => path);
+  (await steady({ '/': index(paths, () => 'Mehr'), ...Object.fromEntries(pages) }, 130)).lists('/', paths);
+});
+
+test('an older version of a page stays beside a newer one with a line more', async () => {
+  const [versions, others] = [['/doku/v1/einbau/', '/doku/v2/einbau/'], times(8, (i) => `/text/${i}`)];
+  const text = (more) => laidOut('Einbau', `<h1>Einbau</h1>${times(4, (n) => post(words(n))).join('')}${more}`);
+  const pages = {
+    '/': index([...versions, ...others]),
+    ...each(others, (path) => laidOut(name(path), post(words(path)))),
+    ...each(versions, (_, i) => text(i === 0 ? post('Erst den Stecker ziehen') : '')),
+  };
+  (await steady(pages, 40)).includes(versions);
+});
+
 test('a gallery is listed in one size', async () => {
   const photos = times(6, (i) => `/album/bild${i}`);
   const photo = (path, size, other) =>

@@ -23,7 +23,7 @@ const TRAPS = [
     const extra = pick([() => '', () => `<p>Besucher ${visitors++}</p>`, (path) => `<p>${path}</p>`]);
     return [bottomless(base, { hrefs: pick([['a/'], ['a/', 'b/'], ['a/b.htm', 'c/', 'd/']]), extra }), 60];
   },
-  (base, pick) => [shop(base, { numbers: pick([true, false]), inPath: pick([true, false]), sorted: true }), 1500],
+  (base, pick) => [shop(base, { numbers: pick([true, false]), inPath: pick([true, false]), sorted: true }), 2200],
 ];
 
 /** A tree of pages with cross links, a catalogue of numbers, and traps that hang on any of its pages. */

@@ -112,7 +112,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     own.some(({ isTitle }) => isTitle) &&
     lacking(page, twin, boilerplate).length === 0 &&
     theirs.every((phrase) => page.has(phrase) || !(phrase.isPicture || (phrase.isHeading && !phrase.isTitle))) &&
-    proseOf(twin, boilerplate).letters <= repeatedLetters(page, twin, boilerplate) * LIST.larger;
+    proseOf(twin, boilerplate).letters <=
+      repeatedLetters(page, twin, boilerplate) * (page.address.key.includes('?') ? LIST.larger : 1);
   if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
   if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
     return undefined;
@@ -228,6 +229,11 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
     // A calendar beside an article shows the month that the address asks for.
     const isSheet = page.address.isDated && page.address.key.includes('?');
+    // An index of the functions is no view of the index of all names, nor is an empty chapter one of its book.
+    const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
+    const isIndex =
+      own.filter(({ isLink }) => isLink).length >= LIST.notice && own.length < theirs.length * LIST.repeats;
+    if (!page.address.key.includes('?') && (isIndex || (rewrite.addsId && own.length === 0))) return undefined;
     const isContained = differs.every(
       (phrase) => (phrase.isPicture && isResized) || (isSheet && boilerplate.isEcho(page, phrase)),
     );
