@@ -156,7 +156,7 @@ withBrowser('--render', () => {
       open--;
       return reply;
     };
-    const all = `Promise.all([1, 2, 3].map((n) => fetch('/api/' + n)).concat(fetch('http://cdn.test/', { mode: 'no-cors' })))`;
+    const all = `Promise.all([1, 2, 3].map((n) => fetch('/api/' + n)).concat(fetch('http://cdn.test/').catch(String)))`;
     const pages = {
       '/robots.txt': { body: 'User-agent: *\nCrawl-delay: 0.01' },
       '/': ['/app/', '/plain', '/app/a.pdf'],
@@ -176,7 +176,8 @@ withBrowser('--render', () => {
     const night = () => work.crawl('http://site.test/', { renderOnly: ['/app/'], proxy: address });
     await night();
     expect(work.listed()).toEqual(['/', '/app/', '/app/a.pdf', '/app/inner', '/plain']);
-    expect([most, proxy.hits(/cdn\.test/)]).toEqual([1, 1]);
+    // A name that only the proxy can look up may be a private one.
+    expect([most, proxy.hits(/cdn\.test/)]).toEqual([1, 0]);
     proxy.log.length = 0;
     await night();
     const status = (path) => proxy.log.find((entry) => entry.path === `http://site.test${path}`).status;
