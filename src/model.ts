@@ -212,6 +212,8 @@ export interface Page extends Visit, Trail {
 
 /** The part of the site's model that its pages do not hold. */
 export interface Learnt {
+  /** The run's `--allow` patterns. */
+  allow?: string[];
   /** When the first run that learnt it began. */
   since: number;
   /** A digest of the options that replies depend on. With others, nothing that was left out is taken over. */

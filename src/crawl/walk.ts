@@ -131,6 +131,7 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
     facts.model = {
       since: Math.min(facts.model?.since ?? context.startedAt, context.startedAt),
       settings,
+      allow: options.allow,
       volatile: [],
     };
     queue.frontier.clear();

@@ -46,7 +46,13 @@ export function privatePhp(site, settings = '') {
 /** MariaDB on a socket in the site's folder, with an empty database `site`. Gives the socket. */
 export async function mariadb({ folder }) {
   const socket = join(folder, 'db.sock');
-  const options = ['--no-defaults', '--user=root', `--datadir=${folder}/db`, '--innodb-log-file-size=4M'];
+  const options = [
+    '--no-defaults',
+    '--user=root',
+    `--datadir=${folder}/db`,
+    `--tmpdir=${folder}`,
+    '--innodb-log-file-size=4M',
+  ];
   run('mariadb-install-db', [...options, '--skip-test-db']);
   const access = [`--socket=${socket}`, '--skip-networking', '--skip-grant-tables'];
   await start('/usr/sbin/mariadbd', [...options, ...access, '--innodb-flush-log-at-trx-commit=0'], { path: socket });

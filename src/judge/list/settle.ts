@@ -4,7 +4,7 @@ import { Ranking } from '../../store/ranking.js';
 import type { Context } from '../context.js';
 import type { EndlessKinds } from '../fetch/endless.js';
 import type { Boilerplate } from '../site/boilerplate.js';
-import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
+import { lettersIn, type Phrase, Shown } from '../site/shown.js';
 import type { Survey } from '../site/survey.js';
 import { isExempt } from '../verdict.js';
 import { Listing } from './listing.js';
@@ -29,13 +29,23 @@ function areVersions({ address, content }: Shown, twin: Shown): boolean {
   return keys.includes(address.key) && keys.includes(twin.address.key);
 }
 
+/** Whether a page was published as it is tonight, and not on the user's word. */
+function isAsPublished({ before, facts, options, model, stamp }: Context, { id, address, hash }: Shown): boolean {
+  const old = before?.fateOf(id)?.reason === null ? before.get(id)?.content : undefined;
+  if (old?.stamp !== stamp || String(facts.model?.allow) !== String(options.allow)) return false;
+  return new Shown(id, address.key, old, model, model.kindOf(address.key)).hash === hash;
+}
+
 /** The one way in which a page that was read is left out on a guess: a rule proposes it, and the proof accepts. */
 function verdictOn(context: Context, page: Shown, listing: Listing): (Proposal & Proof) | undefined {
   if (isExempt(context, page.address.key)) return undefined;
   for (const rule of RULES) {
     for (const proposal of rule.propose(page, listing)) {
-      const proof = proposal.twin && areVersions(page, proposal.twin) ? undefined : prove(page, proposal, listing);
-      if (proof) return { ...proposal, ...proof };
+      const { twin } = proposal;
+      const proof = twin && areVersions(page, twin) ? undefined : prove(page, proposal, listing);
+      // Each night samples other pages. While two pages stay as they are, so does their place in the list.
+      if (proof && !(twin && isAsPublished(context, page) && isAsPublished(context, twin)))
+        return { ...proposal, ...proof };
     }
   }
   return undefined;
