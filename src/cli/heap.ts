@@ -15,10 +15,9 @@ const EVERY_MS = 500;
 
 /**
  * Node 20 has only the slow optimising compiler, which would take two fifths of the CPU of a crawl of 1,000 pages. It is to
- * wait longer, inline less, and leave the HTTP parser's WebAssembly alone. Later releases of V8 do not know all these flags.
+ * wait longer, and leave the HTTP parser's WebAssembly alone. Later releases of V8 do not know all these flags.
  */
-const COMPILER =
-  '--interrupt-budget=200000 --max-inlined-bytecode-size=200 --max-inlined-bytecode-size-cumulative=400 --no-wasm-dynamic-tiering --no-wasm-tier-up';
+const COMPILER = '--interrupt-budget=200000 --no-wasm-dynamic-tiering --no-wasm-tier-up';
 
 let flags: string | undefined;
 
