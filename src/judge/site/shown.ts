@@ -34,6 +34,8 @@ export class Shown {
   readonly phrases: Phrase[] = [];
   /** Equal for pages that show the same, in the same order. */
   readonly hash: number;
+  /** For `perPage`. The values of a WeakMap would outlive the young generation. */
+  readonly made = new Map<unknown, unknown>();
   readonly #texts: string[];
   #framer: ((nth: number) => number | undefined) | undefined;
   readonly #frames: (number | undefined)[] = [];
@@ -102,8 +104,7 @@ export class Shown {
 
 /** Makes a value once for each page. An index of thousands of entries is the twin of each of them. */
 export function perPage<Value, Rest extends unknown[]>(make: (page: Shown, ...rest: Rest) => Value): typeof make {
-  const made = new WeakMap<Shown, Value>();
-  return (page, ...rest) => made.get(page) ?? (made.set(page, make(page, ...rest)).get(page) as Value);
+  return (page, ...rest) => (page.made.get(make) ?? page.made.set(make, make(page, ...rest)).get(make)) as Value;
 }
 
 export const lettersIn = (phrases: Phrase[]): number => phrases.reduce((sum, { letters }) => sum + letters, 0);

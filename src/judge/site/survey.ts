@@ -40,8 +40,8 @@ export class Ids {
   }
 }
 
-/** About 40 MB of pages as they are shown. A page weighs so many phrases more than it has. */
-const [MOST_CACHED_PHRASES, PAGE_WEIGHT] = [200_000, 50];
+/** About 20 MB of pages as they are shown. A large site's would be gone before their next turn, so it keeps only a few. */
+const CACHE = { phrases: 100_000, phrasesForPage: 40, largeSite: 5_000, pages: 100 };
 
 export type SurveyContext = Pick<Context, 'db' | 'pages' | 'urls' | 'model' | 'stamp'>;
 
@@ -77,7 +77,9 @@ export class Survey {
   readonly targets: Int32Array;
   readonly #kindOf: (Kind | undefined)[];
   readonly #context: SurveyContext;
-  readonly #shown = new Map<number, Shown>();
+  /** Two generations, since a Map that has entries deleted keeps them from being collected young. */
+  #shown = new Map<number, Shown>();
+  #earlier = new Map<number, Shown>();
   #cached = 0;
 
   constructor(context: SurveyContext) {
@@ -161,28 +163,25 @@ export class Survey {
   /** Undefined unless the page was read by this run's extractor. */
   shown(id: number): Shown | undefined {
     const { pages, model, stamp } = this.#context;
-    const known = this.#shown.get(id);
+    if (this.#shown.has(id)) return this.#shown.get(id);
+    const known = this.#earlier.get(id);
     const page = known ? undefined : pages.get(id);
     const shown =
       page?.content?.stamp === stamp
         ? new Shown(id, page.key, page.content, model, hash32(this.#kindOf[id]?.name ?? ''))
         : known;
     if (!shown) return undefined;
-    this.#shown.delete(id);
-    if (!known) this.#cached += shown.phrases.length + PAGE_WEIGHT;
-    for (const [oldest, { phrases }] of this.#cached > MOST_CACHED_PHRASES ? this.#shown : []) {
-      if (this.#cached < MOST_CACHED_PHRASES / 2 || this.#shown.size <= LIST.sample.kind) break;
-      this.#shown.delete(oldest);
-      this.#cached -= phrases.length + PAGE_WEIGHT;
-    }
+    const isFull = this.#cached > CACHE.phrases || (this.size > CACHE.largeSite && this.#shown.size > CACHE.pages);
+    if (isFull && this.#shown.size > LIST.sample.kind / 2)
+      [this.#earlier, this.#shown, this.#cached] = [this.#shown, new Map(), 0];
+    this.#cached += shown.phrases.length + CACHE.phrasesForPage;
     this.#shown.set(id, shown);
     return shown;
   }
 
   /** Call it when more is known of what changes by itself. */
   forgetPages(): void {
-    this.#shown.clear();
-    this.#cached = 0;
+    [this.#earlier, this.#shown, this.#cached] = [new Map(), new Map(), 0];
   }
 }
 
