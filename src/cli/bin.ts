@@ -9,7 +9,7 @@ if (process.argv.length === 3 && process.argv[2] === '--version') {
   process.stderr.write(`crawlmap: Node.js 20.19 or later is needed, and ${process.execPath} is ${process.version}.\n`);
   process.exitCode = 1;
 } else {
-  (await import('./heap.js')).tuneV8();
+  (await import('./engine.js')).tuneV8();
   const { loadPacked, saveCache } = await import('./packed.js');
   // A run that fails has compiled little of what the next will need.
   process.once('exit', (code) => code === 0 && saveCache());

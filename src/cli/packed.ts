@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
-import { withUsualFlags } from './heap.js';
 
 /**
  * Loads the files that the build packs the command into, with V8's code cache: a fifth of a small crawl is compiling.
@@ -16,7 +15,8 @@ const fs = process.getBuiltinModule('node:fs');
 
 const FOLDER = fileURLToPath(new URL('.', import.meta.url));
 /** The tag stands for V8's version, its flags and the processor's features. */
-const CACHE = join(FOLDER, `${v8.cachedDataVersionTag()}.cache`);
+const TAG = v8.cachedDataVersionTag();
+const CACHE = join(FOLDER, `${TAG}.cache`);
 const DIGEST_BYTES = 20;
 
 const digestOf = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest();
@@ -43,7 +43,7 @@ export function loadPacked(name: string): unknown {
   const source = fs.readFileSync(filename);
   const digest = digestOf(source).toString('hex');
   const code = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
-  const script = withUsualFlags(() => new Script(code, { filename, cachedData: cache.get(digest) }));
+  const script = new Script(code, { filename, cachedData: cache.get(digest) });
   const module = { exports: {}, digest, script };
   loaded.set(name, module);
   const require = (id: string): unknown => (id.startsWith('./') ? loadPacked(id.slice(2)) : requireOther(id));
@@ -51,9 +51,9 @@ export function loadPacked(name: string): unknown {
   return module.exports;
 }
 
-/** Keeps what this run has compiled, if it loaded a file that the cache lacks and the folder can be written. */
+/** Keeps what this run has compiled, if it loaded a file that the cache lacks, its flags are as they were and the folder can be written. */
 export function saveCache(): void {
-  if ([...loaded.values()].every(({ digest }) => cache.has(digest))) return;
+  if (v8.cachedDataVersionTag() !== TAG || [...loaded.values()].every(({ digest }) => cache.has(digest))) return;
   const draft = `${CACHE}.${process.pid}.cache`;
   try {
     fs.writeFileSync(draft, '', { flag: 'wx', mode: 0o644 });
@@ -61,11 +61,7 @@ export function saveCache(): void {
     return;
   }
   try {
-    for (const { digest, script } of loaded.values())
-      cache.set(
-        digest,
-        withUsualFlags(() => script.createCachedData()),
-      );
+    for (const { digest, script } of loaded.values()) cache.set(digest, script.createCachedData());
     const data = v8.serialize(cache);
     fs.writeFileSync(draft, Buffer.concat([digestOf(data), data]));
     fs.renameSync(draft, CACHE);

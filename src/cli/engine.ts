@@ -1,0 +1,18 @@
+import v8 from 'node:v8';
+
+/** Code that V8 has dropped as unused would be missing from the code cache. */
+const SHORT_RUN = '--heap-growing-percent=130 --no-flush-bytecode';
+/** By itself V8 lets a large crawl hold 100 MB of garbage beside its tables. A short one is quicker with fewer collections. */
+const LONG_RUN = { afterMs: 6_000, flags: '--heap-growing-percent=40' };
+
+/**
+ * Node 20 has only the slow optimising compiler, which would take two fifths of the CPU of a crawl of 1,000 pages. It is to
+ * wait longer, and leave the HTTP parser's WebAssembly alone. Later releases of V8 do not know all these flags.
+ */
+const COMPILER = '--interrupt-budget=200000 --no-wasm-dynamic-tiering --no-wasm-tier-up';
+
+/** Call it before packed.ts is loaded, whose cache is named after the flags. The library leaves this to its host. */
+export function tuneV8(): void {
+  v8.setFlagsFromString(process.versions.node.startsWith('20.') ? `${SHORT_RUN} ${COMPILER}` : SHORT_RUN);
+  setTimeout(() => v8.setFlagsFromString(LONG_RUN.flags), LONG_RUN.afterMs).unref();
+}
