@@ -55,7 +55,7 @@ export class Rounds {
     this.#warnings = [];
     settleCanonicals({ ...context, warn: (message) => void this.#warnings.push(message) });
     const home = context.pages.get(context.urls.idOf(context.facts.home))?.content;
-    if (home) context.model.volatile.learnClocks(home);
+    if (home) context.model.learnClocks(home);
     const survey = new Survey(context);
     await this.#rereads.ask(survey);
     const boilerplate = new Boilerplate(survey);

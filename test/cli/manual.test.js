@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { demoServer, ROBOTS } from '../demo-site.mjs';
@@ -30,4 +30,27 @@ test.skipIf(process.platform === 'win32')("the manual's first page does on the d
   expect(stdout).toMatch(/Nothing would lead to 12 listed pages.* is live\./s);
   const listed = readFileSync(join(webRoot, 'urllist.txt'), 'utf8');
   expect([listed.match(/seeds\/\w+-/g).length, /member|sort=/.test(listed)]).toEqual([18, false]);
+});
+
+const anchorsOf = (file) =>
+  [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .replace(/\]\(.*?\)|[^\w -]/g, '')
+      .replaceAll(' ', '-')
+      .toLowerCase(),
+  );
+
+test("the manual's links lead to a file and a heading, and the README links every page", () => {
+  const pages = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+  const dead = ['README.md', 'CHANGELOG.md', 'test/README.md', ...pages].flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, path, anchor]) => {
+        const file = path ? join(dirname(page), path) : page;
+        return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  expect(dead).toEqual([]);
+  const readme = readFileSync('README.md', 'utf8');
+  expect(pages.filter((page) => !readme.includes(`(${page})`))).toEqual([]);
 });

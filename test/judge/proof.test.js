@@ -12,6 +12,7 @@ const slug = (seed) => name(seed).slice(0, 9).trim().replaceAll(' ', '-');
 const ADDRESSES = {
   query: (script, id) => `/${script}.php?nr=${id}`,
   'shared script': (script, id) => `/index.php?show=${script}&nr=${id}`,
+  hash: (script, id) => `/liste.php?art=${script}&nr=5f3a9c01de${id}ab`,
   number: (script, id) => `/${script}/${id}`,
   slug: (script, id) => `/${script}/${slug(script + id)}.html`,
   date: (script, id) => `/${script}/2019/03/${10 + (id % 18)}/`,
@@ -24,6 +25,10 @@ const CONTENTS = {
   word: (seed) => ['Eintrag', `${post(words('alle'))}<p>${slug(seed)}</p>`],
   price: (_, id) => ['Ware', `${post(words('alle'))}<p>${id * 3 + 7},50 €</p>`],
   figures: (_, id) => ['Reifen', `<table><tr><th>Größe<td>${id * 5 + 140}/${id + 31} R${id % 4}</table>`],
+  'a mix of common words': (_, id) => [
+    'Liste',
+    [3, 4, 5].map((n) => `<dl><dt>${slug(`${n} ${id % n}`)}<dd>${link('/', name(`${n} ${id % n}`))}</dl>`).join(''),
+  ],
   picture: (seed) => ['Foto', `<img src="/bilder/${slug(seed)}.jpg">`],
   download: (seed) => ['Datei', link(`/dateien/${slug(seed)}.zip`, 'Herunterladen')],
 };
@@ -57,12 +62,17 @@ function siteOf(chosen) {
     const script = ['akte', 'ware', 'bild'][k];
     const entries = times(count, (i) => {
       const [id, seed] = [k * 20 + i + 1, `${script} ${i}`];
-      const [path, [title, body]] = [ADDRESSES[address](script, id), CONTENTS[content](seed, id)];
+      const [path, [title, body]] = [ADDRESSES[address](script, i + 1), CONTENTS[content](seed, id)];
       const others = views.map((view) => VIEWS[view][0](path));
       pages[path] = laidOut(title, `${body}<p>${others.map((other) => link(other, 'Ansicht')).join(' ')}</p>`);
       for (const [n, view] of views.entries()) pages[others[n]] = VIEWS[view][1](title, body);
       records.push([path, ...others]);
-      return (isQuoted ? body : '') + link(path, isNamed ? name(seed) : 'Details');
+      // A part of a list under that list's address is a view, as a link to one post of a thread is.
+      // And common words that the lists had too would stand on most pages, and be the template.
+      return (
+        (isQuoted && address !== 'hash' && !content.includes('common') ? body : '') +
+        link(path, isNamed ? name(seed) : 'Details')
+      );
     });
     const at = (n) => `/liste.php?art=${script}${n ? `&seite=${n + 1}` : ''}`;
     const sheets = Math.ceil(count / perPage);
@@ -75,7 +85,10 @@ function siteOf(chosen) {
     }
     return link(at(0), name(script));
   });
-  pages['/'] = laidOut('Anfang', post(words('anfang')) + list(lists));
+  // With these, what one record and its lists show is not on most pages of the site.
+  const others = times(8, (i) => `/${slug(i)}`);
+  for (const path of others) pages[path] = laidOut(name(path), post(words(path)));
+  pages['/'] = laidOut('Anfang', post(words('anfang')) + list([...lists, ...others.map((path) => link(path, 'Mehr'))]));
   return { pages, records, passages };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { crawled, dice, framed, leaves, steady } from '../support/legacy.js';
+import { crawled, dice, framed, leaves, link, steady } from '../support/legacy.js';
 import { anchors, times, words } from '../support/server.js';
 
 describe('what is long but real is listed whole', () => {
@@ -100,6 +100,14 @@ describe('what is long but real is listed whole', () => {
       '/',
       entries.map(([path]) => path),
     );
+  });
+
+  test('more untitled permalinks than the budget for junk, under an index that shows them whole', async () => {
+    const paths = times(1_200, (i) => `/?p=${i + 1}`);
+    const entry = (path) => `<div>${words(path)}</div>`;
+    const home = framed(paths.map((path) => `${entry(path)}<p>${link(path, 'Permalink')}</p>`).join(''));
+    const pages = Object.fromEntries(paths.map((path) => [path, framed(entry(path))]));
+    (await crawled({ '/': home, ...pages }, 1_300)).lists('/', paths);
   });
 
   test('an archive with a long gap', async () => {

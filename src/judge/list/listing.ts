@@ -12,7 +12,8 @@ import { NOTHING } from '../site/echoes.js';
 import type { Phrase, Shown } from '../site/shown.js';
 import { Ids, type Survey } from '../site/survey.js';
 import { LIST } from '../thresholds.js';
-import { hasTitleOf, type Witness } from './proof.js';
+import { hasTitleOf } from './overlap.js';
+import type { Witness } from './proof.js';
 import { Recombinations } from './recombined.js';
 import type { Finder } from './rules.js';
 
@@ -125,7 +126,7 @@ export class Listing implements Finder, Witness {
     const own = this.boilerplate.own(page);
     this.#survey.listed.add(id);
     this.#survey.targets[id] = 0;
-    if (this.boilerplate.beyondAddress(page).length === 0) this.#survey.hollow.add(id);
+    if (own.every((phrase) => this.boilerplate.isEcho(page, phrase))) this.#survey.hollow.add(id);
     if (this.#recombinations.includes(page)) this.#survey.recombined.add(id);
     for (const { hash } of page.phrases) if (!this.#phrases.has(hash)) this.#phrases.add(hash, id);
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);

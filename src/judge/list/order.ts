@@ -58,11 +58,13 @@ export class Order {
     return [constants, pairs.length];
   }
 
+  #isNew({ id }: Shown): boolean {
+    return this.#context.before?.fateOf(id)?.reason !== null;
+  }
+
   /** Among pages that show the same. */
   ofCopy(page: Shown): Rank {
-    const { marks, before } = this.#context;
-    const { id } = page;
-    const flaws = [!marks.has(id, LINKED), missesLanguage(page), before?.fateOf(id)?.reason !== null];
+    const flaws = [!this.#context.marks.has(page.id, LINKED), missesLanguage(page), this.#isNew(page)];
     return [...this.#given(page), ...flaws.map(Number), ...this.#plainness(page)];
   }
 
@@ -70,7 +72,16 @@ export class Order {
   ofPage(page: Shown): Rank {
     const { isDated } = page.address;
     const isBare = this.#sharedPhrases(page) * 2 < this.#layout;
-    const size = isDated ? -this.#boilerplate.beyondAddress(page).filter(({ isLink }) => isLink).length : 0;
-    return [...this.#given(page), Number(isBare), Number(isDated), size, ...this.#plainness(page)];
+    const size = isDated
+      ? -this.#boilerplate.own(page).filter((phrase) => phrase.isLink && !this.#boilerplate.isEcho(page, phrase)).length
+      : 0;
+    return [
+      ...this.#given(page),
+      Number(isBare),
+      Number(isDated),
+      size,
+      ...this.#plainness(page),
+      Number(this.#isNew(page)),
+    ];
   }
 }

@@ -1,12 +1,24 @@
 import { hasPrice, WORDLESS } from '../../rules/blocks.js';
 import { isQueryOrDate } from '../../rules/dated.js';
-import { groupBy } from '../../rules/groups.js';
 import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
-import { wordsIn, wordsOfAddress } from '../site/echoes.js';
-import { lettersIn, type Phrase, perPage, type Shown } from '../site/shown.js';
+import { wordsIn } from '../site/echoes.js';
+import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
+import {
+  areEqual,
+  framesOf,
+  hasPassage,
+  hasTitleOf,
+  isHeadedBy,
+  isText,
+  lacking,
+  placesOf,
+  proseOf,
+  repeatedLetters,
+  textOf,
+} from './overlap.js';
 
 /** Accepts or refuses each proposal to leave a page out. Rules may be wrong; this must not be. */
 
@@ -41,55 +53,6 @@ export interface Witness {
   /** Whether several addresses have this word or parameter. */
   recurs(token: string): boolean;
 }
-
-const isText = ({ isLink, isPicture }: Phrase): boolean => !isLink && !isPicture;
-
-function hasPassage(phrases: Phrase[]): boolean {
-  const letters = new Map<number, number>();
-  for (const { block, letters: more } of phrases.filter(isText))
-    letters.set(block.index, (letters.get(block.index) ?? 0) + more);
-  return [...letters.values()].some((sum) => sum >= PASSAGE_LETTERS);
-}
-
-const headingsOf = perPage(({ phrases }) => new Set(phrases.flatMap(({ isHeading, hash }) => (isHeading ? hash : []))));
-const isHeadedBy = (twin: Shown, { hash }: Phrase): boolean => headingsOf(twin).has(hash);
-const placesOf = perPage(({ phrases }) => new Set(phrases.map(({ block }) => block.place)));
-const framesOf = perPage((page) => groupBy(page.phrases, (phrase) => page.frameOf(phrase)));
-const textOf = perPage(({ phrases }) => phrases.filter(isText));
-const proseOf = perPage((page, boilerplate: Boilerplate) => {
-  const prose = boilerplate.own(page).filter((phrase) => isText(phrase) && !phrase.isHeading);
-  return { letters: lettersIn(prose), byHash: groupBy(prose, ({ hash }) => hash) };
-});
-/** How much of the twin's own text the page has. */
-const repeatedLetters = (page: Shown, twin: Shown, boilerplate: Boilerplate): number =>
-  lettersIn([...page.hashes].flatMap((hash) => proseOf(twin, boilerplate).byHash.get(hash) ?? []));
-
-/** Whether the twin's title is the page's, but for the words that all such pages add and those in `echoes`. */
-export function hasTitleOf(
-  twin: Shown,
-  page: Shown,
-  boilerplate: Boilerplate,
-  echoes = wordsOfAddress(page.address),
-): boolean {
-  const known = new Set(wordsIn(twin.content.title ?? ''));
-  return wordsIn(page.content.title ?? '').every(
-    (word) => known.has(word) || echoes.has(word) || boilerplate.hasTitleWord(page, word),
-  );
-}
-
-/** What a page has and its twin lacks. Without a query, each line must be there whole, and its kind's boilerplate excuses no heading and no long text. */
-function lacking(page: Shown, twin: Shown, boilerplate: Boilerplate): Phrase[] {
-  if (page.address.key.includes('?')) return boilerplate.own(page).filter((phrase) => !twin.has(phrase));
-  const isLacking = (phrase: Phrase): boolean =>
-    !twin.has(phrase) || !(phrase.isPicture || phrase.isTitle || twin.hasShape(phrase.block));
-  const all = page.phrases.filter((phrase) => isLacking(phrase) && !boilerplate.isOfSite(page, phrase));
-  return lettersIn(all) >= PASSAGE_LETTERS || all.some(({ isHeading }) => isHeading)
-    ? all
-    : boilerplate.own(page).filter(isLacking);
-}
-
-const areEqual = (one: Phrase[], other: Phrase[]): boolean =>
-  one.length === other.length && one.every(({ hash }, i) => hash === other[i]?.hash);
 
 function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined {
   const { boilerplate } = site;
@@ -155,7 +118,13 @@ function uncovered(
 }
 
 /** Whether what a page has beyond its twin's series is too little for an entry: a count of results, or a view's captions. */
-function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewrite, boilerplate: Boilerplate): boolean {
+function addsNoEntry(
+  page: Shown,
+  twin: Shown,
+  rest: Phrase[],
+  { addsId, isSwap }: Rewrite,
+  boilerplate: Boilerplate,
+): boolean {
   if (rest.some(({ isPicture, block }) => isPicture || (addsId && hasPrice(block)))) return false;
   const own = boilerplate.own(page);
   const isRenumbered = (phrase: Phrase): boolean =>
@@ -169,7 +138,7 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], { addsId }: Rewri
   const mayCount = !addsId || hasEntries || numbers.every(({ text }) => !/[1-9]/.test(text));
   if (numbers.length > 0 && !mayCount) return false;
   const words = rest.filter((phrase) => !isRenumbered(phrase));
-  if (words.length === 0 && numbers.length <= LIST.counts) return true;
+  if (words.length === 0 && numbers.length <= (isSwap && !hasEntries ? 0 : LIST.counts)) return true;
 
   const shared = repeatedLetters(page, twin, boilerplate);
   return (
@@ -214,12 +183,19 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
   );
   const evidence = 'its address is a variant of that of the page, and it';
+  // The same id under another script may be a record of its own, unless the page repeats its twin or shows nothing.
+  const isStranger =
+    rewrite.isSwap &&
+    !boilerplate.own(page).some((phrase) => twin.has(phrase) && (!phrase.isLink || phrase.letters > DATE_LETTERS));
+  if (isStranger && (site.hasFile(page, twin) || differs.some((phrase) => !boilerplate.isEcho(page, phrase))))
+    return undefined;
   if (isCut(page, rewrite, boilerplate)) {
     // Its caption says where it begins: "20 events after 3 May".
     const rest = differs.filter((phrase) => !site.holderIn(twin, phrase));
+    const rows = differs.filter(({ block }) => placesOf(twin).has(block.place));
     const isCaption = ({ text }: Phrase): boolean =>
       (text.match(/[a-f\d]{4,}/g) ?? []).some((number) => /\d/.test(number) && page.address.key.includes(number));
-    return rest.length <= LIST.counts && rest.every(isCaption)
+    return (rows.length + rest.length) * 2 >= differs.length && rest.length <= LIST.counts && rest.every(isCaption)
       ? { evidence: `${evidence} has no entry that the pages of that list lack`, differs: rest }
       : undefined;
   }

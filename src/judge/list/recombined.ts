@@ -46,8 +46,9 @@ export class Recombinations {
     for (const [twin, base] of key.includes('?') ? site.basesOf(page) : []) {
       const { parameters, isNumbered } = rewriteOf(base, address) ?? {};
       const shared = lettersIn(own.filter((phrase) => twin.has(phrase)));
-      const repeats =
-        shared >= Math.max(PASSAGE_LETTERS, Math.min(lettersIn(own), ownLetters(twin, site)) * LIST.repeats);
+      // A permalink has an id of its own, and only a part of its index.
+      const whole = hasNewId ? ownLetters(twin, site) : Math.min(lettersIn(own), ownLetters(twin, site));
+      const repeats = shared >= Math.max(PASSAGE_LETTERS, whole * LIST.repeats);
       if (
         parameters &&
         repeats &&

@@ -58,8 +58,8 @@ function isNumberedPart(page: Shown, site: Finder): boolean {
   const showsId = ({ isLink, text }: Phrase): boolean =>
     !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
   return (
-    site.boilerplate.beyondAddress(page).length === 0 &&
     site.boilerplate.own(page).some(showsId) &&
+    site.boilerplate.beyondAddress(page).length === 0 &&
     !site.isEndless(kind)
   );
 }

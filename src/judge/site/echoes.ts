@@ -15,8 +15,10 @@ function namesIn(language: string): Set<string> {
   const known = dateNames.get(language);
   if (known) return known;
   const formats = (['long', 'short'] as const).flatMap((style) =>
-    [{ month: style }, { month: style, weekday: style, day: 'numeric' as const }].map(
-      (parts) => new Intl.DateTimeFormat(language, { ...parts, timeZone: 'UTC', calendar: 'gregory' }),
+    [{ month: style }, { month: style, weekday: style, day: 'numeric' as const }].flatMap((parts) =>
+      [language, ...LANGUAGES].map(
+        (one) => new Intl.DateTimeFormat(one, { ...parts, timeZone: 'UTC', calendar: 'gregory' }),
+      ),
     ),
   );
   // Steps of 31 days pass every month and every weekday.
@@ -36,13 +38,13 @@ function digitOf(sign: string): string {
 }
 
 /** In lower case, with numbers in Latin digits and without leading zeros. */
-export const wordsIn = (text: string): string[] =>
-  (
-    text
-      .toLowerCase()
-      .replace(/(?![0-9])\p{Nd}/gu, digitOf)
-      .match(/[\p{L}\p{M}]+|\d+/gu) ?? []
-  ).map((word) => (word[0] === '0' ? word.replace(/^0+(?=\d)/, '') : word));
+export function wordsIn(text: string): string[] {
+  const lower = text.toLowerCase();
+  const words = /^[ -~]*$/.test(lower)
+    ? lower.match(/[a-z]+|\d+/g)
+    : lower.replace(/(?![0-9])\p{Nd}/gu, digitOf).match(/[\p{L}\p{M}]+|\d+/gu);
+  return words?.map((word) => (word[0] === '0' ? word.replace(/^0+(?=\d)/, '') : word)) ?? [];
+}
 
 /** The words of an address, with a packed date such as 20270304 in its parts too. */
 export function wordsOfAddress({ key, isDated }: Address): Set<string> {
@@ -63,10 +65,8 @@ const WRITTEN_DATE = /\b\d{4}-\d\d(?:-\d\d)?\b|\b\d\d?\.\d\d?\.\d{4}\b/g;
  */
 export function framer(texts: string[], address: Address, language: string): (nth: number) => number | undefined {
   const echoes = wordsOfAddress(address);
-  const names = address.isDated
-    ? [...LANGUAGES, ...(/^[a-z]{2,3}$/.test(language) ? [language] : [])].map(namesIn)
-    : [];
-  const isName = (word = ''): boolean => names.some((known) => known.has(word));
+  const names = address.isDated ? namesIn(/^[a-z]{2,3}$/.test(language) ? language : 'en') : undefined;
+  const isName = (word = ''): boolean => names?.has(word) === true;
   const isYear = (word: string): boolean => address.isDated && /^[12]\d{3}$/.test(word);
   const counts = (i: number, step: number): boolean =>
     Number(texts[i + step] || Number.NaN) === Number(texts[i]) + step;
@@ -75,7 +75,8 @@ export function framer(texts: string[], address: Address, language: string): (nt
     if (!text) return undefined;
     if (counts(nth, 1) || counts(nth, -1)) return NOTHING;
     const words = wordsIn(text);
-    const rest = (address.isDated ? wordsIn(text.replace(WRITTEN_DATE, '')) : words).filter(
+    const undated = address.isDated ? text.replace(WRITTEN_DATE, '') : text;
+    const rest = (undated === text ? words : wordsIn(undated)).filter(
       (word, at, all) =>
         !echoes.has(word) && !isName(word) && !(isNumber(word) && (isName(all[at - 1]) || isName(all[at + 1]))),
     );

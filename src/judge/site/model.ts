@@ -1,4 +1,5 @@
 import type { Content, Fingerprint, Learnt } from '../../model.js';
+import { type Block, CLOCK, listBlocks, WORDLESS } from '../../rules/blocks.js';
 import { hash32 } from '../../rules/hash.js';
 import type { Urls } from '../../store/urls.js';
 import type { Probe } from '../probe.js';
@@ -12,6 +13,7 @@ export class SiteModel {
   readonly searchFields = new Set<string>();
   readonly #urls: Urls;
   #kinds: UrlKinds | undefined;
+  #clocks: Block[] = [];
 
   constructor(learnt: Learnt | undefined, urls: Urls) {
     this.#urls = urls;
@@ -29,6 +31,17 @@ export class SiteModel {
   /** The hash of a key's kind. */
   kindOf(key: string): number {
     return hash32(this.kinds.nameOf(key));
+  }
+
+  /** A departure time may be the time of the request by chance, so only the homepage's clocks are taken for the site's. */
+  learnClocks(home: Fingerprint): void {
+    this.#clocks = listBlocks(home).filter(({ flags }) => flags & CLOCK);
+  }
+
+  isClock({ flags, place, shape }: Block): boolean {
+    return this.#clocks.some(
+      (clock) => (flags & CLOCK && clock.place === place) || (clock.shape === shape && shape !== WORDLESS),
+    );
   }
 
   /** Asks for a page once more, and learns what changes by itself. Gives the second reading, if there is one. */

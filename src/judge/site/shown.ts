@@ -42,7 +42,8 @@ export class Shown {
   #hashes: Set<number> | undefined;
   #shapes: Set<number> | undefined;
 
-  constructor(id: number, key: string, content: Read, { kinds, volatile }: SiteModel, kind: number) {
+  constructor(id: number, key: string, content: Read, model: SiteModel, kind: number) {
+    const { kinds, volatile } = model;
     this.id = id;
     this.content = content;
     this.address = addressOf(key, kinds);
@@ -55,7 +56,7 @@ export class Shown {
       if (block?.index !== blockOf(facts)) {
         block = blockAt(content, blockOf(facts));
         // A title or a heading with today's date is the page's own.
-        isVolatile = (volatile.isClock(block) && !(facts & HEADING)) || volatile.excludes(kind, block);
+        isVolatile = (model.isClock(block) && !(facts & HEADING)) || volatile.excludes(kind, block);
         counter = volatile.counts(block) ? mix(block.shape, volatile.steadyFigures(block)) : undefined;
       }
       if (isVolatile) continue;

@@ -1,5 +1,5 @@
 import type { Cause, Fingerprint, Learnt, VolatileRow } from '../../model.js';
-import { type Block, CLOCK, FIGURES, isLink, isProse, listBlocks, slotOf, WORDLESS } from '../../rules/blocks.js';
+import { type Block, FIGURES, isLink, isProse, slotOf, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { ANY_PART, changedParts, type Line, partName, textName } from '../../rules/lines.js';
 import { differenceOf, foundEnd, lostEnd, type Slot, sizeOf, slotsOf } from './difference.js';
@@ -29,7 +29,6 @@ const wordsOf = ({ edges, shape }: Line): number[] =>
  */
 export class Volatile {
   readonly #rows = new Map<number, Row>();
-  #clocks: Block[] = [];
 
   constructor(stored: Learnt['volatile'] = []) {
     for (const [name, cause, size, runs] of stored.filter((row) => typeof row !== 'number'))
@@ -52,17 +51,6 @@ export class Volatile {
   }
 
   #wasSeen = (kind: number, name: number): boolean => this.get(kind, name)?.cause === 'request';
-
-  /** A departure time may be the time of the request by chance, so only the homepage's clocks are taken for the site's. */
-  learnClocks(home: Fingerprint): void {
-    this.#clocks = listBlocks(home).filter(({ flags }) => flags & CLOCK);
-  }
-
-  isClock({ flags, place, shape }: Block): boolean {
-    return this.#clocks.some(
-      (clock) => (flags & CLOCK && clock.place === place) || (clock.shape === shape && shape !== WORDLESS),
-    );
-  }
 
   /** Whether a whole block has been seen to change between two requests. */
   excludes(kind: number, block: Block): boolean {
@@ -102,12 +90,10 @@ export class Volatile {
     const [old, fresh] = [new Set(gone.flatMap(wordsOf)), new Set(come.flatMap(wordsOf))];
     // A line that keeps some of its words may be the page's own, with a rotating piece in it.
     const isPartly = (one: Line): boolean => wordsOf(one).some((hash) => old.has(hash) && fresh.has(hash));
-    for (const one of [...gone, ...come]) this.add(kind, textName(one), isPartly(one) ? 'partly' : 'request');
-    if (come.length === 0 || gone.length === 0) {
-      // "1 guest online" comes and goes on every kind of page.
-      for (const one of isProse(line) ? [] : [...gone, ...come]) this.add(SITE, textName(one), 'request');
-      return;
-    }
+    // "1 guest online" comes and goes on every kind of page.
+    const scope = come.length * gone.length === 0 && !isProse(line) ? SITE : kind;
+    for (const one of [...gone, ...come]) this.add(scope, textName(one), isPartly(one) ? 'partly' : 'request');
+    if (come.length === 0 || gone.length === 0) return;
     // A pick may come again, but seldom in the same position.
     const stays = after.some(({ hash }, i) => hash === before[i]?.hash || hash === before.at(i - after.length)?.hash);
     if (come.some(isPartly) || (stays && !isLink(line))) this.add(kind, slotName(line, SHARED), 'request');
