@@ -1,7 +1,7 @@
 import v8 from 'node:v8';
 
-/** Code that V8 has dropped as unused would be missing from the code cache. */
-const SHORT_RUN = '--heap-growing-percent=130 --no-flush-bytecode';
+/** Code that V8 has dropped as unused would be missing from the code cache. The other cores are busy reading. */
+const SHORT_RUN = '--heap-growing-percent=130 --no-flush-bytecode --no-parallel-scavenge';
 /** By itself V8 lets a large crawl hold 100 MB of garbage beside its tables. A short one is quicker with fewer collections. */
 const LONG_RUN = { afterMs: 6_000, flags: '--heap-growing-percent=40' };
 

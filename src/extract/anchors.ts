@@ -85,7 +85,10 @@ export class Anchors {
       numberCount > this.#numberCount && labelLetters <= DATE_LETTERS && labelLetters > FEWEST_LETTERS ? COUNTS : 0;
     const words = labelLetters >= FEWEST_LETTERS ? asLabel(label) | counts : label & ~LABEL_FLAGS;
     if (labelLetters > 0 && this.#first < labels.length) labels[this.#first] = (labels[this.#first] as number) | words;
-    if (this.#first < labels.length && this.#command.isCommand(this.#links.hrefs[this.#first] as string))
+    if (
+      this.#first < labels.length &&
+      this.#command.isCommand(this.#links.hrefs[this.#first] as string, labelLetters && label)
+    )
       labels[this.#first] = (labels[this.#first] as number) | COMMAND;
     this.#first = -1;
   }

@@ -10,7 +10,7 @@ import {
   RECORDS,
   VERBS,
 } from '../rules/action-words.js';
-import { HashIndex, hash53 } from '../rules/hash.js';
+import { HashIndex, hash53, join53 } from '../rules/hash.js';
 import { nameCode, type TagScanner } from './tags.js';
 
 const CAPTIONS = ['alt', 'title', 'aria-label'].map((name) => nameCode(name));
@@ -72,15 +72,16 @@ export class CommandLabel {
     this.#letters += letters;
   }
 
-  isCommand(href: string): boolean {
+  /** `phrase` is the hash of the text's longest phrase. */
+  isCommand(href: string, phrase = 0): boolean {
     const isIcon = this.#letters <= ICON_LETTERS && Boolean(this.#caption);
     if (this.#letters > MOST_LETTERS || (this.#letters === 0 && !isIcon)) return false;
-    const written = isIcon ? (this.#caption as string) : this.#scanner.source.slice(this.#from, this.#to);
-    if (written.length > MOST_BYTES) return false;
-    const hash = hash53(written);
+    const caption = this.#caption as string;
+    if ((isIcon ? caption.length : this.#to - this.#from) > MOST_BYTES) return false;
+    const hash = isIcon ? hash53(caption) : join53(this.#letters, phrase);
     let answer = answers.get(hash);
     if (answer === 0) {
-      const label = isIcon ? written : decodeHTML(this.#scanner.slice(this.#from, this.#to).replace(/<[^<>]*>/g, ' '));
+      const label = isIcon ? caption : decodeHTML(this.#scanner.slice(this.#from, this.#to).replace(/<[^<>]*>/g, ' '));
       answer = orders(label) ? YES : NO;
       answers.set(hash, answer);
     }

@@ -121,6 +121,11 @@ export class Listing implements Finder, Witness {
     this.#linked = linked;
   }
 
+  /** All that is kept of a page that is no suspect, and so nobody's twin but by its address. */
+  show({ id, phrases }: Shown): void {
+    for (const { hash } of phrases) if (!this.#phrases.has(hash)) this.#phrases.add(hash, id);
+  }
+
   add(page: Shown): void {
     const { id, address, content } = page;
     const own = this.boilerplate.own(page);
@@ -128,7 +133,7 @@ export class Listing implements Finder, Witness {
     this.#survey.targets[id] = 0;
     if (own.every((phrase) => this.boilerplate.isEcho(page, phrase))) this.#survey.hollow.add(id);
     if (this.#recombinations.includes(page)) this.#survey.recombined.add(id);
-    for (const { hash } of page.phrases) if (!this.#phrases.has(hash)) this.#phrases.add(hash, id);
+    this.show(page);
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);
     for (const { hash, isTitle } of own) if (isTitle) this.#titles.add(hash, id);
     if (address.ids.length > 0) this.#ids.add(sumOf(address.ids), id);

@@ -73,7 +73,7 @@ export function settleList(context: Context, survey: Survey, boilerplate: Boiler
   }
   for (const id of listing.readLabels()) ranking.favour(id);
   for (const [id, best] of ranking.copies()) survey.targets[id] = best;
-  for (const id of survey.sample) if (survey.listed.has(id)) listing.add(survey.shown(id) as Shown);
+  for (const id of survey.sample) if (survey.listed.has(id)) listing.show(survey.shown(id) as Shown);
 
   const leftOut: number[] = [];
   const judge = (id: number): (Proposal & Proof) | undefined => {
