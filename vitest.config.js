@@ -4,11 +4,11 @@ import { defineConfig } from 'vitest/config';
 // Tests talk only to their own servers on loopback, never to this machine's proxy.
 for (const name of Object.keys(process.env)) if (/^(?:https?|all|no)_proxy$/i.test(name)) delete process.env[name];
 
-// Real servers and browsers, killed processes and many nights. `npm run test:long` runs these, and `npm test` the others.
+// Real servers and browsers, killed processes, endless sites and many nights. `npm run test:long` runs these, and `npm test` the others.
 const LONG = [
   'fleet/{bucket,redis}',
   'growth/*',
-  'legacy/generated',
+  'legacy/{generated,loops,traps}',
   'nightly/simulation',
   'output/kill',
   'rich/{browser,render}',

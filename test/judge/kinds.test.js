@@ -9,6 +9,7 @@ test.each([
   ['dates', ['/log/2020-01-02.html', '/log/2021.html'], ['/log/*.html']],
   ['Persian digits', times(3, (i) => `/cal?y=${encodeURIComponent(`۱۴۰${'۱۲۳'[i]}`)}`), ['/cal?y=*']],
   ['escaped letters', ['/caf%C3%A9'], ['/caf%C3%A9']],
+  ['months by name', ['/cal/2026/enero', '/cal/2027/mayo'], ['/cal/*/*']],
   ['a few names', ['/', '/about', '/team/'], ['/', '/about', '/team/']],
   ['many names', times(30, (i) => `/stories/${slug(i)}`), ['/stories/*']],
   ['names with variants', times(120, (i) => `/p/${slug(i % 40)}?reply=${i}`), ['/p/*?reply=*']],

@@ -8,8 +8,7 @@ describe('calendars', () => {
     const part = calendar('/kalender', kind);
     const night = await crawled(siteOf(part), 500);
     night.includes(part.real);
-    const { traps, unread } = night.summary;
-    expect([...traps, ...unread].map(({ pattern }) => pattern).join()).toContain('/kalender');
+    expect(night.summary.traps.map(({ pattern }) => pattern).join()).toContain('/kalender');
   });
 
   test.each(['month in the query', 'month by offset', 'month by name'])('%s, for three nights', async (kind) => {

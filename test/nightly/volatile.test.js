@@ -22,7 +22,7 @@ test.each([
   const volatile = new Volatile();
   for (const n of [1, 3]) volatile.learn(KIND, read(page(n)), read(page(n + 1)));
   const later = new Volatile(JSON.parse(JSON.stringify(volatile.stored)));
-  const sortOf = (block) => (later.excludes(KIND, block) ? 'X' : later.counts(KIND, block) ? 'C' : '-');
+  const sortOf = (block) => (later.excludes(KIND, block) ? 'X' : later.counts(block) ? 'C' : '-');
   expect(
     listBlocks(read(page(9)))
       .map(sortOf)

@@ -39,7 +39,10 @@ export class Allowance {
   readonly #rooms = new Map<string, { left: number; hasOwnRoom: boolean }>();
   /** For each form of address: how many of its URLs are listed or have a name. */
   readonly #names = new Map<string, number>();
+  #calendars = new Set<Kind>();
   #room: number = FETCH.firstNight.fixed;
+  /** What the listed pages earn that count for no kind. It keeps one trap from starving the rest of the site. */
+  #reserve = 0;
   #strayRoom: number = FETCH.strays.site;
   /** New links of a later night have a budget of their own. */
   #freshRoom: number = FETCH.budget;
@@ -70,6 +73,7 @@ export class Allowance {
     const { total } = tally;
     let budget = FETCH.budget - (total.requested - total.pages - total.strays);
     this.#room = FETCH.firstNight.fixed + FETCH.firstNight.each * total.pages - total.requested;
+    this.#reserve = Math.min(FETCH.strays.site, FETCH.firstNight.each * Math.max(0, total.listed - total.pages));
     this.#strayRoom = FETCH.strays.site - total.strays;
     this.#rooms.clear();
     this.#names.clear();
@@ -77,6 +81,7 @@ export class Allowance {
     const ids: number[] = [];
     const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
     const calendars = calendarsIn(tally);
+    this.#calendars = calendars;
     for (const [kind, score] of tally.scores) {
       const { requested, pages, strays, bounces, waiting } = score;
       const names = pages + waiting.filter((id) => tally.named.has(id)).length;
@@ -97,7 +102,8 @@ export class Allowance {
       const decision = this.#decide(id, tries, budget > 0, survey, tally);
       if (decision === 'request') {
         planned.set(score, tries + 1 - score.requested);
-        this.#room--;
+        // A name in a kind that has brought only pages earns its own request.
+        if (!tally.named.has(id) || score.pages === 0 || score.pages < score.requested) this.#room--;
         budget -= Number(tally.endorsed.has(id));
       }
       yield [id, decision];
@@ -121,12 +127,17 @@ export class Allowance {
     if (isEndorsed && marks.has(id, FRESH) && this.#freshRoom-- > 0) return 'request';
     // The room that the site's pages earn goes to the kinds that bring pages, and to a first look at the others.
     const isBarren = tries >= FETCH.firstLook && score.pages * FETCH.firstNight.each < score.requested;
-    if (this.#room <= (isBarren && !hasBudget ? 2 * tally.total.pages : 0)) return 'not read';
+    // A calendar is walked for what its sheets link.
+    const isOnSheet =
+      this.#calendars.has(survey.kindOf(survey.referrers[id] as number) as Kind) && !tally.faceted.has(id);
+    const mayUseReserve = isEndorsed ? !isBarren && !tally.faceted.has(id) : isOnSheet;
+    const floor = mayUseReserve ? -this.#reserve : isBarren && !hasBudget ? 2 * tally.total.pages : 0;
+    if (this.#room <= floor) return 'not read';
     const isSampled = tries < FETCH.sample + FETCH.triesForEachPage * score.pages && !tally.faceted.has(id);
     if (isEndorsed) return hasBudget || isSampled ? 'request' : 'not read';
     const room = this.#rooms.get(kind.name) as { left: number; hasOwnRoom: boolean };
     if (!isOnTrial && room.left-- <= 0) return score.chain === undefined ? 'not read' : 'trap';
-    return room.hasOwnRoom || this.#strayRoom-- > 0 ? 'request' : 'not read';
+    return room.hasOwnRoom || (isOnSheet && !isBarren) || this.#strayRoom-- > 0 ? 'request' : 'not read';
   }
 
   /** A label that is a verb is an action's, unless another link names the page, or its address picks no record. */

@@ -41,7 +41,12 @@ function isFaceted(key: string, { urls }: Pick<Context, 'urls'>): boolean {
 /** Counts what each kind has brought, and finds who links the URLs that wait. */
 export class Tally {
   readonly scores = new Map<Kind, Score>();
-  readonly total: Omit<Score, 'waiting' | 'chain' | 'bounces'> = { requested: 0, pages: 0, strays: 0 };
+  readonly total: Record<'requested' | 'pages' | 'strays' | 'listed', number> = {
+    requested: 0,
+    pages: 0,
+    strays: 0,
+    listed: 0,
+  };
   /** The URLs that a listed page links, or a page through which one is found. */
   readonly endorsed: Ids;
   /** Of the waiting ones, those that such a page calls by a label that leads nowhere else. */
@@ -137,6 +142,7 @@ export class Tally {
       if (survey.kindOf(survey.referrers[id] as number) === kind && !marks.has(id, DOUBTFUL)) score.chain ??= id;
       return;
     }
+    if (survey.listed.has(id)) this.total.listed++;
     for (const own of [score, this.total]) {
       own.requested++;
       if (this.#useful.has(id)) own.pages++;

@@ -59,7 +59,10 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   const [one, other] = [page.content, twin.content];
   const records = areRecords(page.address, twin.address);
   if (one.kind !== other.kind) return undefined;
-  if (one.linkHash !== other.linkHash && (site.hasFile(page, twin) || site.hasEntry(page, records ? twin : undefined)))
+  if (
+    one.linkHash !== other.linkHash &&
+    (site.hasFile(page, twin) || site.hasEntry(page, records || page.hash === twin.hash ? twin : undefined))
+  )
     return undefined;
   if (page.hash === twin.hash) {
     const evidence =

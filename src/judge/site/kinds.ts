@@ -24,6 +24,8 @@ const ESCAPE_OR_NUMBERED_WORD = /%[\dA-F]{2}|[a-zA-Z]*\d[a-zA-Z\d]*/g;
 const INNER_QUERY = /%3F.*%3D/;
 /** Where a parameter's name would stand: `?3,128,page=2`, `?colour[7]=1`. */
 const NUMBERS_IN_NAME = /(?<=^.|[,[]|%5B)\d+(?:,\d+)*(?=[,\]]|%5D)/;
+/** Twelve names recur too often to pass for a variable by their count. */
+const MONTH_AFTER_YEAR = /\/[12]\d{3}\/[a-z]{3,10}\/?$/;
 const EXTENSION = /^\.[a-z][a-z\d]{1,4}$/i;
 const ESCAPED_NUMBER = /^[\p{Nd}\p{P}]*\p{Nd}[\p{Nd}\p{P}]*$/u;
 
@@ -62,6 +64,8 @@ function partsOf(key: string): Part[] {
   const dot = path.lastIndexOf('.');
   const end = dot > start && EXTENSION.test(path.slice(dot)) ? dot : path.length;
   parts.push(partOf('/', path.slice(start, end), path.slice(end)));
+  const month = MONTH_AFTER_YEAR.test(path) ? parts.at(path.endsWith('/') ? -2 : -1) : undefined;
+  if (month) month.value = '*';
   if (path === key) return parts;
   for (const pair of key.slice(path.length).match(/[?&;][^&;]*/g) ?? []) {
     let lead = pair.slice(0, pair.indexOf('=') + 1 || 1);
