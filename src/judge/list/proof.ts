@@ -165,6 +165,12 @@ export function isCut(page: Shown, rewrite: Rewrite | undefined, boilerplate: Bo
   );
 }
 
+/** It links nothing, and has only words of its twin beside its title and its numbers: "Who posted?" */
+function isPopUp(page: Shown, twin: Shown): boolean {
+  const words = page.phrases.filter(({ isTitle, hasNumber }) => !isTitle && !hasNumber);
+  return page.content.links.length === 0 && words.length > 0 && words.every((phrase) => twin.has(phrase));
+}
+
 function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const rewrite = rewriteOf(base, page.address, site.recurs);
@@ -187,8 +193,9 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   );
   const evidence = 'its address is a variant of that of the page, and it';
   // The same id under another script may be a record of its own, unless the page repeats its twin or shows nothing.
+  const isSwap = rewrite.isSwap && !isPopUp(page, twin);
   const isStranger =
-    rewrite.isSwap &&
+    isSwap &&
     !boilerplate.own(page).some((phrase) => twin.has(phrase) && (!phrase.isLink || phrase.letters > DATE_LETTERS));
   if (isStranger && (site.hasFile(page, twin) || differs.some((phrase) => !boilerplate.isEcho(page, phrase))))
     return undefined;
@@ -230,7 +237,7 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   // Two days of one record are two pages, unless they share a text.
   if (base.kind === page.address.kind && !hasPassage(boilerplate.own(page).filter((phrase) => twin.has(phrase))))
     return undefined;
-  if (!addsNoEntry(page, twin, rest, rewrite, boilerplate)) return undefined;
+  if (!addsNoEntry(page, twin, rest, { ...rewrite, isSwap }, boilerplate)) return undefined;
   return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
 }
 
