@@ -192,38 +192,37 @@ function crumbs(size) {
   });
 }
 
-/** The homepage shows `size` entries whole, and each has a permalink that shows it again. */
-function entries(size) {
-  const addressOf = (n) => (n === 0 ? '/' : `/?entry=${n}`);
-  const entry = (n) => `<h2><a href="${addressOf(n)}">${words(dice(n), 4)}</a></h2><p>${words(dice(-n), 40)}</p>`;
-  const page = (title, text) => ({ body: `<!doctype html><title>${title}</title><a href="/">Diary</a>${text}` });
+/** A homepage, and `size` pages that one parameter numbers. `bodyOf(0)` is the homepage's. */
+function byParameter(name, size, bodyOf) {
+  const addressOf = (n) => (n === 0 ? '/' : `/?${name}=${n}`);
   return {
     pages: size + 1,
     pathOf: addressOf,
     reply(path) {
       const n = Number(path.split('=')[1] ?? 0);
-      if (!(n <= size) || addressOf(n) !== path) return undefined;
-      return n === 0 ? page('Diary', times(size, (i) => entry(i + 1)).join('')) : page(words(dice(n), 4), entry(n));
+      return n <= size && addressOf(n) === path ? { body: bodyOf(n) } : undefined;
     },
   };
 }
 
+/** The homepage shows `size` entries whole, and each has a permalink that shows it again. */
+function entries(size) {
+  const entry = (n) => `<h2><a href="/?entry=${n}">${words(dice(n), 4)}</a></h2><p>${words(dice(-n), 40)}</p>`;
+  const page = (title, text) => `<!doctype html><title>${title}</title><a href="/">Diary</a>${text}`;
+  return byParameter('entry', size, (n) =>
+    n === 0 ? page('Diary', times(size, (i) => entry(i + 1)).join('')) : page(words(dice(n), 4), entry(n)),
+  );
+}
+
 /** The homepage links `size` records by name. Each has one title, and a few short fields. */
 function records(size) {
-  const addressOf = (n) => (n === 0 ? '/' : `/?member=${n}`);
   const nameOf = (n) => words(dice(n), 3);
-  const row = (n) => `<li><a href="${addressOf(n)}">${nameOf(n)}</a></li>`;
+  const row = (n) => `<li><a href="/?member=${n}">${nameOf(n)}</a></li>`;
   const fields = (n) => `<h1>${nameOf(n)}</h1><p>Town: ${words(dice(-n), 1)}</p><p>Joined: ${1950 + (n % 70)}</p>`;
-  return {
-    pages: size + 1,
-    pathOf: addressOf,
-    reply(path) {
-      const n = Number(path.split('=')[1] ?? 0);
-      if (!(n <= size) || addressOf(n) !== path) return undefined;
-      const text = n === 0 ? `<ul>${times(size, (i) => row(i + 1)).join('')}</ul>` : fields(n);
-      return { body: `<!doctype html><title>Members</title><a href="/">All members</a>${text}` };
-    },
-  };
+  return byParameter('member', size, (n) => {
+    const text = n === 0 ? `<ul>${times(size, (i) => row(i + 1)).join('')}</ul>` : fields(n);
+    return `<!doctype html><title>Members</title><a href="/">All members</a>${text}`;
+  });
 }
 
 export const kinds = {
