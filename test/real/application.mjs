@@ -2,6 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { scratch } from '../bench/harness/owned.mjs';
 import { freePort } from '../bench/harness/servers.mjs';
@@ -11,7 +13,9 @@ export function install(packages) {
   const { status, stdout } = spawnSync('dpkg', ['--status', ...packages], { encoding: 'utf8' });
   if (status === 0 && !/^Status: .*(?<! installed)$/m.test(stdout)) return;
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  const apt = (...words) => run('apt-get', ['-qq', '-o', 'DPkg::Lock::Timeout=900', ...words], { env });
+  // apt waits for the lock on its packages, but fails at once if another job is reading its lists.
+  const lock = join(tmpdir(), 'crawlmap-apt.lock');
+  const apt = (...words) => run('flock', [lock, 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=900', ...words], { env });
   apt('update');
   apt('install', '-y', '--no-install-recommends', ...packages);
 }
