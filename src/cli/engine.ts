@@ -6,10 +6,10 @@ const SHORT_RUN = '--heap-growing-percent=130 --no-flush-bytecode --no-parallel-
 const LONG_RUN = { afterMs: 6_000, flags: '--heap-growing-percent=40' };
 
 /**
- * Node 20 has only the slow optimising compiler, which would take two fifths of the CPU of a crawl of 1,000 pages. It is to
- * wait longer, and leave the HTTP parser's WebAssembly alone. Later releases of V8 do not know all these flags.
+ * Node 20 has only the slow optimising compiler, which takes two fifths of the CPU of a crawl of 1,000 pages. It is not to hurry
+ * with small functions, which get inlined later, nor touch the HTTP parser's WebAssembly. Later releases of V8 do not know all these flags.
  */
-const COMPILER = '--interrupt-budget=200000 --no-wasm-dynamic-tiering --no-wasm-tier-up';
+const COMPILER = '--max-bytecode-size-for-early-opt=0 --no-wasm-dynamic-tiering --no-wasm-tier-up';
 
 /** Call it before packed.ts is loaded, whose cache is named after the flags. The library leaves this to its host. */
 export function tuneV8(): void {

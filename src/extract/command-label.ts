@@ -10,8 +10,9 @@ import {
   RECORDS,
   VERBS,
 } from '../rules/action-words.js';
-import { HashIndex, hash53, join53 } from '../rules/hash.js';
-import { nameCode, type TagScanner } from './tags.js';
+import { hash32, mix } from '../rules/hash.js';
+import { Table } from '../rules/table.js';
+import { nameCode, TagRoles, type TagScanner } from './tags.js';
 
 const CAPTIONS = ['alt', 'title', 'aria-label'].map((name) => nameCode(name));
 /** "Zur Wunschliste hinzufügen" and "Ajouter à ma liste de souhaits" fit. */
@@ -20,7 +21,7 @@ const MOST_LETTERS = 36;
 const ICON_LETTERS = 3;
 const MOST_BYTES = 400;
 /** In a manual, `remove` is the name of a method. */
-const CODE = new Set(['code', 'tt', 'kbd', 'samp', 'var'].map((name) => nameCode(name)));
+const CODE = new TagRoles([[1, 'code tt kbd samp var']]);
 
 const isObject = (word: string): boolean => OBJECTS.has(word) || RECORDS.has(word) || LABEL_OBJECTS.has(word);
 
@@ -41,7 +42,7 @@ function orders(label: string): boolean {
 const isAboutVerb = (href: string): boolean => VERBS.has(/([a-z]+)\.html?(?:#|$)/.exec(href.slice(-100))?.[1] ?? '');
 
 const [NO, YES] = [1, 2];
-const answers = new HashIndex(1 << 17);
+const answers = new Table(1 << 16);
 
 /** Tells whether the open link's whole label, which is its text or else its icon's caption, orders something done. */
 export class CommandLabel {
@@ -62,7 +63,7 @@ export class CommandLabel {
   }
 
   tag(): void {
-    if (CODE.has(this.#scanner.tag)) this.#letters = Number.POSITIVE_INFINITY;
+    if (CODE.of(this.#scanner.tag)) this.#letters = Number.POSITIVE_INFINITY;
     if (this.#letters <= ICON_LETTERS) for (const name of CAPTIONS) this.#caption ||= this.#scanner.attribute(name);
   }
 
@@ -78,7 +79,7 @@ export class CommandLabel {
     if (this.#letters > MOST_LETTERS || (this.#letters === 0 && !isIcon)) return false;
     const caption = this.#caption as string;
     if ((isIcon ? caption.length : this.#to - this.#from) > MOST_BYTES) return false;
-    const hash = isIcon ? hash53(caption) : join53(this.#letters, phrase);
+    const hash = isIcon ? hash32(caption) : mix(phrase, this.#letters);
     let answer = answers.get(hash);
     if (answer === 0) {
       const label = isIcon ? caption : decodeHTML(this.#scanner.slice(this.#from, this.#to).replace(/<[^<>]*>/g, ' '));

@@ -239,7 +239,8 @@ export class Fingerprinter {
   }
 
   endPhrase(): void {
-    const [letters, digits] = [this.#size - this.#phraseFrom, this.#phraseDigits];
+    const letters = this.#size - this.#phraseFrom;
+    const digits = this.#phraseDigits;
     if (letters > 0) this.#print.details.phrase(mix(this.#phrase, 1), letters, (this.role & LINKED) !== 0);
     if (letters + digits > 0) {
       const alone = mix(mix(this.#phrase, 1), this.#phraseNumbers);
@@ -259,7 +260,8 @@ export class Fingerprinter {
   #addPhrase(hash: number, letters: number, flags: number): void {
     const { phrases, blocks } = this.#print;
     if (phrases.length >= MOST_PHRASES * 2) return;
-    phrases.push(hash, (blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags);
+    phrases.add(hash);
+    phrases.add((blocks.length << 15) | (Math.min(letters, MOST_LETTERS) << 8) | this.role | flags);
     if (letters >= PASSAGE_LETTERS) this.#transcript?.drop();
     this.#transcript?.endLine();
   }
@@ -310,11 +312,13 @@ export class Fingerprinter {
       (this.inFurniture ? FURNITURE : 0) |
       (this.#links === 0 ? 0 : HAS_LINKS);
     const shape = mix(this.#shape, 1);
-    this.#print.blocks.push(mix(this.#text, this.#links), (shape & ~FLAG_BITS) | flags);
+    this.#print.blocks.add(mix(this.#text, this.#links));
+    this.#print.blocks.add((shape & ~FLAG_BITS) | flags);
     // Beside a counter a price is known by its figure alone, whose seven bits would hide one new price in 128.
     if (this.#amounts !== 0 && this.#numbers < FIGURES)
       this.#figures = withFigure(this.#figures, FIGURES - 1, (this.#amounts >>> 8) | PRICE);
-    this.#print.places.push(this.place, this.#figures);
+    this.#print.places.add(this.place);
+    this.#print.places.add(this.#figures);
     this.#print.details.endBlock(this.#links, this.inSidebar);
     this.spans?.push(Math.max(this.#from, 0), this.#from < 0 ? 0 : this.#to);
     if (this.#size + this.#digits > 0) this.#print.addText(this.#text, shape, this.#masked);

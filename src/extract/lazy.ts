@@ -1,12 +1,13 @@
-import { nameCode, type TagScanner } from './tags.js';
+import { TagRoles, type TagScanner } from './tags.js';
 
 /** Each script that loads pictures lazily has an attribute of its own for the real address, so the value has to tell. */
 
-const STANDARD = new Set(
-  'align alt border class data decoding height id loading media name poster sizes src srcset style title type usemap value width'
-    .split(' ')
-    .map((name) => nameCode(name)),
-);
+const STANDARD = new TagRoles([
+  [
+    1,
+    'align alt border class data decoding height id loading media name poster sizes src srcset style title type usemap value width',
+  ],
+]);
 const SOURCE_NAME = /src|lazy|original$|defer/;
 const BACKGROUND_NAME = /bg|background/;
 const SPARE_NAME = /hover|\bover$|error|fallback|placeholder|thumb|\blow|blur|lqip|small|medium/;

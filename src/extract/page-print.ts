@@ -1,14 +1,17 @@
 import type { Fingerprint } from '../model.js';
 import { join53, mix } from '../rules/hash.js';
-import { roomForNumbers } from '../rules/numbers.js';
+import { Numbers, roomForNumbers } from '../rules/numbers.js';
 import { Details } from './details.js';
+
+/** A page is read in one go, so one set of lists serves for all. */
+const [BLOCKS, PLACES, PHRASES] = [new Numbers(), new Numbers(), new Numbers()];
 
 /** A page's fingerprint as it grows: the blocks and phrases that have ended, and the hashes of the whole. */
 export class PagePrint {
-  readonly blocks: number[] = [];
-  readonly places: number[] = [];
+  readonly blocks = BLOCKS.emptied();
+  readonly places = PLACES.emptied();
   readonly details = new Details();
-  readonly phrases: number[] = [];
+  readonly phrases = PHRASES.emptied();
   #textLow = 0;
   #textHigh = 0;
   #shapeLow = 0;
@@ -33,18 +36,14 @@ export class PagePrint {
     const { length } = this.blocks;
     const phrasesAt = length * 2 + this.details.values.length;
     const all = roomForNumbers(phrasesAt + this.phrases.length);
-    all.set(this.blocks);
-    all.set(this.places, length);
-    all.set(this.details.values, length * 2);
-    all.set(this.phrases, phrasesAt);
     return {
       textHash: join53(this.#textHigh, this.#textLow),
       shapeHash: join53(this.#shapeHigh, this.#shapeLow),
       linkHash: join53(this.#linkHigh, this.#linkLow),
-      blocks: all.subarray(0, length),
-      places: all.subarray(length, length * 2),
-      details: all.subarray(length * 2, phrasesAt),
-      phrases: all.subarray(phrasesAt),
+      blocks: this.blocks.copyTo(all, 0),
+      places: this.places.copyTo(all, length),
+      details: this.details.values.copyTo(all, length * 2),
+      phrases: this.phrases.copyTo(all, phrasesAt),
       texts,
     };
   }

@@ -1,13 +1,6 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import { HASH_SEED, mix, withByte } from '../rules/hash.js';
-import { type Listener, tokenize } from './tokenizer.js';
-
-/** A tag or attribute name as a small integer, whatever its case: no string is made for the thousands in a page. */
-function codeAt(bytes: Uint8Array, start: number, end: number): number {
-  let code = 0;
-  for (let i = start; i < end; i++) code = (Math.imul(code, 131) + ((bytes[i] as number) | 32)) & 0x3fffffff;
-  return code;
-}
+import { codeAt, type Listener, tokenize } from './tokenizer.js';
 
 export const nameCode = (name: string): number => codeAt(Buffer.from(name), 0, name.length);
 
@@ -15,7 +8,7 @@ export function nameCodes<const Name extends string>(...names: Name[]): Record<N
   return Object.fromEntries(names.map((name) => [name, nameCode(name)])) as Record<Name, number>;
 }
 
-/** Bits for each of some tags. It is asked about every tag of a page, and a Map takes several times as long. */
+/** Bits for each of some tags or attributes. It is asked about every tag of a page, and a Map takes several times as long. */
 export class TagRoles {
   readonly #tags = new Int32Array(256);
   readonly #roles = new Int32Array(256);
@@ -52,7 +45,7 @@ export interface TagHandler {
 const [NUMBER_SIGN, SLASH, HYPHEN] = Buffer.from('#/-');
 const IN_PLAIN_PATH = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.~/-]/.test(String.fromCharCode(byte))));
 const MOST_ATTRIBUTES = 40;
-const COMMON = new Set(['class', 'href', 'id', 'style', 'title'].map(nameCode));
+const COMMON = new TagRoles([[1, 'class href id style title']]);
 const NEEDS_DECODING = /[&\x80-\xff]/;
 
 const RAW = new TagRoles([[1, 'iframe noembed noframes plaintext script style textarea title xmp']]);
@@ -149,11 +142,11 @@ export class TagScanner implements Listener {
   }
 
   /** The open tag's attributes, with their names in lower case. */
-  attributesBut(codes?: ReadonlySet<number>): [name: string, value: string][] {
+  attributesBut(codes?: TagRoles): [name: string, value: string][] {
     const found: [string, string][] = [];
     for (let i = 0; i < Math.min(this.#count, MOST_ATTRIBUTES * 5); i += 5) {
       const code = this.#attributes[i] as number;
-      if (codes?.has(code)) continue;
+      if (codes?.of(code)) continue;
       const name = this.source.slice(this.#attributes[i + 3], this.#attributes[i + 4]).toLowerCase();
       found.push([name, this.attribute(code) ?? '']);
     }
@@ -175,15 +168,15 @@ export class TagScanner implements Listener {
     return this.#foreign > 0;
   }
 
-  onopentagname(start: number, end: number): void {
-    this.#tag = codeAt(this.#page, start, end);
+  onopentagname(start: number, end: number, tag = codeAt(this.#page, start, end)): void {
+    this.#tag = tag;
     this.tagStart = start;
     this.#count = 0;
     this.#extensions = undefined;
     this.hasHandler = this.hasExtension = false;
   }
 
-  onattribname(start: number, end: number): void {
+  onattribname(start: number, end: number, name = codeAt(this.#page, start, end)): void {
     const page = this.#page;
     if (((page[start] as number) | 32) === 111 && ((page[start + 1] as number) | 32) === 110) this.hasHandler = true;
     else if (
@@ -191,7 +184,7 @@ export class TagScanner implements Listener {
       (end - start > 3 && page[start + 2] === HYPHEN)
     )
       this.hasExtension = true;
-    this.#attributes[this.#count] = codeAt(page, start, end);
+    this.#attributes[this.#count] = name;
     this.#attributes[this.#count + 1] = 0;
     this.#attributes[this.#count + 2] = 0;
     this.#attributes[this.#count + 3] = start;
@@ -214,8 +207,7 @@ export class TagScanner implements Listener {
     if (this.#isXhtml || this.#foreign > 0 || this.mayBeRaw) this.#handler.close(this.#tag);
   }
 
-  onclosetag(start: number, end: number): void {
-    const tag = codeAt(this.#page, start, end);
+  onclosetag(start: number, end: number, tag = codeAt(this.#page, start, end)): void {
     if (this.#foreign > 0 && (tag === FOREIGN.svg || tag === FOREIGN.math)) this.#foreign--;
     this.#handler.close(tag);
   }

@@ -9,6 +9,19 @@ import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 export interface Listener extends TokenizerCallbacks {
   /** The element that `onopentagname` has just named may hold text that is no markup, as a script does. */
   readonly mayBeRaw: boolean;
+  /** These get the name's `codeAt`, where that is at hand. */
+  onopentagname(start: number, end: number, code?: number): void;
+  onattribname(start: number, end: number, code?: number): void;
+  onclosetag(start: number, end: number, code?: number): void;
+}
+
+const withLetter = (code: number, byte: number): number => (Math.imul(code, 131) + (byte | 32)) & 0x3fffffff;
+
+/** A tag or attribute name as a small integer, whatever its case: no string is made for the thousands in a page. */
+export function codeAt(bytes: Uint8Array, start: number, end: number): number {
+  let code = 0;
+  for (let i = start; i < end; i++) code = withLetter(code, bytes[i] as number);
+  return code;
 }
 
 interface Inside {
@@ -32,10 +45,13 @@ const SORTS = Uint8Array.from({ length: 256 }, (_, byte) =>
 const is = (page: Uint8Array, at: number, sort: number): boolean =>
   ((SORTS[page[at] as number] as number) & sort) !== 0;
 
-function upTo(page: Uint8Array, from: number, last: number, sort: number): number {
-  let at = from;
-  while (at < last && !is(page, at, sort)) at++;
-  return at;
+/** What is looked for is mostly near, and a search takes as long to start as so many bytes take to pass. */
+const NEAR = 24;
+
+function find(page: Uint8Array, source: string, byte: number, from: number): number {
+  const near = Math.min(from + NEAR, source.length);
+  for (let at = from; at < near; at++) if (page[at] === byte) return at;
+  return source.indexOf(String.fromCharCode(byte), near);
 }
 
 /** Reports the tag whose name or slash is at `start`, and gives its end. Zero if it is no ordinary one, and is to be read anew. */
@@ -45,27 +61,30 @@ function takeTag(page: Uint8Array, source: string, start: number, listener: List
   const isClosing = page[start] === SLASH;
   const name = isClosing ? start + 1 : start;
   if (!is(page, name, LETTER)) return 0;
-  let at = upTo(page, name, last, ENDS_TAG_NAME);
+  let at = name;
+  let code = 0;
+  for (; at < last && !is(page, at, ENDS_TAG_NAME); at++) code = withLetter(code, page[at] as number);
   if (isClosing) {
     if (page[at] !== CLOSER) return 0;
-    listener.onclosetag(name, at);
+    listener.onclosetag(name, at, code);
     return at + 1;
   }
-  listener.onopentagname(name, at);
+  listener.onopentagname(name, at, code);
   if (listener.mayBeRaw) return 0;
   while (at < last && page[at] !== CLOSER && page[at] !== SLASH) {
     if (is(page, at, BLANK)) {
       at++;
       continue;
     }
-    const end = upTo(page, at, last, ENDS_NAME);
+    let end = at;
+    for (code = 0; end < last && !is(page, end, ENDS_NAME); end++) code = withLetter(code, page[end] as number);
     if (end === at || end === last) return 0;
-    listener.onattribname(at, end);
+    listener.onattribname(at, end, code);
     at = end;
     if (page[at] !== EQUALS) continue;
     const quote = page[at + 1];
     if (quote !== QUOTE && quote !== APOSTROPHE) return 0;
-    at = source.indexOf(quote === QUOTE ? '"' : "'", at + 2) + 1;
+    at = find(page, source, quote as number, at + 2) + 1;
     if (at === 0 || at > last) return 0;
     listener.onattribdata(end + 2, at - 1);
   }
@@ -97,7 +116,7 @@ Object.assign(LeapingTokenizer.prototype, {
   stateText(this: Inside): void {
     const { page, buffer, cbs } = this;
     for (let at = this.index; at < buffer.length; at = this.sectionStart) {
-      const opener = page[at] === OPENER ? at : buffer.indexOf('<', at);
+      const opener = find(page, buffer, OPENER as number, at);
       if (opener < 0) break;
       if (opener > this.sectionStart) cbs.ontext(this.sectionStart, opener);
       const end = takeTag(page, buffer, opener + 1, cbs);

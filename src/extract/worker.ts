@@ -14,8 +14,8 @@ async function answer(parcels: Parcel[]): Promise<void> {
   const readings = [];
   for (const [key, contentType, length, now, start, end] of parcels)
     readings.push(await reader.read({ key, contentType, body: Buffer.from(shared, start, end - start), length, now }));
-  const packed = pack(readings);
-  port.postMessage(packed, [packed.numbers.buffer]);
+  // Not transferred: once any buffer has been detached, V8 checks every access to a typed array, and reading takes an eighth longer.
+  port.postMessage(pack(readings));
 }
 
 port.on('message', (parcels: Parcel[]) => {

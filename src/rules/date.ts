@@ -1,6 +1,7 @@
 // Longer than any date with a weekday and a zone's name in brackets; it also bounds the work of the patterns.
 const MAX_LENGTH = 100;
-const HTTP_DATE_LENGTH = 'Fri, 01 Jan 2027 00:00:00 GMT'.length;
+/** As every reply writes it, on a day that every month has. */
+const HTTP_DATE = /^\w{3}, (?:0[1-9]|1\d|2[0-8]) \w{3} [12]\d{3} (?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d GMT$/;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 // Hours east of UTC. Where a name is shared (CST, BST), RFC 822's or the commonest on the web; IST has no clear winner.
@@ -94,9 +95,8 @@ function instant(parts: Parts): number | undefined {
  * unknown zone and an ambiguous order such as 01/02/2024 give undefined, since a lastmod is true or absent.
  */
 export function parseDate(text: string): number | undefined {
-  // Every reply has this form, which is Date's own.
-  const time = text.length === HTTP_DATE_LENGTH ? Date.parse(text) : Number.NaN;
-  if (time > 0 && new Date(time).toUTCString() === text) return time;
+  const time = HTTP_DATE.test(text) ? Date.parse(text) : Number.NaN;
+  if (time > 0) return time;
   const trimmed = text.trim();
   if (trimmed.length > MAX_LENGTH) return undefined;
   const spelled = trimmed.toLowerCase().replace(/\s{2,}|[^\S ]/g, ' ');

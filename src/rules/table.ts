@@ -1,6 +1,7 @@
 /** In a table that grows no more, a key is looked for in this many slots in a row, which lie in one or two lines of the processor's cache. */
 const REACH = 6;
 const FIRST_SLOTS = 1024;
+const LARGE_CELLS = 1 << 20;
 
 const firstCell = (key: number, mask: number): number => (Math.imul(key, 0x9e3779b1) >>> 7) & mask & ~1;
 
@@ -70,9 +71,9 @@ export class Table {
       if (this.#cells[cell] !== 0) yield this.#cells[cell] as number;
   }
 
-  /** Empties it, and gives its memory back at the next minor collection and not only at a full one. */
+  /** Empties it. A large one gives its memory back at the next minor collection, though that slows every typed array from then on. */
   clear(): void {
-    structuredClone(this.#cells.buffer, { transfer: [this.#cells.buffer] });
+    if (this.#cells.length > LARGE_CELLS) structuredClone(this.#cells.buffer, { transfer: [this.#cells.buffer] });
     this.#cells = new Int32Array(2 * FIRST_SLOTS);
     this.#size = 0;
     this.#reach = this.#mostSlots <= FIRST_SLOTS ? REACH : 1 << 29;

@@ -95,7 +95,7 @@ export class Sessions {
 
   /** The tokens of a URL that are worth an experiment. */
   suspects(key: string): Suspect[] {
-    if (!/[=/][\w.,%+~-]*\d|=.{20}/.test(key) || !/=.{6}|[\w-]{12}/.test(key)) return [];
+    if (key.search(PLACES) < 0 || !/[=/][\w.,%+~-]*\d|=.{20}/.test(key)) return [];
     return tokensIn(key).filter(({ name, value, without }) => {
       const known = this.#evidence.get(name);
       if ((known?.refuted.get(pathOf(without)) ?? 0) >= (this.isTrusted(name) ? TRIES_IF_TRUSTED : 1)) return false;
