@@ -24,6 +24,7 @@ import {
   CURRENCY,
   DIGIT,
   FACTORS,
+  hasWords,
   INVERSES,
   LETTER,
   LOOK_CLOSER,
@@ -38,6 +39,8 @@ const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
 /** A picture weighs as much as a short sentence. */
 const MEDIA_LETTERS = 30;
+/** Fewer are an arrow or a separator. */
+const DRAWING_SIGNS = 4;
 
 /** A book's worth. Further text still counts in its block. */
 const MOST_PHRASES = 200_000;
@@ -75,11 +78,13 @@ export class Fingerprinter {
   #phraseFrom = 0;
   #phraseNumbers = 0;
   #phraseDigits = 0;
+  #hasWords = false;
   // The open block.
   #text = 0;
   #shape = 0;
   #masked = 0;
   #links = 0;
+  #firstPhrase = 0;
   /** Letters outside of numbers, and signs within them. */
   #size = 0;
   #digits = 0;
@@ -134,6 +139,7 @@ export class Fingerprinter {
   #read(bytes: Buffer, start: number, end: number, hasEntities: boolean): void {
     for (let from = start; from < end; ) {
       const at = this.#plain(bytes, from, end);
+      this.#hasWords ||= hasWords(bytes, from, at);
       this.#transcript?.add(bytes, from, at);
       if (at === end) return;
       const entity = hasEntities && bytes[at] === AMPERSAND && entityAt(bytes, at, end);
@@ -186,6 +192,7 @@ export class Fingerprinter {
     const next = Math.min(at + bytesIn(bytes[at] as number), end);
     if (sort === SPACE) return next;
     if (sort === BREAK) this.endPhrase();
+    this.#hasWords ||= sort === LETTER;
     if (sort === CURRENCY && this.#numberAt === this.#size) {
       this.#figures = withFigure(this.#figures, this.#numbers - 1, PRICE);
       this.#amounts = mix(this.#amounts, this.#lastNumber);
@@ -242,7 +249,7 @@ export class Fingerprinter {
     const letters = this.#size - this.#phraseFrom;
     const digits = this.#phraseDigits;
     if (letters > 0) this.#print.details.phrase(mix(this.#phrase, 1), letters, (this.role & LINKED) !== 0);
-    if (letters + digits > 0) {
+    if (digits > 0 || (letters > 0 && this.#hasWords)) {
       const alone = mix(mix(this.#phrase, 1), this.#phraseNumbers);
       this.#addPhrase(
         letters > 0 || this.role & LINKED ? alone : mix(alone, this.lastPhrase),
@@ -255,6 +262,7 @@ export class Fingerprinter {
     this.#transcript?.drop();
     this.#phraseFrom = this.#size;
     this.#phrase = this.#phraseNumbers = this.#phraseDigits = 0;
+    this.#hasWords = false;
   }
 
   #addPhrase(hash: number, letters: number, flags: number): void {
@@ -306,6 +314,10 @@ export class Fingerprinter {
   #closeBlock(): void {
     if (this.#size + this.#digits === 0 && this.#links === 0) return;
     this.endPhrase();
+    // A drawing in signs has no words, and still tells two records apart.
+    if (this.#print.phrases.length === this.#firstPhrase && this.#size >= DRAWING_SIGNS)
+      this.#addPhrase(this.#text, 0, 0);
+    this.#firstPhrase = this.#print.phrases.length;
     const isLong = this.#size >= LONG_BLOCK_LETTERS;
     const flags =
       (isLong ? LONG : this.#isClock() ? CLOCK : 0) |

@@ -55,3 +55,11 @@ export function signAt(bytes: Uint8Array, at: number): number {
   if (SORTS[code] === 0) SORTS[code] = sortOf(String.fromCharCode(code));
   return SORTS[code] as number;
 }
+
+const SILENT = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\0- (),'"]/.test(String.fromCharCode(byte))));
+
+/** False for what stands between words: the comma in a list of links, or the bracket after one. */
+export function hasWords(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (!SILENT[bytes[at] as number]) return true;
+  return false;
+}

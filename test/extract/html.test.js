@@ -3,7 +3,7 @@ import { Tokenizer } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { Resolver } from '../../src/extract/links.js';
 import { Reader } from '../../src/extract/read.js';
-import { tokenize } from '../../src/extract/tokenizer.js';
+import { codeAt, tokenize } from '../../src/extract/tokenizer.js';
 import { CLOCK, FURNITURE, LONG, listBlocks } from '../../src/rules/blocks.js';
 import { locator, siteAt } from '../../src/rules/scope.js';
 
@@ -118,23 +118,25 @@ describe('links', () => {
       '</title>',
       '<style/>',
       'text',
+      'a text that is too long to be near',
       '<',
       ' ',
       '-',
     );
     const eventsOf = (source, run) => {
       const events = [];
+      const named = (start, end, code = codeAt(Buffer.from(source), start, end)) => [start, end, code];
       let tag;
       const heard = {
-        onopentagname: (start, end) => {
-          tag = [start, end];
+        onopentagname: (start, end, code) => {
+          tag = named(start, end, code);
           heard.mayBeRaw = /^(?:script|style|title)$/i.test(source.slice(start, end));
         },
-        onattribname: (...range) => tag.push('name', range),
+        onattribname: (...range) => tag.push('name', named(...range)),
         onattribdata: (...range) => tag.push('value', range),
         onopentagend: (end) => events.push(['open', tag, end]),
         onselfclosingtag: (end) => events.push(['empty', tag, end]),
-        onclosetag: (...range) => events.push(['close', range]),
+        onclosetag: (...range) => events.push(['close', named(...range)]),
         ontext: (...range) => events.push(range),
       };
       run(new Proxy(heard, { get: (own, name) => own[name] ?? (() => {}) }));

@@ -96,3 +96,10 @@ test('the lines of a listing that their anchors part are the phrases of the same
     hashes('<table><tr><td>first line<tr><td>second line</table>'),
   );
 });
+
+test('the signs between words make no phrase', () => {
+  const hashes = (markup) => halves(read(markup).phrases, 0);
+  expect(hashes('<p><a href=a>Apples</a>, "<a href=b>pears</a>" (<a href=c>plums</a>)')).toEqual(
+    hashes('<p>Apples. pears. plums'),
+  );
+});

@@ -64,6 +64,12 @@ test('records that differ in a time of day stay, whatever the time of the crawl'
   (await crawled({ '/': index(trips, () => 'Details'), ...each(trips, trip) }, 30)).lists('/', trips);
 });
 
+test('records that differ in a drawing of signs stay', async () => {
+  const drawings = times(8, (i) => `/bild?nr=${i + 1}`);
+  const drawing = (_, i) => laidOut('Bild', `<pre>${'_'.repeat(i)}/\\_/\\\n|_${'#'.repeat(8 - i)}_|</pre>`);
+  (await crawled({ '/': index(drawings, () => 'Ansehen'), ...each(drawings, drawing) }, 30)).lists('/', drawings);
+});
+
 test.each([
   ['a pop-up', (i) => `href="javascript:;" onclick="window.open('/gross.php?nr=${i + 100}')"`],
   ['its larger self', (i) => `href="/gross/${i}.jpg"`],

@@ -1,6 +1,7 @@
 import { compilePatterns } from '../../rules/robots.js';
 import type { Context } from '../context.js';
 import { LINKED } from '../marks.js';
+import { withShortHashes } from '../site/address.js';
 import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import type { Shown } from '../site/shown.js';
@@ -29,6 +30,7 @@ export class Order {
   readonly #homePhrases: Set<number>;
   /** How many of the homepage's phrases a page with the site's layout has. */
   readonly #layout: number;
+  #linked: Set<string> | undefined;
 
   constructor(context: OrderContext, survey: Survey, boilerplate: Boilerplate) {
     this.#context = context;
@@ -62,9 +64,19 @@ export class Order {
     return this.#context.before?.fateOf(id)?.reason !== null;
   }
 
+  /** A published address stays linked while the site writes its hash in another length. */
+  #isLinked(page: Shown): boolean {
+    const { marks, urls } = this.#context;
+    if (marks.has(page.id, LINKED) || this.#isNew(page)) return marks.has(page.id, LINKED);
+    this.#linked ??= new Set(
+      [...this.#survey.suspects].filter((id) => marks.has(id, LINKED)).map((id) => withShortHashes(urls.keyOf(id))),
+    );
+    return this.#linked.has(withShortHashes(page.address.key));
+  }
+
   /** Among pages that show the same. */
   ofCopy(page: Shown): Rank {
-    const flaws = [!this.#context.marks.has(page.id, LINKED), missesLanguage(page), this.#isNew(page)];
+    const flaws = [!this.#isLinked(page), missesLanguage(page), this.#isNew(page)];
     return [...this.#given(page), ...flaws.map(Number), ...this.#plainness(page)];
   }
 

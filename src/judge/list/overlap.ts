@@ -38,7 +38,8 @@ export function hasTitleOf(twin: Shown, page: Shown, boilerplate: Boilerplate): 
 
 /** What a page has and its twin lacks. Without a query, each line must be there whole, and its kind's boilerplate excuses no heading and no long text. */
 export function lacking(page: Shown, twin: Shown, boilerplate: Boilerplate): Phrase[] {
-  if (page.address.key.includes('?')) return boilerplate.own(page).filter((phrase) => !twin.has(phrase));
+  if (page.address.key.includes('?'))
+    return boilerplate.own(page).filter((phrase) => phrase.letters > 0 && !twin.has(phrase));
   const isLacking = (phrase: Phrase): boolean =>
     !twin.has(phrase) || !(phrase.isPicture || phrase.isTitle || twin.hasShape(phrase.block));
   const all = page.phrases.filter((phrase) => isLacking(phrase) && !boilerplate.isOfSite(page, phrase));

@@ -37,15 +37,16 @@ function isAsPublished({ before, facts, options, model, stamp }: Context, { id, 
 }
 
 /** The one way in which a page that was read is left out on a guess: a rule proposes it, and the proof accepts. */
-function verdictOn(context: Context, page: Shown, listing: Listing): (Proposal & Proof) | undefined {
+function verdictOn(context: Context, page: Shown, listing: Listing, survey: Survey): (Proposal & Proof) | undefined {
   if (isExempt(context, page.address.key)) return undefined;
   for (const rule of RULES) {
     for (const proposal of rule.propose(page, listing)) {
       const { twin } = proposal;
       const proof = twin && areVersions(page, twin) ? undefined : prove(page, proposal, listing);
+      if (!proof) continue;
       // Each night samples other pages. While two pages stay as they are, so does their place in the list.
-      if (proof && !(twin && isAsPublished(context, page) && isAsPublished(context, twin)))
-        return { ...proposal, ...proof };
+      if (!(twin && isAsPublished(context, page) && isAsPublished(context, twin))) return { ...proposal, ...proof };
+      survey.recombined.add(page.id);
     }
   }
   return undefined;
@@ -78,7 +79,7 @@ export function settleList(context: Context, survey: Survey, boilerplate: Boiler
   const leftOut: number[] = [];
   const judge = (id: number): (Proposal & Proof) | undefined => {
     const page = survey.shown(id) as Shown;
-    const verdict = verdictOn(context, page, listing);
+    const verdict = verdictOn(context, page, listing, survey);
     if (verdict) survey.targets[id] = verdict.twin?.id ?? 0;
     else if (!survey.unlisted.has(id)) listing.add(page);
     return verdict;

@@ -6,7 +6,8 @@ import type { UrlKinds } from './kinds.js';
 /** What an address says about its page, and how it relates to another's. */
 
 /** A site may write one hash in several lengths. */
-const HASH = /(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]+(?![a-z\d])/g;
+export const withShortHashes = (text: string): string =>
+  text.replace(/(?<![a-z\d%])(?=\d*[a-f])([a-f\d]{8})[a-f\d]+(?![a-z\d])/g, '$1');
 
 /** A list has as many sort orders as a shop has products, and none picks a record. */
 const ORDER = /[?&;](?:sort\w*|\w*order_?by)=([^&;]*)/i;
@@ -14,11 +15,7 @@ const ORDER = /[?&;](?:sort\w*|\w*order_?by)=([^&;]*)/i;
 const CURSOR = /=(?:\d{14}|\d{4}-\d\d-\d\d(?:[+T]|%20)\d\d|[a-f\d]{10,}$)/;
 
 const tokensOf = (text: string): string[] =>
-  text
-    .replace(/%2F|%3F|%3D|%26|%20/g, '/')
-    .replace(/\.html?$/, '')
-    .replace(HASH, '$1')
-    .match(/[a-z\d%]+/gi) ?? [];
+  withShortHashes(text.replace(/%2F|%3F|%3D|%26|%20/g, '/').replace(/\.html?$/, '')).match(/[a-z\d%]+/gi) ?? [];
 
 export interface Address {
   key: string;
