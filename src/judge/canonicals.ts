@@ -9,11 +9,10 @@ import { countListed } from '../store/listed.js';
 import type { Context } from './context.js';
 import { foldName } from './site/addresses.js';
 import { Shown } from './site/shown.js';
+import { CANONICALS, LIST } from './thresholds.js';
 
-/** So many differing pages that name the homepage are a template's mistake. */
-const TEMPLATE_PAGES = 3;
-/** Canonicals that take out this many pages, and this share of those that stay, get a warning. */
-const MANY = { pages: 5, share: 0.5 };
+type Following = Pick<Context, 'db' | 'pages' | 'urls' | 'facts' | 'site' | 'model' | 'options' | 'warn'>;
+
 const MOST_TARGETS = 1_000;
 
 type Problem =
@@ -28,7 +27,7 @@ const DEEPER: Problem = 'leads ever deeper, as a relative address does';
 
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
 function chainEnd(
-  { pages, urls }: Context,
+  { pages, urls }: Following,
   start: Page,
   canonicalOf: (page: Page) => string | undefined,
 ): number | Problem {
@@ -61,7 +60,7 @@ function chainEnd(
 }
 
 /** A page at /x/ that names /x, which the server sends back to it, names itself. */
-function redirectsTo({ pages, urls }: Context, key: string, id: number): boolean {
+function redirectsTo({ pages, urls }: Following, key: string, id: number): boolean {
   let at = urls.find(key);
   for (let hops = 0; at !== undefined && at !== id && hops < MAX_REDIRECTS; hops++) {
     const page = pages.fateOf(at)?.reason === 'redirect' ? pages.get(at) : undefined;
@@ -72,11 +71,11 @@ function redirectsTo({ pages, urls }: Context, key: string, id: number): boolean
 
 /** Counts the pages that canonicals take out in a way that is seldom meant: for another site, or all for one page. */
 class Takings {
-  readonly #context: Context;
+  readonly #context: Following;
   /** By the id of the page that stays, or 0 for any outside the site. */
   readonly #counts = new Map<number, { count: number; from: string; to: string }>();
 
-  constructor(context: Context) {
+  constructor(context: Following) {
     this.#context = context;
   }
 
@@ -93,7 +92,12 @@ class Takings {
   warn(): void {
     const { db, pages, site, options, warn } = this.#context;
     const [group, taken] = [...this.#counts].sort(([, one], [, other]) => other.count - one.count)[0] ?? [];
-    if (!taken || taken.count < MANY.pages || taken.count < countListed(db, pages.run) * MANY.share) return;
+    if (
+      !taken ||
+      taken.count < CANONICALS.many.pages ||
+      taken.count < countListed(db, pages.run) * CANONICALS.many.share
+    )
+      return;
     const advice = [
       group === 0 && 'If that is the address to list, give it with --public-url.',
       !options.render && 'If scripts set the right ones, run again with --render.',
@@ -108,7 +112,7 @@ class Takings {
 }
 
 /** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
-export function settleCanonicals(context: Context): void {
+export function settleCanonicals(context: Following): void {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ id, key, content }: Page): string | undefined => {
@@ -147,14 +151,11 @@ export function settleCanonicals(context: Context): void {
 
   const texts = new Set<number | undefined>();
   for (const page of pages.each('withCanonical')) {
-    if (wronglyNamesHome(page) && !isLayoutOfHome(page) && texts.add(page.content?.textHash).size >= TEMPLATE_PAGES)
-      break;
+    if (wronglyNamesHome(page) && !isLayoutOfHome(page) && texts.add(page.content?.textHash).size >= LIST.recurs) break;
   }
   const faultOf = (page: Page): Problem | undefined => {
     if (page.content?.declared.isDisputed) return 'disagrees with a second one that the page has';
-    return texts.size >= TEMPLATE_PAGES && wronglyNamesHome(page)
-      ? 'is the homepage, which is another page'
-      : undefined;
+    return texts.size >= LIST.recurs && wronglyNamesHome(page) ? 'is the homepage, which is another page' : undefined;
   };
   const canonicalOf = (page: Page): string | undefined => (faultOf(page) ? undefined : declared(page));
 

@@ -9,10 +9,6 @@ export const FAILED_RUNS_TO_LEAVE = 3;
 /** A URL that is neither linked nor listed is remembered this long. */
 export const FORGET_AFTER_MS = 30 * 86_400_000;
 
-/** Whether two stamps are of readings whose fingerprints can be compared. */
-export const haveComparableFingerprints = (stamp: string, other: string): boolean =>
-  stamp.split('.')[0] === other.split('.')[0];
-
 export function withoutLinks(content: Content | null | undefined): Content | null {
   if (!content || content.links.length === 0) return content ?? null;
   return { ...content, id: 0, links: new Int32Array(0), labels: new Int32Array(0), followed: 0 };

@@ -4,10 +4,9 @@ import { groupBy } from '../../rules/groups.js';
 import { openingName, textName } from '../../rules/lines.js';
 import { sizeOf } from '../site/difference.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
+import { DATES } from '../thresholds.js';
 import { ALTERED, type Change, type Revision } from './changes.js';
 
-/** A kind of fewer pages cannot show its own boxes, since the picks of half of them may by chance stay the same. */
-const SMALL_KIND = 10;
 /** A line that has come for one of these causes explains the one that made way for it. */
 const TAKES_TURNS: (Cause | undefined)[] = ['request', 'partly', 'rotation', 'presence', 'upgrade'];
 
@@ -26,7 +25,7 @@ export function causesOf(volatile: Volatile, revision: Revision, pages: number):
     // "Call for price" comes and goes with its pick, unless the page's own paragraphs stand in that place too.
     const isCaption = way !== ALTERED && alike && !slots.has(slotOf({ ...line, flags: LONG, figures: 0 }));
     const homes = isCaption ? [line, { ...line, flags: HAS_LINKS, figures: 0 }] : [line];
-    const scopes = pages < SMALL_KIND && newLinks === 0 ? [kind, SITE] : [kind];
+    const scopes = pages < DATES.smallKind && newLinks === 0 ? [kind, SITE] : [kind];
     const boxes = homes.flatMap((home) =>
       scopes.map((scope) => [home, volatile.get(scope, slotName(home, BOX))] as const),
     );

@@ -5,14 +5,8 @@ import { openingName, textName } from '../../rules/lines.js';
 import { Table } from '../../rules/table.js';
 import { type Slot, sizeOf } from '../site/difference.js';
 import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
+import { DATES } from '../thresholds.js';
 import { ALTERED, type Change, COME, GONE, type Revision } from './changes.js';
-
-/** A kind's share leaves room for a cache, and fewer pages are a day's editing. A sidebar may serve only a few pages. */
-const MOST = { site: { pages: 2, share: 0.5 }, kind: { pages: 5, share: 0.8 }, sidebar: { pages: 3, share: 0 } };
-/** A quiet site's counters move on a third of its pages, each to a value of its own. Edits of one line stay below. */
-const MANY = { pages: 6, share: 0.25 };
-/** Half of a box has made way on half of the pages; on a pair, an editor may have done that. Shops show up to 24 picks. */
-const PICKS = { pages: 3, share: 0.5, largest: 24 };
 
 const isHalfReplaced = ({ come, gone, after }: Slot): boolean =>
   !!gone[0] && !!come[0] && come.length * 2 >= after.length;
@@ -35,7 +29,7 @@ export class Census {
 
   #count = (scope: number, name: number): number => this.#counts.get(mix(name, scope));
   #moves = (name: number): number[] => [COME, GONE].map((way) => this.#count(SITE, mix(name, way)));
-  #reaches = (scope: number, name: number, { pages, share }: typeof MANY): boolean =>
+  #reaches = (scope: number, name: number, { pages, share }: Record<'pages' | 'share', number>): boolean =>
     this.#count(scope, name) >= Math.max(pages, this.pages.get(scope) * share);
 
   #tally(kind: number, names: number[]): void {
@@ -63,25 +57,25 @@ export class Census {
     const sizes = new Set([...picks].flatMap(({ after }) => (after.length > 1 ? after.length : [])));
     for (const slot of replaced.filter((one) => picks.has(one) || sizes.has(one.after.length))) {
       const name = slotName(slot.line, BOX);
-      const size = Math.min(Math.max(sizeOf(slot), this.#counts.get(name)), PICKS.largest);
+      const size = Math.min(Math.max(sizeOf(slot), this.#counts.get(name)), DATES.picks.largest);
       this.#counts.set(name, size);
       this.#tally(kind, [name]);
-      if ([kind, SITE].some((scope) => this.#reaches(scope, name, PICKS)))
+      if ([kind, SITE].some((scope) => this.#reaches(scope, name, DATES.picks)))
         this.#volatile.addBox(kind, slot, 'rotation', size);
     }
   }
 
   #learnSpread(scope: number, { way, line, exact, alike, role }: Change): void {
-    const most = scope === SITE ? MOST.site : MOST.kind;
-    const same = line.inSidebar && isLink(line) ? MOST.sidebar : most;
+    const most = scope === SITE ? DATES.most.site : DATES.most.kind;
+    const same = line.inSidebar && isLink(line) ? DATES.most.sidebar : most;
     // "Free delivery from €50" is on the homepage too.
     const mayBeTemplate = role !== 'price' || this.home.has(way === GONE ? line.shape : line.hash);
     if (mayBeTemplate && this.#reaches(scope, exact, same)) this.#volatile.add(scope, exact, 'template');
     if (!alike) return;
-    if (this.#reaches(scope, alike, { ...most, pages: MOST.kind.pages }))
+    if (this.#reaches(scope, alike, { ...most, pages: DATES.most.kind.pages }))
       this.#volatile.add(scope, alike, 'most pages');
     const isCount = role === 'plain' && this.#count(scope, exact) * 2 < this.#count(scope, alike);
-    if (isCount && this.#reaches(scope, alike, MANY)) this.#volatile.add(SITE, alike, 'many pages');
+    if (isCount && this.#reaches(scope, alike, DATES.many)) this.#volatile.add(SITE, alike, 'many pages');
   }
 
   /** One of a few quotes comes to some pages and leaves others. From one page to one other, an editor has moved it. */

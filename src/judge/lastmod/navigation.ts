@@ -2,13 +2,10 @@ import { isLink, listBlocks } from '../../rules/blocks.js';
 import { lineName } from '../../rules/lines.js';
 import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
+import { DATES, LIST } from '../thresholds.js';
 import { ALTERED, type Change, type Revision } from './changes.js';
 import type { Dating } from './dates.js';
 
-/** A line of the layout is on more than a pair of pages. */
-const FEWEST_PAGES = 3;
-/** A week's sheet links to its own days and to the weeks beside it. */
-const NEAR_MS = 14 * 86_400_000;
 const DAY_IN_QUERY = /=(20\d\d)(-?)(\d\d)\2(\d\d)(?!\d)/;
 
 /** Gives a test of whether a page's edits are only a calendar moving on a day, or a "Next" link or a trail leading elsewhere. */
@@ -20,11 +17,11 @@ export function navigationTest({ pages, urls, startedAt }: Dating): (revision: R
       for (const { content } of pages.each('listed'))
         for (const name of new Set(content ? listBlocks(content).filter(isLink).map(lineName) : [])) counts.add(name);
     }
-    return counts.get(lineName(line)) >= FEWEST_PAGES;
+    return counts.get(lineName(line)) >= LIST.recurs;
   }
   function isNearDay(id: number | undefined): boolean {
     const [, year, , month, day] = (id && DAY_IN_QUERY.exec(urls.keyOf(id))) || [];
-    return Math.abs(Date.UTC(Number(year), Number(month) - 1, Number(day)) - startedAt) < NEAR_MS;
+    return Math.abs(Date.UTC(Number(year), Number(month) - 1, Number(day)) - startedAt) < DATES.nearMs;
   }
   // "Download" that leads to a new file has news.
   const isFile = (id: number): boolean =>

@@ -8,17 +8,9 @@ import type { Probe } from '../probe.js';
 import { differenceOf, foundEnd, lostEnd } from '../site/difference.js';
 import type { SiteModel } from '../site/model.js';
 import { SITE, SWAPS, slotName } from '../site/volatile.js';
+import { DATES } from '../thresholds.js';
 import { causesOf } from './causes.js';
 import { ALTERED, type Change, type Read, type Revision } from './changes.js';
-
-/** Of the 300 requests and 30% that a night may spend beside the listed pages, what unlisted URLs and decoys leave. */
-const MOST_REQUESTS = { fixed: 25, share: 0.08 };
-/** A pick among three comes so many times running once in 27. After so many pages, a change that lasts is believed. */
-const TRIES = 3;
-/** A few requests show all lines of a small pool. A slot that is still new on so many pages has a large one. */
-const ENDLESS = 8;
-/** A site that has refused so many second requests gets no more. Each has had its retries. */
-const MOST_UNANSWERED = 2;
 
 const slotKey = ({ way, line }: Change): number => mix(slotOf(line), Math.abs(way));
 const isFile = ({ served }: Read): boolean => served.etag !== undefined && served.modifiedAt !== undefined;
@@ -47,7 +39,7 @@ export class Rereads {
     const open = (): Change[] => changes.filter((change) => !causes.has(change));
     for (const [key, some] of groupBy(open(), slotKey)) {
       const sizes = this.answers.has(page.id) || isFile(page) ? [] : (this.#passed.get(key) ?? []);
-      const isUsual = sizes.length >= ENDLESS && sizes.some((size) => size >= some.length);
+      const isUsual = sizes.length >= DATES.endless && sizes.some((size) => size >= some.length);
       if (isUsual || this.answers.get(page.id) === 'afresh') for (const change of some) causes.set(change, 'request');
     }
     return { causes, open: open() };
@@ -61,11 +53,12 @@ export class Rereads {
     const { page, previous, kind } = revision;
     const { open } = this.explain(revision);
     const keyOf = (change: Change): number => (change.way === ALTERED ? change.name : mix(kind, slotKey(change)));
-    const lasts = (one: Change): boolean => (this.#lasted.get(keyOf(one)) ?? 0) >= TRIES && !this.isRestless(kind, one);
+    const lasts = (one: Change): boolean =>
+      (this.#lasted.get(keyOf(one)) ?? 0) >= DATES.tries && !this.isRestless(kind, one);
     const isCut = lostEnd(revision.difference).length > 0;
     if (!isCut && (isFile(page) || open.every(lasts))) return;
     let left = open;
-    for (let times = 0; times <= TRIES; times++) {
+    for (let times = 0; times <= DATES.tries; times++) {
       const reading = await this.#reread(probe, page);
       if (!reading) return;
       const { before, after, removed, ...rest } = differenceOf(page.content, reading);
@@ -85,8 +78,8 @@ export class Rereads {
   }
 
   async #reread(probe: Probe, { key, content }: Read): Promise<Fingerprint | undefined> {
-    const most = MOST_REQUESTS.fixed + this.#pages.get(SITE) * MOST_REQUESTS.share;
-    if (++this.#asked > most || this.unanswered >= MOST_UNANSWERED) return undefined;
+    const most = DATES.rereads.fixed + this.#pages.get(SITE) * DATES.rereads.share;
+    if (++this.#asked > most || this.unanswered >= DATES.mostUnanswered) return undefined;
     const reading = await this.#model.reread(probe, key, content);
     if (!reading) this.unanswered++;
     return reading;

@@ -5,17 +5,13 @@ import type { Comparisons } from '../../store/comparisons.js';
 import type { Pages } from '../../store/pages.js';
 import type { Probe } from '../probe.js';
 import { foundEnd, lostEnd } from '../site/difference.js';
+import { DATES } from '../thresholds.js';
 import { Census } from './census.js';
 import { ALTERED, type Change, type Read, type Revision, revisionOf } from './changes.js';
 import { believable, type Dates, type Dating, movedLastmod } from './dates.js';
 import type { Excerpts } from './excerpts.js';
 import { navigationTest } from './navigation.js';
 import { Rereads } from './rereads.js';
-
-/** Modified dates that change all over the site are a deployment's. An editor may well touch half of a smaller one in a day. */
-const DEPLOYED = { pages: 10, share: 0.5 };
-/** A date waits for a whole reply for as many runs as a failing page stays listed, and for a second request for one. */
-const RUNS_WAITED = { 'cut short': 2, unanswered: 1 };
 
 /** The newest date that a feed gives for each page, after one redirect. */
 function feedDates({ urls, startedAt, sessions }: Dating, pages: Pages): Map<number, number> {
@@ -102,7 +98,7 @@ export async function settleDates(context: Dating, found: Comparisons, probe: Pr
   for (const revision of revisions('listed')) await rereads.ask(probe, revision);
 
   const [isNavigation, fromOldFeeds] = [navigationTest(context), feedDates(context, before)];
-  const isDeployed = redated >= Math.max(DEPLOYED.pages, kinds.length * DEPLOYED.share);
+  const isDeployed = redated >= Math.max(DATES.deployed.pages, kinds.length * DATES.deployed.share);
   for (const revision of revisions()) {
     const { page, previous, kind, changes, difference } = revision;
     const { causes, open } = rereads.explain(revision);
@@ -116,7 +112,7 @@ export async function settleDates(context: Dating, found: Comparisons, probe: Pr
       one.role !== 'price' && (one.way === ALTERED || rereads.isRestless(kind, one));
     const isInDoubt = rereads.unanswered > 0 && !answer && !hasNewDate && edits.length > 0 && edits.every(mayPass);
     const wait = answer === 'whole' || isEnd(lostEnd(difference)) ? 'cut short' : isInDoubt && 'unanswered';
-    const isWaiting = wait && waited < RUNS_WAITED[wait];
+    const isWaiting = wait && waited < DATES.runsWaited[wait];
     if (isWaiting) for (const change of edits) causes.set(change, wait);
     const textFor = (cause: Cause): string => longestText(changes.filter((change) => causes.get(change) === cause));
     const examples = [...new Set(causes.values())].map((cause) => ({ cause, text: textFor(cause) }));

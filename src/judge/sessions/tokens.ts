@@ -1,4 +1,5 @@
 import { dropParams, isToken, pathOf } from '../../rules/url.js';
+import { SESSIONS } from '../thresholds.js';
 
 /** A part of a URL that may be a session id under a name that we do not know. */
 export interface Suspect {
@@ -41,12 +42,6 @@ export function tokensIn(key: string): Suspect[] {
   return found;
 }
 
-/** From so many different pages on, one experiment is enough for each further script. */
-const PAGES_FOR_TRUST = 3;
-/** A page may differ by chance, as by its count of visitors. Where the name is a session's elsewhere, a script gets so many trials. */
-const TRIES_IF_TRUSTED = 4;
-const SCRIPTS_FOR_SITE = 50;
-const REFUTATIONS_FOR_SITE = 5;
 /** A site has a few names for its session. Each further name would cost a request and 500 bytes. */
 const MOST_NAMES = 1_000;
 
@@ -98,15 +93,16 @@ export class Sessions {
     if (key.search(PLACES) < 0 || !/[=/][\w.,%+~-]*\d|=.{20}/.test(key)) return [];
     return tokensIn(key).filter(({ name, value, without }) => {
       const known = this.#evidence.get(name);
-      if ((known?.refuted.get(pathOf(without)) ?? 0) >= (this.isTrusted(name) ? TRIES_IF_TRUSTED : 1)) return false;
+      if ((known?.refuted.get(pathOf(without)) ?? 0) >= (this.isTrusted(name) ? SESSIONS.triesIfTrusted : 1))
+        return false;
       if (!mayBeSession(value) || this.#isAllowed(key)) return false;
       if (!known) return this.#evidence.size < MOST_NAMES;
-      return known.refuted.size < REFUTATIONS_FOR_SITE + known.confirmed.size;
+      return known.refuted.size < SESSIONS.refutationsForSite + known.confirmed.size;
     });
   }
 
   isTrusted(name: string): boolean {
-    return (this.#evidence.get(name)?.shapes.size ?? 0) >= PAGES_FOR_TRUST;
+    return (this.#evidence.get(name)?.shapes.size ?? 0) >= SESSIONS.pagesForTrust;
   }
 
   refute({ name, without }: Suspect): void {
@@ -123,9 +119,9 @@ export class Sessions {
     const script = pathOf(without);
     const first = confirmed.get(script) ?? shapeHash;
     confirmed.set(script, first);
-    if (shapes.size < PAGES_FOR_TRUST) shapes.add(shapeHash);
+    if (shapes.size < SESSIONS.pagesForTrust) shapes.add(shapeHash);
     if (first === shapeHash && (refuted.has(script) || !(isHandedOut || this.isTrusted(name)))) return;
-    this.#findings.add(confirmed.size >= SCRIPTS_FOR_SITE && refuted.size === 0 ? name : `${name} ${script}`);
+    this.#findings.add(confirmed.size >= SESSIONS.scriptsForSite && refuted.size === 0 ? name : `${name} ${script}`);
   }
 
   #evidenceFor(name: string): Evidence {

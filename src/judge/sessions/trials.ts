@@ -8,17 +8,10 @@ import type { Context } from '../context.js';
 import { QUEUED } from '../marks.js';
 import type { Finding, Probe } from '../probe.js';
 import { differingPlaces } from '../soft-404/decoys.js';
+import { SESSIONS } from '../thresholds.js';
 import { type Suspect, tokensIn } from './tokens.js';
 
-/** A counter, a clock, a banner and a saying. Pages that differ in more places are different pages. */
-const MOST_RESTLESS = 6;
-/** One of three banners stays the same so often in a row once in 81 times. */
-const REREADINGS = 4;
-/** A shorter value is as likely a record's number. */
-const SHORTEST_LONE_TOKEN = 12;
-
-/** A script that fails so often without its token is not asked again in this run. */
-const MOST_UNKNOWNS = 2;
+type Trying = Pick<Context, 'sessions' | 'admission' | 'pages' | 'urls' | 'marks' | 'budget'>;
 
 /** Replies that an experiment has brought wait for their URL's turn, up to this many. */
 const MOST_GIVEN = 100;
@@ -30,14 +23,14 @@ const tokensUnder = (name: string, keys: string[]): Suspect[] =>
 
 /** Finds session ids under unknown names, by asking for a page without them. */
 export class SessionTrials {
-  readonly #context: Context;
+  readonly #context: Trying;
   readonly #probe: Probe;
   /** For each script: how many of its trials got no answer. */
   readonly #unknowns = new Map<string, number>();
   /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
   #lastSame = '';
 
-  constructor(context: Context, probe: Probe) {
+  constructor(context: Trying, probe: Probe) {
     this.#context = context;
     this.#probe = probe;
   }
@@ -82,7 +75,7 @@ export class SessionTrials {
         continue;
       }
       const unknowns = this.#unknowns.get(pathOf(without)) ?? 0;
-      const finding = unknowns < MOST_UNKNOWNS ? await this.#open(without, key) : undefined;
+      const finding = unknowns < SESSIONS.mostUnknowns ? await this.#open(without, key) : undefined;
       if (!finding || finding.is === 'unknown') {
         this.#unknowns.set(pathOf(without), unknowns + 1);
         isUnknown = true;
@@ -128,7 +121,7 @@ export class SessionTrials {
   /** A session id goes along to other pages, while a record's number belongs to its script. */
   #mayTravel({ referrer }: Entry, { name, value, without }: Suspect, links: string[]): boolean {
     const { sessions, pages } = this.#context;
-    if (value.length >= SHORTEST_LONE_TOKEN || sessions.isTrusted(name)) return true;
+    if (value.length >= SESSIONS.shortestLoneToken || sessions.isTrusted(name)) return true;
     const around = [...links, ...this.#linksOf(pages.get(referrer ?? 0)?.content)];
     return tokensUnder(name, around).some((token) => token.without !== without);
   }
@@ -154,9 +147,9 @@ export class SessionTrials {
     if (blocks.length !== other.blocks.length) return false;
     let places = [...differingPlaces(blocks, other.blocks)].filter((i) => !((blocks[i + 1] as number) & CLOCK));
     const inWords = (i: number): boolean => shapeAt(blocks, i) !== shapeAt(other.blocks, i);
-    if (places.filter(inWords).length > MOST_RESTLESS) return false;
+    if (places.filter(inWords).length > SESSIONS.mostRestless) return false;
     // Words must change with the token in place, for a script may show a random record when it is given none.
-    for (let i = 0; i < REREADINGS && places.some(inWords); i++) {
+    for (let i = 0; i < SESSIONS.rereadings && places.some(inWords); i++) {
       const again = readingOf(await this.#open(key))?.blocks;
       if (again?.length === blocks.length) places = places.filter((place) => again[place] === blocks[place]);
     }

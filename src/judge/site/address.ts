@@ -1,5 +1,6 @@
 import { isDated, withoutDates } from '../../rules/dated.js';
 import { nameOf, pathOf, withPairs } from '../../rules/url.js';
+import { MODEL } from '../thresholds.js';
 import { parametersOf } from './addresses.js';
 import type { UrlKinds } from './kinds.js';
 
@@ -62,9 +63,6 @@ export interface Rewrite {
   isSwap: boolean;
 }
 
-/** Another script may have another name for its parameter too. */
-const MOST_SWAPPED = 2;
-
 /**
  * Undefined unless the variant is the base with something added, with another date, or with a constant swapped. A
  * parameter is a constant only if it `recurs` with its value: `?print=yes` does, and `?town=leeds` picks a record.
@@ -86,7 +84,7 @@ export function rewriteOf(base: Address, variant: Address, recurs = (_pair: stri
   const added = [...variant.tokens];
   const removed = base.tokens.filter((token) => !(added.includes(token) && added.splice(added.indexOf(token), 1)));
   const areDated = base.isDated && variant.isDated && variant.key.includes('?');
-  if (removed.length > MOST_SWAPPED || (base.isDated && !areDated && !variant.key.startsWith(pathOf(base.key))))
+  if (removed.length > MODEL.mostSwapped || (base.isDated && !areDated && !variant.key.startsWith(pathOf(base.key))))
     return undefined;
   if (removed.some((token) => idTokens(base).includes(token))) return undefined;
   if (base.ids.length === 0 && (base.kind === variant.kind || (removed.length > 0 && !areDated))) return undefined;

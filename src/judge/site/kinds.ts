@@ -1,5 +1,6 @@
 import { HashIndex, hash32, join53, mix } from '../../rules/hash.js';
 import { pathOf } from '../../rules/url.js';
+import { MODEL } from '../thresholds.js';
 
 /** A place in an address, and what one URL has there. */
 interface Part {
@@ -12,8 +13,6 @@ interface Part {
   tail: string;
 }
 
-/** A menu has about this many entries. A place with more values than that holds the names of records. */
-const FEW_VALUES = 8;
 /** 1.5 MB of slots, and 12 MB of values. */
 const [MOST_SLOTS, MOST_VALUES] = [1 << 17, 1 << 20];
 
@@ -143,6 +142,6 @@ export class UrlKinds {
       // Among a thousand names, one that has not come yet will not be a common one.
       if (urls > 0 || values < 1_000) this.#urls.set(entry, ++urls);
     }
-    return values <= FEW_VALUES || urls * 2 >= values;
+    return values <= MODEL.fewValues || urls * 2 >= values;
   }
 }

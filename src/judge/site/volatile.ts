@@ -2,10 +2,9 @@ import type { Cause, Fingerprint, Learnt, VolatileRow } from '../../model.js';
 import { type Block, FIGURES, isLink, isProse, slotOf, WORDLESS } from '../../rules/blocks.js';
 import { mix } from '../../rules/hash.js';
 import { ANY_PART, changedParts, type Line, partName, textName } from '../../rules/lines.js';
+import { MODEL } from '../thresholds.js';
 import { differenceOf, foundEnd, lostEnd, type Slot, sizeOf, slotsOf } from './difference.js';
 
-/** A row is forgotten after two months of nights, so that a part of the layout may become content again. */
-const RUNS_REMEMBERED = 60;
 /** A site with a counter in each page's own paragraph would need a row for each page. The oldest make way. */
 const MOST_ROWS = 20_000;
 
@@ -32,7 +31,7 @@ export class Volatile {
 
   constructor(stored: Learnt['volatile'] = []) {
     for (const [name, cause, size, runs] of stored.filter((row) => typeof row !== 'number'))
-      if (runs + 1 < RUNS_REMEMBERED) this.#rows.set(name, { cause, size, runs: runs + 1 });
+      if (runs + 1 < MODEL.runsRemembered) this.#rows.set(name, { cause, size, runs: runs + 1 });
   }
 
   get stored(): VolatileRow[] {

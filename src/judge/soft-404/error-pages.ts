@@ -7,7 +7,10 @@ import { pairsOf, pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isSearch } from '../site/addresses.js';
+import { SOFT_404 } from '../thresholds.js';
 import { type Decoy, decoyFor, differingPlaces, HUGE_ID, hasBlocks, type Scope } from './decoys.js';
+
+type Asking = Pick<Context, 'admission' | 'model' | 'facts' | 'startedAt'>;
 
 /** What a server shows, with a 200, for an address that it cannot have. */
 export interface ErrorPage {
@@ -45,9 +48,6 @@ const STYLES: ((text: string) => string)[] = [
   (text) => text.replace(/[_-]/g, ' '),
 ];
 
-/** A tip or a banner changes from one request to the next. More than this is a random record. */
-const MOST_CHANGING = 2;
-
 const isAside = (blocks: Int32Array, i: number): boolean => ((blocks[i + 1] as number) & (LONG | FURNITURE)) !== LONG;
 
 function lettersIn(phrases: Int32Array): number {
@@ -58,12 +58,12 @@ function lettersIn(phrases: Int32Array): number {
 
 /** Asks for made-up addresses. */
 export class ErrorPages {
-  readonly #context: Context;
+  readonly #context: Asking;
   readonly #probe: Probe;
   readonly #reader: Reader;
   readonly #answers = new Map<string, Promise<ErrorPage | 'unknown' | undefined>>();
 
-  constructor(context: Context, probe: Probe, reader: Reader) {
+  constructor(context: Asking, probe: Probe, reader: Reader) {
     this.#context = context;
     this.#probe = probe;
     this.#reader = reader;
@@ -139,7 +139,9 @@ export class ErrorPages {
     const echoes = unsaid === source ? new Set<number>() : differingPlaces(blocks, await blocksOf(unsaid));
     const inWords = [...counters].filter((i) => shapeAt(blocks, i) !== shapeAt(again as Int32Array, i));
     // The first block is the title, and the second often the heading.
-    const changing = new Set(inWords.length <= MOST_CHANGING ? inWords.filter((i) => i > 2 && isAside(blocks, i)) : []);
+    const changing = new Set(
+      inWords.length <= SOFT_404.mostChanging ? inWords.filter((i) => i > 2 && isAside(blocks, i)) : [],
+    );
     const unsteady = new Set([...echoes, ...changing]);
 
     // Where the page repeats its address, we write the page that it would be for the real one, and compare with that.

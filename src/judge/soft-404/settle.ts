@@ -6,9 +6,12 @@ import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import { isIndexFile } from '../site/addresses.js';
 import type { Survey } from '../site/survey.js';
+import { SOFT_404 } from '../thresholds.js';
 import { isExempt } from '../verdict.js';
 import { reachOf, type Scope, scopesOf } from './decoys.js';
 import type { ErrorPage, ErrorPages } from './error-pages.js';
+
+type Finding = Pick<Context, 'pages' | 'before' | 'urls' | 'facts' | 'site' | 'admission'>;
 
 interface Candidate extends Scope {
   pages: number;
@@ -30,14 +33,10 @@ interface Trial {
 }
 
 const SAMPLES = 8;
-/** Where a script echoes any id and this many times more of its pages match than not, they are a catalogue of numbers. */
-const MOST_ERRORS_FOR_EACH_PAGE = 10;
 const MOST_SCOPES = 20_000;
-/** Made-up addresses cost requests: at most this many, and beyond the first 20 no more than one for ten pages. */
-const MOST_DECOYS = 200;
 
 /** The scopes that have a new or changed page, largest first. */
-function candidates(context: Context, comparisons: Comparisons, survey: Survey): Candidate[] {
+function candidates(context: Finding, comparisons: Comparisons, survey: Survey): Candidate[] {
   const scopes = new Map<string, Candidate>();
   const unasked = new Set(context.facts.unasked);
   let total = 0;
@@ -68,11 +67,11 @@ function candidates(context: Context, comparisons: Comparisons, survey: Survey):
         other.pages - one.pages ||
         (one.name < other.name ? -1 : 1),
     )
-    .slice(0, Math.min(MOST_DECOYS, 20 + total / 10));
+    .slice(0, Math.min(SOFT_404.mostDecoys, 20 + total / 10));
 }
 
 /** An error page that visitors are redirected to is one only as long as no page links to it. */
-function isOnlyRedirectedTo({ pages }: Context, page: Page): boolean {
+function isOnlyRedirectedTo({ pages }: Finding, page: Page): boolean {
   const referrer = page.referrer === null ? undefined : pages.get(page.referrer);
   if (referrer?.reason !== 'redirect' || (folderOf(referrer.key) === referrer.key && page.key.startsWith(referrer.key)))
     return false;
@@ -82,7 +81,7 @@ function isOnlyRedirectedTo({ pages }: Context, page: Page): boolean {
 }
 
 /** Whether a page has a long text, or a link out of its script, that another page of the script has not. */
-function hasOwnContent({ urls }: Context, { key, content }: Page, other: Content): boolean {
+function hasOwnContent({ urls }: Finding, { key, content }: Page, other: Content): boolean {
   const shapes = shapesOf(other.blocks);
   const { links } = content as Content;
   return (
@@ -92,7 +91,7 @@ function hasOwnContent({ urls }: Context, { key, content }: Page, other: Content
 }
 
 /** Whether a page showed something else on an earlier night, and so has turned into the error page. */
-function hadOwnContent({ before }: Context, { id, content }: Page): boolean {
+function hadOwnContent({ before }: Finding, { id, content }: Page): boolean {
   const old = before?.get(id);
   if (old?.reason === 'soft 404') return true;
   if (!old?.content || !content || old.content.stamp !== content.stamp || old.reason !== null) return false;
@@ -108,7 +107,7 @@ function hadOwnContent({ before }: Context, { id, content }: Page): boolean {
 }
 
 /** The pages of a trial that are errors. */
-async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): Promise<Page[]> {
+async function verdict(context: Finding, errorPages: ErrorPages, trial: Trial): Promise<Page[]> {
   const { scope, errorPage, matching, others, other } = trial;
   const { pages, before } = context;
   const found = matching.map((id) => pages.get(id) as Page);
@@ -123,7 +122,7 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
   if (errors.length === 1 && (scope.kind === 'id' || !errorPage.isEcho))
     return errors.filter((page) => hadOwnContent(context, page));
   if (scope.kind === 'id' && other && errors.length > 0) {
-    if (errorPage.isEcho && errors.length > others * MOST_ERRORS_FOR_EACH_PAGE) return [];
+    if (errorPage.isEcho && errors.length > others * SOFT_404.errorsForEachPage) return [];
     // Or its last record for every id past it.
     errors.sort((one, two) => one.key.length - two.key.length || (one.key < two.key ? -1 : 1));
     if (hasOwnContent(context, errors[0] as Page, other) && (await errorPages.clampsIds(errorPage))) errors.shift();
@@ -139,7 +138,7 @@ async function verdict(context: Context, errorPages: ErrorPages, trial: Trial): 
 
 /** Leaves out the pages that look like what the server answers for a made-up address. True if it found any. */
 export async function settleSoft404s(
-  context: Context,
+  context: Finding,
   comparisons: Comparisons,
   errorPages: ErrorPages,
   survey: Survey,

@@ -6,13 +6,11 @@ import { Attempts } from '../../rules/attempts.js';
 import { isOnHost } from '../../rules/scope.js';
 import { pathOf } from '../../rules/url.js';
 import type { Answer } from '../probe.js';
+import { WALLS } from '../thresholds.js';
 
 type Result = Answer | Failure;
 /** Asks for one key with these cookies. Those that it is given on a redirect to itself, and sends back, are added to them. */
 export type Ask = (cookies: string[]) => Promise<Result>;
-
-/** Where this many pages in a row have needed cookies, only one in as many is still tried without. */
-const CLOSED_STREAK = 20;
 
 const isTemporary = (status: number): boolean => status === 302 || status === 303 || status === 307;
 
@@ -42,7 +40,7 @@ export class CookieNeeds {
 
   /** What a visitor without cookies gets for a key, unless that is a refusal which cookies overcome. */
   async fetch(key: string, ask: Ask, isRetry = false): Promise<Result> {
-    if (this.#streak >= CLOSED_STREAK && ++this.#streak % CLOSED_STREAK !== 0) {
+    if (this.#streak >= WALLS.closedStreak && ++this.#streak % WALLS.closedStreak !== 0) {
       const result = await ask(this.#offered(key).filter(this.#isNeeded));
       if (this.#isOpen(result)) return result;
     }
@@ -52,7 +50,7 @@ export class CookieNeeds {
     if (this.#isOpen(plain)) {
       if (earned.length === 0 && plain.reading?.kind === 'page') this.#streak = 0;
       // What so many pages hand out and want back is no link's preference.
-      if (earned.length > 0 && ++this.#streak === CLOSED_STREAK)
+      if (earned.length > 0 && ++this.#streak === WALLS.closedStreak)
         for (const pair of earned) this.#needed.add(cookieName(pair));
       return plain;
     }

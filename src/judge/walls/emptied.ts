@@ -45,7 +45,11 @@ export interface Emptied {
 }
 
 /** The published pages that have lost their own content tonight, if so many have that it is the site's fault. */
-export function emptiedTogether({ pages, before, trouble }: Context): Emptied | undefined {
+export function emptiedTogether({
+  pages,
+  before,
+  trouble,
+}: Pick<Context, 'pages' | 'before' | 'trouble'>): Emptied | undefined {
   if (!before) return undefined;
   const { published, ids } = trouble.reworded(pages.run, before.run);
   if (!isLargeLoss(ids.length, published)) return undefined;

@@ -5,7 +5,7 @@ import { failed, hasGrace } from '../../rules/page-state.js';
 import { nameOf, pairsOf, pathOf } from '../../rules/url.js';
 import { temporaryRedirects } from '../../store/detours.js';
 import type { Context } from '../context.js';
-import { FEWEST_PAGES } from './shared-errors.js';
+import { LIST } from '../thresholds.js';
 
 /** Whether a redirect's target says that the page `key` has failed, as /Oops.aspx?aspxerrorpath=/cart.aspx does. */
 export function blames(target: string, key: string): boolean {
@@ -43,7 +43,7 @@ function findDetours({ db, pages, before, urls, facts, startedAt }: Context): { 
       if (!byText.get(shapeHash)?.push(detour)) byText.set(shapeHash, [detour]);
     }
   }
-  const likely = [...byText].flatMap(([text, some]) => (some.length >= FEWEST_PAGES || known.has(text) ? some : []));
+  const likely = [...byText].flatMap(([text, some]) => (some.length >= LIST.recurs || known.has(text) ? some : []));
   return { sure, likely };
 }
 

@@ -1,7 +1,5 @@
 import type { Reply } from '../../net/reply.js';
-
-/** A form with its small print has fewer links than a homepage with a login box. */
-const MOST_LINKS = 5;
+import { WALLS } from '../thresholds.js';
 
 export const PAST_A_FORM =
   'Search engines get no further either, so let crawlers through. To crawl past it, give its cookie with --header and the address of the site with --public-url.';
@@ -11,7 +9,7 @@ export function isBareForm({ body }: Reply): boolean {
   const markup = body.toString('latin1', 0, 256 * 1024);
   const hasForm =
     /<form\b[^<>]*\bmethod\s*=\s*["']?post/i.test(markup) || (/<form\b/i.test(markup) && /<button\b/i.test(markup));
-  return hasForm && (markup.match(/<a\s/gi)?.length ?? 0) <= MOST_LINKS;
+  return hasForm && (markup.match(/<a\s/gi)?.length ?? 0) <= WALLS.formLinks;
 }
 
 /** Whether a redirect has ended on a form that is told where to send the visitor back to. */

@@ -1,11 +1,8 @@
 import type { Content } from '../../model.js';
+import { LIST, WALLS } from '../thresholds.js';
 
-/** Two addresses may be one page. Three that differed and now show one text are no chance. */
-const FEWEST_PAGES = 3;
 /** The latest texts that are remembered. A notice takes the place of many pages in a row. */
 const MOST_SHAPES = 200;
-/** Each costs a request or two, and most repeated texts are plain copies. */
-const MOST_TRIALS = 5;
 
 /** Watches for one text at several addresses, which may be a site's way to say that a cookie is missing. */
 export class CookieNotices {
@@ -28,7 +25,7 @@ export class CookieNotices {
       return undefined;
     }
     if (keys.length >= MOST_SHAPES || keys.includes(key)) return undefined;
-    if (keys.push(key) !== FEWEST_PAGES || this.#trials++ >= MOST_TRIALS) return undefined;
+    if (keys.push(key) !== LIST.recurs || this.#trials++ >= WALLS.noticeTrials) return undefined;
     this.#accused.set(shapeHash, keys);
     return isNotice(keys.slice(-2)).then((isProved) => void (isProved || this.#accused.delete(shapeHash)));
   }

@@ -2,10 +2,9 @@ import type { Page } from '../../model.js';
 import { failed, hasGrace } from '../../rules/page-state.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
+import { LIST } from '../thresholds.js';
 import { emptiedTogether } from './emptied.js';
 
-/** Two addresses may be one page. Three that differed and now show one text are no chance. */
-export const FEWEST_PAGES = 3;
 const EVIDENCE = 'it shows a text that many pages have taken on';
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. True if it found any. */
@@ -35,7 +34,7 @@ export function settleSharedErrors(context: Context, comparisons: Comparisons): 
     pages.put({ ...page, ...visit, served, reason: stays ? null : visit.reason });
   }
   for (const column of ['text_hash', 'shape_hash'] as const)
-    for (const [id, hasHome] of comparisons.converged(column, FEWEST_PAGES, home)) fail(id, hasHome === 1);
+    for (const [id, hasHome] of comparisons.converged(column, LIST.recurs, home)) fail(id, hasHome === 1);
   for (const id of trouble.stillInError(pages.run, before?.run ?? 0)) fail(id, false);
 
   const { ids = [], isWholeSite } = emptiedTogether(context) ?? {};

@@ -1,7 +1,10 @@
 import { publicUrl } from '../../rules/scope.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
+import { WALLS } from '../thresholds.js';
 import { areAlike, describe, redirectSign, type Sign } from './signs.js';
+
+type Watching = Pick<Context, 'client' | 'site' | 'before' | 'urls' | 'budget' | 'warn'>;
 
 interface Seen extends Sign {
   key: string;
@@ -10,17 +13,8 @@ interface Seen extends Sign {
 /** Asks for a key afresh. Undefined if no reply says anything. */
 export type Look = (key: string) => Promise<Sign | undefined>;
 
-/** Visits alike before a good page is asked for again. Each false alarm doubles it. */
-const FIRST_DOUBT = 5;
-const LAST_DOUBT = 160;
 /** Visits that are remembered, to be made again if they met a wall. Far more than can pass unchecked. */
 const MOST_SEEN = 1_000;
-/** For a wall to lift. Apache's mod_evasive bans until 10 seconds after the last request; a longer ban lasts for hours. */
-const WAITS_MS = [1_000, 11_000];
-/** Before a refused page is asked for again, in case it only came too fast. */
-const BREATH_MS = 250;
-/** A wall that has come back this often, though the pace fell each time, stands. */
-const MOST_WALLS = 8;
 
 export const BEHIND_A_WALL =
   "The pages behind it keep their state, and come first next time. Let crawlmap's User-Agent or address through, or set a Crawl-delay in robots.txt.";
@@ -35,7 +29,7 @@ const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
  * the others do. A wall that stands ends the requests of the run.
  */
 export class WallWatch {
-  readonly #context: Context;
+  readonly #context: Watching;
   readonly #look: Look;
   readonly #signal: AbortSignal;
   #seen: Seen[] = [];
@@ -46,13 +40,13 @@ export class WallWatch {
   #owed: string[] = [];
   #streak = 0;
   #refusals = 0;
-  readonly #doubt = { streak: FIRST_DOUBT, refusals: FIRST_DOUBT };
+  readonly #doubt: Record<'streak' | 'refusals', number> = { streak: WALLS.firstDoubt, refusals: WALLS.firstDoubt };
   #walls = 0;
   #wall: Sign | undefined;
   #check: Promise<void> | undefined;
 
   /** `signal` ends its waits. */
-  constructor(context: Context, look: Look, signal: AbortSignal) {
+  constructor(context: Watching, look: Look, signal: AbortSignal) {
     this.#signal = signal;
     this.#context = context;
     this.#look = look;
@@ -99,7 +93,7 @@ export class WallWatch {
   /** Too few visits were left for the usual test. A dead link or a redirect at the end of a walk is nothing unusual. */
   #mayEndInWall(last: Seen): boolean {
     if (
-      this.#streak >= FIRST_DOUBT ||
+      this.#streak >= WALLS.firstDoubt ||
       isRefusal(last) ||
       last.fault === '429' ||
       (this.#wall && areAlike(last, this.#wall))
@@ -117,7 +111,7 @@ export class WallWatch {
     this.#check = this.#examine(suspect)
       .then((isWall) => {
         if (isWall) return;
-        this.#doubt[count] = Math.min(this.#doubt[count] * 2, LAST_DOUBT);
+        this.#doubt[count] = Math.min(this.#doubt[count] * 2, WALLS.lastDoubt);
         if (suspect.title !== undefined && this.#usualTitles.size < MOST_SEEN) this.#usualTitles.add(suspect.title);
       })
       .catch((error) => {
@@ -150,7 +144,7 @@ export class WallWatch {
   /** A refused page that now answers has met a wall that comes and goes. */
   async #hasRelented(key: string, refusal: Sign): Promise<boolean> {
     if (!isRefusal(refusal)) return false;
-    await this.#context.client.wait(BREATH_MS, this.#signal);
+    await this.#context.client.wait(WALLS.breathMs, this.#signal);
     const sign = await this.#look(key);
     return sign !== undefined && sign.fault === undefined;
   }
@@ -165,7 +159,7 @@ export class WallWatch {
 
     client.throttle.slowDown();
     let stands = isUp;
-    for (const waitMs of WAITS_MS) {
+    for (const waitMs of WALLS.waitsMs) {
       if (!stands) break;
       await client.wait(waitMs, this.#signal);
       // A ban may go on to drop the connection.
@@ -176,7 +170,7 @@ export class WallWatch {
     this.#walls++;
     this.#owed.push(...new Set(this.#seen.filter((seen) => areAlike(seen, wall)).map((seen) => seen.key)));
     this.#seen = this.#seen.filter((seen) => !areAlike(seen, wall));
-    if (stands || this.#walls >= MOST_WALLS) this.#giveUp(wall, control);
+    if (stands || this.#walls >= WALLS.mostWalls) this.#giveUp(wall, control);
     return true;
   }
 
