@@ -39,8 +39,6 @@ const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26;
 
 /** A picture weighs as much as a short sentence. */
 const MEDIA_LETTERS = 30;
-/** Fewer are an arrow or a separator. */
-const DRAWING_SIGNS = 4;
 
 /** A book's worth. Further text still counts in its block. */
 const MOST_PHRASES = 200_000;
@@ -314,9 +312,8 @@ export class Fingerprinter {
   #closeBlock(): void {
     if (this.#size + this.#digits === 0 && this.#links === 0) return;
     this.endPhrase();
-    // A drawing in signs has no words, and still tells two records apart.
-    if (this.#print.phrases.length === this.#firstPhrase && this.#size >= DRAWING_SIGNS)
-      this.#addPhrase(this.#text, 0, 0);
+    // An operator or a drawing has no words, and still tells two records apart.
+    if (this.#print.phrases.length === this.#firstPhrase && this.#size > 0) this.#addPhrase(this.#text, 0, 0);
     this.#firstPhrase = this.#print.phrases.length;
     const isLong = this.#size >= LONG_BLOCK_LETTERS;
     const flags =

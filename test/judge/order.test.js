@@ -64,10 +64,15 @@ test('records that differ in a time of day stay, whatever the time of the crawl'
   (await crawled({ '/': index(trips, () => 'Details'), ...each(trips, trip) }, 30)).lists('/', trips);
 });
 
-test('records that differ in a drawing of signs stay', async () => {
-  const drawings = times(8, (i) => `/bild?nr=${i + 1}`);
-  const drawing = (_, i) => laidOut('Bild', `<pre>${'_'.repeat(i)}/\\_/\\\n|_${'#'.repeat(8 - i)}_|</pre>`);
-  (await crawled({ '/': index(drawings, () => 'Ansehen'), ...each(drawings, drawing) }, 30)).lists('/', drawings);
+test.each([
+  ['a drawing', (i) => `<pre>${'_'.repeat(i)}/\\_/\\\n|_${'#'.repeat(8 - i)}_|</pre>`],
+  ['an operator', (i) => `<h1>Zeichen ${'|>=^!:*#'[i]}</h1>`, '/tafel-'],
+  ['a cell of one sign', (i) => `<table><tr><td>Zeichen<td>${'|>=^!:*#'[i]}</table>`],
+  ['a minus', (i) => `<p>Tiefstwert ${i % 2 ? '-' : ''}${3 + (i >> 1)} Grad</p>`],
+])('records that differ only in %s stay', async (_, body, stem = '/blatt?nr=') => {
+  const records = times(8, (i) => stem + (i + 101));
+  const record = (_, i) => laidOut('Blatt', body(i));
+  (await crawled({ '/': index(records, () => 'Ansehen'), ...each(records, record) }, 50)).lists('/', records);
 });
 
 test.each([

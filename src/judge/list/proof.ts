@@ -73,7 +73,11 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   if (own.length === 0) return undefined;
   const isEqual =
     (areEqual(own, theirs) || (hasPassage(own) && areEqual(textOf(page), textOf(twin)))) &&
-    page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
+    page.phrases.every(
+      (phrase) =>
+        (phrase.isLink && page.address.key.includes('?')) ||
+        (twin.has(phrase) && (!records || twin.hasShape(phrase.block))),
+    );
   const isContained = (): boolean =>
     own.some(({ isTitle }) => isTitle) &&
     lacking(page, twin, boilerplate).length === 0 &&

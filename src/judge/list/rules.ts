@@ -18,6 +18,7 @@ export interface Finder {
   /** The pages with one of its ids in their address. */
   withIdOf(page: Shown): Iterable<Shown>;
   withTitleOf(page: Shown): Iterable<Shown>;
+  isShown(phrase: Phrase): boolean;
   /** The first pages that show a phrase. */
   showing(phrase: Phrase): Iterable<Shown>;
   linkedFrom(page: Shown): Iterable<Shown>;
@@ -58,8 +59,8 @@ function isNumberedPart(page: Shown, site: Finder): boolean {
   const showsId = ({ isLink, text }: Phrase): boolean =>
     !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
   return (
-    site.boilerplate.own(page).some(showsId) &&
     site.boilerplate.beyondAddress(page).length === 0 &&
+    site.boilerplate.own(page).some(showsId) &&
     !site.isEndless(kind)
   );
 }
@@ -109,7 +110,12 @@ export const RULES: Rule[] = [
     // A plain archive of a forum, or a file under another branch. An untitled permalink stays, though its day shows no more.
     name: 'same title',
     *propose(page, site) {
-      if (!site.boilerplate.own(page).some(({ isTitle }) => isTitle)) return;
+      const own = site.boilerplate.own(page);
+      if (
+        !own.some(({ isTitle }) => isTitle) ||
+        own.some((one) => !one.isLink && one.letters > 0 && !site.isShown(one))
+      )
+        return;
       for (const twin of site.withTitleOf(page)) yield { reason: 'duplicate', twin };
     },
   },

@@ -61,7 +61,8 @@ export class Shown {
       }
       if (isVolatile) continue;
       const hash = counter !== undefined && facts & (HAS_NUMBER | MEDIA) ? counter : (content.phrases[i] as number);
-      low = mix(low, hash);
+      // Phrases have no signs, and -5 is not 5.
+      low = mix(mix(low, hash), block.shape);
       high = mix(high, low);
       this.phrases.push({
         hash,
