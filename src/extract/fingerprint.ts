@@ -312,8 +312,8 @@ export class Fingerprinter {
   #closeBlock(): void {
     if (this.#size + this.#digits === 0 && this.#links === 0) return;
     this.endPhrase();
-    // An operator or a drawing has no words, and still tells two records apart.
-    if (this.#print.phrases.length === this.#firstPhrase && this.#size > 0) this.#addPhrase(this.#text, 0, 0);
+    // An operator or a drawing has no words, and still tells two records apart. A link's arrow does not.
+    if (this.#print.phrases.length === this.#firstPhrase && this.#links === 0) this.#addPhrase(this.#text, 0, 0);
     this.#firstPhrase = this.#print.phrases.length;
     const isLong = this.#size >= LONG_BLOCK_LETTERS;
     const flags =

@@ -35,7 +35,7 @@ function calendarsIn({ scores }: Tally): Set<Kind> {
  * wait. Within a round it lets a new link through only as far as its kind has room left.
  */
 export class Allowance {
-  readonly #context: Pick<Context, 'marks' | 'urls' | 'model'>;
+  readonly #context: Pick<Context, 'marks' | 'urls' | 'model' | 'sessions'>;
   readonly #rooms = new Map<string, { left: number; hasOwnRoom: boolean }>();
   /** For each form of address: how many of its URLs are listed or have a name. */
   readonly #names = new Map<string, number>();
@@ -47,7 +47,7 @@ export class Allowance {
   /** New links of a later night have a budget of their own. */
   #freshRoom: number = FETCH.budget;
 
-  constructor(context: Pick<Context, 'marks' | 'urls' | 'model'>) {
+  constructor(context: Pick<Context, 'marks' | 'urls' | 'model' | 'sessions'>) {
     this.#context = context;
   }
 
@@ -96,7 +96,15 @@ export class Allowance {
         turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
     }
     const planned = new Map<Score, number>();
+    const { sessions, urls } = this.#context;
+    const hasSessions = sessions.findings.length > 0;
     for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
+      const key = hasSessions ? urls.keyOf(id) : '';
+      // A session id that is known by now is taken out without a request.
+      if (sessions.strip(key) !== key) {
+        yield [id, 'request'];
+        continue;
+      }
       const score = tally.scores.get(survey.kindOf(id) as Kind) as Score;
       const tries = score.requested + (planned.get(score) ?? 0);
       const decision = this.#decide(id, tries, budget > 0, survey, tally);

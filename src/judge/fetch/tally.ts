@@ -2,7 +2,7 @@ import { COMMAND, nameIn, wordsOf } from '../../rules/phrases.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { BOUNCED, DOUBTFUL, WAITING } from '../marks.js';
+import { BOUNCED, DOUBTFUL, RELEASED, WAITING } from '../marks.js';
 import { parametersOf } from '../site/addresses.js';
 import { Ids, type Kind, type Survey } from '../site/survey.js';
 import { FETCH } from '../thresholds.js';
@@ -126,7 +126,8 @@ export class Tally {
     const [survey, { marks }] = [this.#survey, this.#context];
     const kind = survey.kindOf(id);
     const isWaiting = marks.has(id, WAITING);
-    if (!kind || (!isWaiting && !survey.requested.has(id))) return;
+    // One that was let through is a try, though a cap or its session id may have spared the request.
+    if (!kind || !(isWaiting || survey.requested.has(id) || marks.has(id, RELEASED))) return;
     const score = this.scores.get(kind) ?? {
       requested: 0,
       pages: 0,
@@ -143,7 +144,7 @@ export class Tally {
       return;
     }
     if (survey.listed.has(id)) this.total.listed++;
-    for (const own of [score, this.total]) {
+    for (const own of survey.requested.has(id) ? [score, this.total] : [score]) {
       own.requested++;
       if (this.#useful.has(id)) own.pages++;
       else if (!this.endorsed.has(id)) own.strays++;

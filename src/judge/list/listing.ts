@@ -131,7 +131,7 @@ export class Listing implements Finder, Witness {
     const own = this.boilerplate.own(page);
     this.#survey.listed.add(id);
     this.#survey.targets[id] = 0;
-    if (own.every((phrase) => this.boilerplate.isEcho(page, phrase))) this.#survey.hollow.add(id);
+    if (this.boilerplate.isHollow(page)) this.#survey.hollow.add(id);
     if (this.#recombinations.includes(page)) this.#survey.recombined.add(id);
     this.show(page);
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);

@@ -70,14 +70,11 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     return { evidence: one.kind === 'page' ? evidence : 'the same file', differs: [] };
   }
   const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
-  if (own.length === 0) return undefined;
+  // With the same phrases and another hash, two records differ in their signs.
+  if (own.length === 0 || (records && areEqual(page.phrases, twin.phrases))) return undefined;
   const isEqual =
     (areEqual(own, theirs) || (hasPassage(own) && areEqual(textOf(page), textOf(twin)))) &&
-    page.phrases.every(
-      (phrase) =>
-        (phrase.isLink && page.address.key.includes('?')) ||
-        (twin.has(phrase) && (!records || twin.hasShape(phrase.block))),
-    );
+    page.phrases.every((phrase) => (phrase.isLink && page.address.key.includes('?')) || twin.has(phrase));
   const isContained = (): boolean =>
     own.some(({ isTitle }) => isTitle) &&
     lacking(page, twin, boilerplate).length === 0 &&
@@ -190,8 +187,10 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   if (!(isHeaded || hasTitleOf(twin, page, boilerplate)) || site.hasEntry(page)) return undefined;
   if (rewrite.isSwap && areParallel(page, twin, rewrite)) return undefined;
 
-  // A tag and a category of one name are two pages, whatever they list.
-  const mayRetitle = !rewrite.isSwap || page.address.key.includes('?');
+  // Two tags, or a tag and a category of one name, are two pages whatever they list.
+  const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
+  const isList = own.some(({ isLink }) => isLink) && own.every((one) => one.isLink || one.isHeading || one.hasNumber);
+  const mayRetitle = page.address.key.includes('?') || !(rewrite.isSwap || isList);
   const differs = lacking(page, twin, boilerplate).filter(
     (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
   );
@@ -219,11 +218,10 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
     // A calendar beside an article shows the month that the address asks for.
     const isSheet = page.address.isDated && page.address.key.includes('?');
-    // An index of the functions is no view of the index of all names, nor is an empty chapter one of its book.
-    const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
-    const isIndex =
-      own.filter(({ isLink }) => isLink).length >= LIST.notice && own.length < theirs.length * LIST.repeats;
-    if (!page.address.key.includes('?') && (isIndex || (rewrite.addsId && own.length === 0))) return undefined;
+    // An index of the functions is no view of the index of all names, nor is a month one of its archive.
+    const links = own.filter(({ isLink }) => isLink).length;
+    const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;
+    if (!page.address.key.includes('?') && mayBePart && own.length <= theirs.length * LIST.repeats) return undefined;
     const isContained = differs.every(
       (phrase) => (phrase.isPicture && isResized) || (isSheet && boilerplate.isEcho(page, phrase)),
     );
@@ -258,6 +256,7 @@ export function isLikeMadeUp(page: Shown, [one, other]: [Shown, Shown]): boolean
 function asBlank(page: Shown, madeUp: [Shown, Shown] | undefined, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const { key, ids } = page.address;
+  if (!(madeUp || page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
   if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page) || site.hasFile(page))
     return undefined;
   if (madeUp && isLikeMadeUp(page, madeUp))
@@ -270,6 +269,8 @@ function asBlank(page: Shown, madeUp: [Shown, Shown] | undefined, site: Witness)
   const isKnown = (phrase: Phrase): boolean =>
     site.isShown(phrase) || boilerplate.isNotice(page, phrase) || boilerplate.isEcho(page, phrase);
   if (!isQueryOrDate(key) || differs.length > 0 || !page.phrases.every(isKnown)) return undefined;
+  // The newest month lists the posts that every page's sidebar has too.
+  if (!key.includes('?') && boilerplate.repeatsLink(page)) return undefined;
   return { evidence: 'it shows nothing but the template and what its address says', differs };
 }
 

@@ -58,11 +58,7 @@ function isNumberedPart(page: Shown, site: Finder): boolean {
   const { ids, kind } = page.address;
   const showsId = ({ isLink, text }: Phrase): boolean =>
     !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
-  return (
-    site.boilerplate.beyondAddress(page).length === 0 &&
-    site.boilerplate.own(page).some(showsId) &&
-    !site.isEndless(kind)
-  );
+  return site.boilerplate.isHollow(page) && site.boilerplate.own(page).some(showsId) && !site.isEndless(kind);
 }
 
 /** The first proposal that the proof accepts gives the reason. */

@@ -21,8 +21,15 @@ const wordMark = (word: string): number => mix(hash32(word), 4);
 const captionMark = (word: string, { block }: Phrase): number => mix(hash32(word), block.place);
 const CAPTION_WORDS = 12;
 
+/** Of the links that stand on a page for the second time. */
+function repeatMarks({ phrases }: Shown): number[] {
+  const seen = new Set<number>();
+  const links = phrases.filter(({ isLink, hasNumber }) => isLink && !hasNumber);
+  return links.flatMap(({ hash }) => (seen.size === seen.add(hash).size ? mix(hash, 5) : []));
+}
+
 function marksOf(page: Shown): number[] {
-  const marks = wordsIn(page.content.title ?? '').map(wordMark);
+  const marks = [...wordsIn(page.content.title ?? '').map(wordMark), ...repeatMarks(page)];
   for (const phrase of page.phrases) {
     marks.push(markOf(phrase));
     if (phrase.hasNumber) marks.push(shapeMark(phrase));
@@ -110,6 +117,11 @@ export class Boilerplate {
     return quote.length > 0 && quote.length < words.length && other.has({ hash: phraseHash(quote.join(' ')) });
   }
 
+  /** Whether a page has a link twice that most pages have once. */
+  repeatsLink(page: Shown): boolean {
+    return repeatMarks(page).some((mark) => !this.#has(page, mark));
+  }
+
   hasTitleWord(page: Shown, word: string): boolean {
     return this.#has(page, wordMark(word));
   }
@@ -119,6 +131,11 @@ export class Boilerplate {
     const isOwn = (mark: number): boolean => !site.marks.has(mark) && !kind.marks.has(mark) && !script.marks.has(mark);
     return page.phrases.filter((phrase) => isOwn(markOf(phrase)));
   });
+
+  /** Whether it has no such phrases as `beyondAddress` gives. The first one ends the search. */
+  isHollow(page: Shown): boolean {
+    return this.own(page).every((phrase) => this.isEcho(page, phrase));
+  }
 
   /** Its own phrases that say more than its address. */
   readonly beyondAddress = perPage((page) => this.own(page).filter((phrase) => !this.isEcho(page, phrase)));

@@ -73,7 +73,7 @@ export function framer(texts: string[], address: Address, language: string): (nt
   return (nth) => {
     const text = texts[nth];
     if (!text) return undefined;
-    if (counts(nth, 1) || counts(nth, -1)) return NOTHING;
+    if (isNumber(text) && (counts(nth, 1) || counts(nth, -1))) return NOTHING;
     const words = wordsIn(text);
     const undated = address.isDated ? text.replace(WRITTEN_DATE, '') : text;
     const rest = (undated === text ? words : wordsIn(undated)).filter(
