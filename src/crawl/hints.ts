@@ -27,10 +27,10 @@ export function addHints(context: Context, comparisons: Comparisons): void {
   const beyondDepth = options.maxDepth === undefined ? 0 : comparisons.countLeftOut('not reached', '--max-depth');
   if (beyondDepth > 0)
     warn(`--max-depth ${options.maxDepth} was reached: ${beyondDepth} URLs lie deeper, and are not listed.`);
-  const mayBeCut = budget?.aborted || options.maxPages !== undefined;
+  const mayBeCut = budget.aborted || options.maxPages !== undefined;
   const unreached = mayBeCut ? comparisons.countUnreached(startedAt) : 0;
   if (unreached > 0 && !client.walled.aborted) {
-    const cause = budget?.aborted ? 'The time budget ran out' : `--max-pages ${options.maxPages} was reached`;
+    const cause = budget.aborted ? 'The time budget ran out' : `--max-pages ${options.maxPages} was reached`;
     warn(`${cause} with ${unreached} URLs unchecked. They keep their state, and come first next time.`);
   }
 }

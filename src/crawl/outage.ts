@@ -29,7 +29,7 @@ export class OutageWatch {
 
   /** If the latest requests failed, makes sure that the homepage still answers. */
   confirmUp(): Promise<void> | undefined {
-    if (this.#failuresInARow > 0 && !this.#context.budget?.aborted) this.#check ??= this.#askHomepage();
+    if (this.#failuresInARow > 0 && !this.#context.budget.aborted) this.#check ??= this.#askHomepage();
     return this.#check;
   }
 

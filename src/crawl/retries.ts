@@ -71,7 +71,7 @@ export class Retries {
 
     let due = frontier.waiting(LANE.retry);
     if (due === 0) return undefined;
-    if (!budget?.aborted) await client.wait(Math.max(0, this.#notBefore - performance.now()));
+    if (!budget.aborted) await client.wait(Math.max(0, this.#notBefore - performance.now()));
     return () => (due-- > 0 ? frontier.take(LANE.retry) : undefined);
   }
 }

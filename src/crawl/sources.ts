@@ -14,7 +14,7 @@ async function usualSitemap(context: Context, given: Map<string, Reply>): Promis
   const locate = locator(site);
   let key = `${site.folder}sitemap.xml`;
   if (admission.robots.sitemaps.some((address) => address.endsWith(key))) return undefined;
-  for (let hops = 0; hops <= MOST_HOPS && !admission.refusal(key) && !budget?.aborted; hops++) {
+  for (let hops = 0; hops <= MOST_HOPS && !admission.refusal(key) && !budget.aborted; hops++) {
     const known = before?.get(urls.find(key) ?? 0);
     if (known?.reason === 'sitemap') return key;
     const path = key;

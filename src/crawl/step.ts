@@ -110,11 +110,11 @@ export class Stepper {
     const { given, visitor } = this.#tools;
     const reply = given.get(key);
     if (reply) given.delete(key);
-    else if (budget?.aborted) return unreached(previous);
+    else if (budget.aborted) return unreached(previous);
     try {
       return await visitor.visit(key, previous, attempt > 0, reply);
     } catch (error) {
-      if (budget?.aborted && error === budget.reason) return unreached(previous);
+      if (budget.aborted && error === budget.reason) return unreached(previous);
       throw error;
     }
   }

@@ -60,7 +60,7 @@ export class Visitor {
     this.#publicView = publicView;
     this.#stamp = stampOf(context.options);
     this.#contents = new Contents(context);
-    this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
+    this.#signal = AbortSignal.any([context.signal, context.budget]);
     this.#walls = new WallWatch(context, (key) => this.#look(key), this.#signal);
   }
 

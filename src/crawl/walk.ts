@@ -76,7 +76,7 @@ function pipelineFor(context: Context, { fetcher, report }: WalkPlan, tools: Too
   return {
     stepper: new Stepper(context, tools),
     stop,
-    isHurried: context.budget !== undefined,
+    isHurried: options.timeBudget !== undefined,
     width: () => options.concurrency * WIDTH[fetcher.reader.hasThreads ? 'wide' : 'narrow'],
     onStep({ entry, visit }) {
       signal.throwIfAborted();
@@ -117,7 +117,7 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
       if (due || queue.waiting > 0) continue;
       if (options.maxDepth !== undefined) for (const place of withinDepth(context)) queue.again(place.id, place);
       if (queue.waiting > 0) continue;
-      if (!context.budget?.aborted) await outage.confirmUp();
+      if (!context.budget.aborted) await outage.confirmUp();
       for (const entry of queue.unfollowed()) pipeline.stepper.leave(entry);
       queue.release(await rounds.next());
       if (queue.waiting === 0) break;

@@ -34,8 +34,8 @@ export interface Context {
   startedAt: number;
   /** Stops the run. */
   signal: AbortSignal;
-  /** Fires when the time budget is spent. */
-  budget: AbortSignal | undefined;
+  /** Fires when the time budget is spent, or a wall stands before the site. */
+  budget: AbortSignal;
   /** Ends every request, once one step has failed. */
   stop(): void;
   warn(message: string): void;

@@ -42,7 +42,7 @@ export class Probe {
   constructor(context: Asking, fetch: Fetch) {
     this.#context = context;
     this.#fetch = fetch;
-    this.#signal = context.budget ? AbortSignal.any([context.signal, context.budget]) : context.signal;
+    this.#signal = AbortSignal.any([context.signal, context.budget]);
   }
 
   /** The same question gets the same finding, unless that was `unknown`. */
@@ -63,9 +63,9 @@ export class Probe {
   async again(key: string): Promise<Finding> {
     const { admission, budget, client } = this.#context;
     if (!admission.mayProbe(key)) return UNKNOWN;
-    for (let attempt = 1; !budget?.aborted; attempt++) {
+    for (let attempt = 1; !budget.aborted; attempt++) {
       const answer = await this.#fetch(key, { isRetry: attempt > 1, signal: this.#signal }).catch((error) => {
-        if (error !== budget?.reason) throw error;
+        if (error !== budget.reason) throw error;
       });
       if (!answer) break;
       const attempts = attemptsFor('fault' in answer ? answer.fault : answer.reply.status);

@@ -41,7 +41,7 @@ export class Rounds {
   constructor(context: Context, probe: Probe, reader: Reader) {
     this.#context = context;
     this.allowance = new Allowance(context);
-    if (context.budget && context.before)
+    if (context.options.timeBudget && context.before)
       for (const key of listedKeys(context.db, context.before.run)) this.allowance.trust(key);
     this.#rereads = new Rereads(context, probe);
     this.#errorPages = new ErrorPages(context, probe, reader);

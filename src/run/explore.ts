@@ -34,7 +34,8 @@ import { warnOfDeadSeeds } from './seeds.js';
 import type { Workspace } from './workspace.js';
 
 /** What lasts for one run, from before the first request. */
-export interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'budget' | 'stop'> {
+export interface Job extends Pick<Context, 'options' | 'client' | 'signal' | 'stop'> {
+  budget: AbortSignal | undefined;
   start: Start;
   /** Of the folder that `http` answers from. */
   files: SiteFiles | undefined;

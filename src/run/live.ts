@@ -78,7 +78,7 @@ export async function askIfLive(
   const current = publications.get('current');
   const index = current?.files.find(({ name }) => name === INDEX_NAME);
   const first = runs.history().findLast(({ outcome }) => outcome === 'published');
-  if (!current || !index || budget?.aborted || !hasHadTime(first?.activeAt ?? 0)) return null;
+  if (!current || !index || budget.aborted || !hasHadTime(first?.activeAt ?? 0)) return null;
   const url = new URL(current.layout.sitemapUrl + INDEX_NAME);
   const key = locator(site)(url);
   const [refusal] = admission.refusal(key) ?? [];

@@ -322,3 +322,26 @@ describe('the library', () => {
     await expect(project().crawl('https://example.com/', { maxURLs: 5 })).rejects.toThrow('maxURLs is not an option');
   });
 });
+
+test('one slow page does not keep the hundred behind it waiting', async () => {
+  const others = times(100, (i) => `/page-${i}`);
+  const asked = new Set();
+  let release;
+  const allAsked = new Promise((resolve) => {
+    release = resolve;
+  });
+  const site = await serve({
+    '/': ['/start'],
+    '/start': ['/slow', ...others],
+    '/slow': () => allAsked.then(() => []),
+    '*': ({ pathname }) => {
+      if (!others.includes(pathname)) return undefined;
+      if (asked.add(pathname).size === others.length) release();
+      return [];
+    },
+  });
+  const work = project();
+  await work.crawl(site, { allow: ['/'], concurrency: 4, timeout: 5 });
+  expect(work.listed()).toEqual(['/', '/start', '/slow', ...others].sort());
+  expect(site.hits(/slow/)).toBe(1);
+});

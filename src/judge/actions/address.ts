@@ -196,8 +196,8 @@ const harmlessFolders = new Map<string, boolean>();
 /** The short way for most of a site's URLs: a name that is no script and no verb, in a folder without either. */
 function isPlainPage(path: string): boolean {
   const cut = path.lastIndexOf('/') + 1;
-  const name = STATIC_NAME.exec(path.slice(cut))?.[1]?.replaceAll('-', '');
-  if (name === undefined || (!/\d$/.test(name) && isWholly(name, isVerb))) return false;
+  const name = STATIC_NAME.exec(path.slice(cut))?.[1];
+  if (name === undefined || (!/\d$/.test(name) && isWholly(name.replaceAll('-', ''), isVerb))) return false;
   const folder = path.slice(0, cut);
   let isHarmless = harmlessFolders.get(folder);
   if (isHarmless === undefined) {

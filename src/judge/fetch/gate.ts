@@ -43,7 +43,7 @@ export class Gate {
     if (wasAction(RETURNS)) marks.add(id, BOUNCED);
     if (!marks.has(id, DOUBTFUL | BOUNCED)) {
       const wasDue = previous !== undefined && (previous.outcome !== 'skipped' || previous.reason === 'not reached');
-      if (wasDue || marks.has(id, WANTED) || budget?.aborted) return undefined;
+      if (wasDue || marks.has(id, WANTED) || budget.aborted) return undefined;
       // What was passed over last night is weighed again once all that is known has been recorded.
       if (previous?.reason !== 'not read' && previous?.reason !== 'trap' && this.#allowance.admits(key))
         return undefined;

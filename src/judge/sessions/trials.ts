@@ -104,7 +104,7 @@ export class SessionTrials {
   async behindRedirect(key: string, target: string): Promise<Reply | undefined> {
     const { sessions, budget } = this.#context;
     const suspect = sessions.suspects(target).find(({ without }) => without === key);
-    if ((!suspect && target !== key) || budget?.aborted) return undefined;
+    if ((!suspect && target !== key) || budget.aborted) return undefined;
     const answer = await this.#open(key, target);
     if (answer.is !== 'page') return undefined;
     if (suspect) {

@@ -107,7 +107,7 @@ export class WallWatch {
   }
 
   #start(suspect: Seen, count: 'streak' | 'refusals'): void {
-    if (this.#check || this.#context.budget?.aborted) return;
+    if (this.#check || this.#context.budget.aborted) return;
     this.#check = this.#examine(suspect)
       .then((isWall) => {
         if (isWall) return;
@@ -115,7 +115,7 @@ export class WallWatch {
         if (suspect.title !== undefined && this.#usualTitles.size < MOST_SEEN) this.#usualTitles.add(suspect.title);
       })
       .catch((error) => {
-        if (error !== this.#context.budget?.reason) throw error;
+        if (error !== this.#context.budget.reason) throw error;
       })
       .finally(() => {
         this.#streak = this.#refusals = 0;
