@@ -70,7 +70,9 @@ export class Queue {
     const { id: referrer, depth, content, label, target } = page;
     // A redirect is no step of its own: its target takes its place, and is worth a request in any kind.
     if (target !== null && page.outcome !== 'ok') {
-      for (const mark of [CLICKABLE, LINKED]) if (marks.has(referrer, mark)) marks.add(target, mark);
+      // A link that lost its session id unasked is an action's as much as before.
+      const carried = page.checkedAt === null ? [CLICKABLE, LINKED, ACTS, DOUBTFUL] : [CLICKABLE, LINKED];
+      for (const mark of carried) if (marks.has(referrer, mark)) marks.add(target, mark);
       this.#want(target, { referrer, depth, hops: page.hops + 1, label });
     }
     if (!content) return;

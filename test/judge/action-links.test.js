@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { crawled, leaves, link, nights, redirect } from '../support/legacy.js';
+import { crawled, framed, leaves, link, nights, redirect } from '../support/legacy.js';
 import { each } from '../support/nights.js';
 import { html, times, words } from '../support/server.js';
 
@@ -80,4 +80,24 @@ test('no made-up address is searched for, and one that the site links afterwards
   expect([...seen].filter((path) => path.includes('was='))).toEqual([]);
   expect(seen.size).toBeGreaterThan(0);
   (await night()).lists('/', terms);
+});
+
+test.each([
+  ['asks first', (href) => `<a href="${href}" onclick="return confirm('Sicher?')">Weg</a>`],
+  ['is labelled as one', (href) => `<a href="${href}">Add to basket</a>`],
+])('an action that %s stays one without its session id', async (_, control) => {
+  const token = 'besuch=9f8e7d6c5b4a39281706f5e4d3c2b1a0';
+  const shelves = times(400, (i) => `/laden.php?regal=${i + 1}`);
+  const links = shelves.map((path) => link(`${path}&${token}`, words(path).slice(0, 20)));
+  const controls = times(5, (i) => control(`/laden.php?ware=${i + 1}&amp;${token}`));
+  const night = await crawled(
+    {
+      '/': framed([...links, ...controls].join('<br>')),
+      '*': ({ searchParams }) =>
+        searchParams.has('regal') ? framed(`<p>${words(searchParams.get('regal'))}</p>`) : undefined,
+    },
+    1_000,
+  );
+  night.lists('/', shelves);
+  expect(night.hits(/ware=/)).toBe(0);
 });

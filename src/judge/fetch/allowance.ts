@@ -96,10 +96,10 @@ export class Allowance {
         turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
     }
     const planned = new Map<Score, number>();
-    const { sessions, urls } = this.#context;
+    const { sessions, urls, marks } = this.#context;
     const hasSessions = sessions.findings.length > 0;
     for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
-      const key = hasSessions ? urls.keyOf(id) : '';
+      const key = hasSessions && !marks.has(id, DOUBTFUL) ? urls.keyOf(id) : '';
       // A session id that is known by now is taken out without a request.
       if (sessions.strip(key) !== key) {
         yield [id, 'request'];
