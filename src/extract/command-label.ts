@@ -10,8 +10,7 @@ import {
   RECORDS,
   VERBS,
 } from '../rules/action-words.js';
-import { hash32, mix } from '../rules/hash.js';
-import { Table } from '../rules/table.js';
+import { HashIndex, hash53, join53 } from '../rules/hash.js';
 import { nameCode, TagRoles, type TagScanner } from './tags.js';
 
 const CAPTIONS = ['alt', 'title', 'aria-label'].map((name) => nameCode(name));
@@ -42,7 +41,7 @@ function orders(label: string): boolean {
 const isAboutVerb = (href: string): boolean => VERBS.has(/([a-z]+)\.html?(?:#|$)/.exec(href.slice(-100))?.[1] ?? '');
 
 const [NO, YES] = [1, 2];
-const answers = new Table(1 << 16);
+const answers = new HashIndex(1 << 17);
 
 /** Tells whether the open link's whole label, which is its text or else its icon's caption, orders something done. */
 export class CommandLabel {
@@ -79,7 +78,7 @@ export class CommandLabel {
     if (this.#letters > MOST_LETTERS || (this.#letters === 0 && !isIcon)) return false;
     const caption = this.#caption as string;
     if ((isIcon ? caption.length : this.#to - this.#from) > MOST_BYTES) return false;
-    const hash = isIcon ? hash32(caption) : mix(phrase, this.#letters);
+    const hash = isIcon ? hash53(caption) : join53(this.#letters, phrase);
     let answer = answers.get(hash);
     if (answer === 0) {
       const label = isIcon ? caption : decodeHTML(this.#scanner.slice(this.#from, this.#to).replace(/<[^<>]*>/g, ' '));

@@ -11,7 +11,7 @@ import { foldName } from './site/addresses.js';
 import { Shown } from './site/shown.js';
 import { CANONICALS, LIST } from './thresholds.js';
 
-type Following = Pick<Context, 'db' | 'pages' | 'urls' | 'facts' | 'site' | 'model' | 'options' | 'warn'>;
+type CanonicalContext = Pick<Context, 'db' | 'pages' | 'urls' | 'facts' | 'site' | 'model' | 'options' | 'warn'>;
 
 const MOST_TARGETS = 1_000;
 
@@ -27,7 +27,7 @@ const DEEPER: Problem = 'leads ever deeper, as a relative address does';
 
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
 function chainEnd(
-  { pages, urls }: Following,
+  { pages, urls }: CanonicalContext,
   start: Page,
   canonicalOf: (page: Page) => string | undefined,
 ): number | Problem {
@@ -60,7 +60,7 @@ function chainEnd(
 }
 
 /** A page at /x/ that names /x, which the server sends back to it, names itself. */
-function redirectsTo({ pages, urls }: Following, key: string, id: number): boolean {
+function redirectsTo({ pages, urls }: CanonicalContext, key: string, id: number): boolean {
   let at = urls.find(key);
   for (let hops = 0; at !== undefined && at !== id && hops < MAX_REDIRECTS; hops++) {
     const page = pages.fateOf(at)?.reason === 'redirect' ? pages.get(at) : undefined;
@@ -71,11 +71,11 @@ function redirectsTo({ pages, urls }: Following, key: string, id: number): boole
 
 /** Counts the pages that canonicals take out in a way that is seldom meant: for another site, or all for one page. */
 class Takings {
-  readonly #context: Following;
+  readonly #context: CanonicalContext;
   /** By the id of the page that stays, or 0 for any outside the site. */
   readonly #counts = new Map<number, { count: number; from: string; to: string }>();
 
-  constructor(context: Following) {
+  constructor(context: CanonicalContext) {
     this.#context = context;
   }
 
@@ -112,7 +112,7 @@ class Takings {
 }
 
 /** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
-export function settleCanonicals(context: Following): void {
+export function settleCanonicals(context: CanonicalContext): void {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ id, key, content }: Page): string | undefined => {

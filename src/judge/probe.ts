@@ -4,7 +4,7 @@ import type { Failure, Reply } from '../net/reply.js';
 import { attemptsFor, backoffMs } from '../rules/retry.js';
 import type { Context } from './context.js';
 
-type Asking = Pick<Context, 'admission' | 'client' | 'signal' | 'budget'>;
+type ProbeContext = Pick<Context, 'admission' | 'client' | 'signal' | 'budget'>;
 
 /** A reply with what it says. */
 export interface Answer {
@@ -34,12 +34,12 @@ const MOST_CACHED_BYTES = 128 * 1024;
 
 /** The one way in which a judgement asks the site a question. It owns admission, the time budget and retries. */
 export class Probe {
-  readonly #context: Asking;
+  readonly #context: ProbeContext;
   readonly #fetch: Fetch;
   readonly #signal: AbortSignal;
   readonly #cache = new Map<string, Promise<Finding>>();
 
-  constructor(context: Asking, fetch: Fetch) {
+  constructor(context: ProbeContext, fetch: Fetch) {
     this.#context = context;
     this.#fetch = fetch;
     this.#signal = AbortSignal.any([context.signal, context.budget]);

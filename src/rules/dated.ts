@@ -16,7 +16,6 @@ const DATE = new RegExp(
 );
 /** `?month=3&year=2027`. A year alone is as likely an id. */
 const YEAR_PARAMETER = new RegExp(`[?&;](?!\\w*(?:id|nr|no)=)\\w+=${YEAR}(?=[&;]|$)`, 'i');
-const MAY_BE_DATED = new RegExp(`${YEAR}|=\\d{10}`);
 const SMALL_NUMBER = /=[0-5]?\d(?=[&;]|$)/g;
 
 /** A key with each of its dates replaced by `*`. */
@@ -29,7 +28,7 @@ export function withoutDates(key: string): string {
 
 /** Whether an address has a date in its query, or its path ends in one. That of a post, `/2027/03/spring/`, has none. */
 export function isDated(key: string): boolean {
-  if (!MAY_BE_DATED.test(key)) return false;
+  if (!/\d{4}/.test(key)) return false;
   const rest = withoutDates(key);
   return rest !== key && /\?.*\*|\*(?:\/|\/index)?(?:\.\w+)?(?:\?|$)/.test(rest);
 }

@@ -1,12 +1,7 @@
-const SLAB = 16_384;
-let [slab, used] = [new ArrayBuffer(0), SLAB];
-
-/** Room for a list of 32-bit numbers. A buffer of its own for each list costs more than filling it. */
+/** Room for a list of 32-bit numbers, with whatever it held before. A buffer of its own for each list costs more than filling it. */
 export function roomForNumbers(length: number): Int32Array {
-  if (length > SLAB / 2) return new Int32Array(length);
-  if (used + length >= SLAB) [slab, used] = [new ArrayBuffer(SLAB * 4), 0];
-  used += length;
-  return new Int32Array(slab, (used - length) * 4, length);
+  const { buffer, byteOffset } = Buffer.allocUnsafe(length * 4);
+  return new Int32Array(buffer, byteOffset, length);
 }
 
 /** A list of 32-bit numbers that is filled again and again. An array would be grown anew each time. */

@@ -97,17 +97,16 @@ export class Allowance {
     }
     const planned = new Map<Score, number>();
     const { sessions, urls, marks } = this.#context;
-    const hasSessions = sessions.findings.length > 0;
     for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
-      const key = hasSessions && !marks.has(id, DOUBTFUL) ? urls.keyOf(id) : '';
+      const key = urls.keyOf(id);
       // A session id that is known by now is taken out without a request.
-      if (sessions.strip(key) !== key) {
+      if (!marks.has(id, DOUBTFUL) && sessions.strip(key) !== key) {
         yield [id, 'request'];
         continue;
       }
       const score = tally.scores.get(survey.kindOf(id) as Kind) as Score;
       const tries = score.requested + (planned.get(score) ?? 0);
-      const decision = this.#decide(id, tries, budget > 0, survey, tally);
+      const decision = this.#decide(id, key, tries, budget > 0, survey, tally);
       if (decision === 'request') {
         planned.set(score, tries + 1 - score.requested);
         // A name in a kind that has brought only pages earns its own request.
@@ -118,19 +117,19 @@ export class Allowance {
     }
   }
 
-  #decide(id: number, tries: number, hasBudget: boolean, survey: Survey, tally: Tally): Decision {
+  #decide(id: number, key: string, tries: number, hasBudget: boolean, survey: Survey, tally: Tally): Decision {
     const kind = survey.kindOf(id) as Kind;
     const score = tally.scores.get(kind) as Score;
     const { marks, urls } = this.#context;
     const isNamed = tally.named.has(id);
-    if (marks.has(id, DOUBTFUL) && !this.#isPage(id, kind, tally)) return 'action';
+    if (marks.has(id, DOUBTFUL) && !this.#isPage(id, key, kind, tally)) return 'action';
     const isOnTrial = score.requested <= score.bounces && !isNamed;
     if (isOnTrial && score.bounces >= FETCH.bounces) return 'action';
     const isEndorsed = tally.endorsed.has(id);
-    const repeats = repeatsIn(urls.keyOf(id));
+    const repeats = repeatsIn(key);
     const isGrowing = repeats > 0 && !isEndorsed && repeats > repeatsIn(urls.keyOf(survey.referrers[id] || id));
     if (isGrowing || repeats > FETCH.repeats || tries >= FETCH.mostOfKind) return 'trap';
-    if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(urls.keyOf(id))) return 'not read';
+    if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(key)) return 'not read';
     if (isNamed && !tally.faceted.has(id)) return 'request';
     if (isEndorsed && marks.has(id, FRESH) && this.#freshRoom-- > 0) return 'request';
     // The room that the site's pages earn goes to the kinds that bring pages, and to a first look at the others.
@@ -149,8 +148,7 @@ export class Allowance {
   }
 
   /** A label that is a verb is an action's, unless another link names the page, or its address picks no record. */
-  #isPage(id: number, kind: Kind, tally: Tally): boolean {
-    const key = this.#context.urls.keyOf(id);
+  #isPage(id: number, key: string, kind: Kind, tally: Tally): boolean {
     // So is a verb in an address, as in `?action=watch&id=12`, unless several such links have names of their own.
     if (actionIn(key)) return tally.named.has(id) && (this.#names.get(formOf(kind)) ?? 0) >= LIST.recurs;
     return tally.named.has(id) || !(key.includes('?') || (tally.commanded.has(id) && !/\.html?$/.test(key)));

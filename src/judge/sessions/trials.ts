@@ -11,7 +11,7 @@ import { differingPlaces } from '../soft-404/decoys.js';
 import { SESSIONS } from '../thresholds.js';
 import { type Suspect, tokensIn } from './tokens.js';
 
-type Trying = Pick<Context, 'sessions' | 'admission' | 'pages' | 'urls' | 'marks' | 'budget'>;
+type TrialContext = Pick<Context, 'sessions' | 'admission' | 'pages' | 'urls' | 'marks' | 'budget'>;
 
 /** Replies that an experiment has brought wait for their URL's turn, up to this many. */
 const MOST_GIVEN = 100;
@@ -23,14 +23,14 @@ const tokensUnder = (name: string, keys: string[]): Suspect[] =>
 
 /** Finds session ids under unknown names, by asking for a page without them. */
 export class SessionTrials {
-  readonly #context: Trying;
+  readonly #context: TrialContext;
   readonly #probe: Probe;
   /** For each script: how many of its trials got no answer. */
   readonly #unknowns = new Map<string, number>();
   /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
   #lastSame = '';
 
-  constructor(context: Trying, probe: Probe) {
+  constructor(context: TrialContext, probe: Probe) {
     this.#context = context;
     this.#probe = probe;
   }

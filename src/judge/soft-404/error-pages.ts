@@ -10,7 +10,7 @@ import { isSearch } from '../site/addresses.js';
 import { SOFT_404 } from '../thresholds.js';
 import { type Decoy, decoyFor, differingPlaces, HUGE_ID, hasBlocks, type Scope } from './decoys.js';
 
-type Asking = Pick<Context, 'admission' | 'model' | 'facts' | 'startedAt'>;
+type ErrorPagesContext = Pick<Context, 'admission' | 'model' | 'facts' | 'startedAt'>;
 
 /** What a server shows, with a 200, for an address that it cannot have. */
 export interface ErrorPage {
@@ -58,12 +58,12 @@ function lettersIn(phrases: Int32Array): number {
 
 /** Asks for made-up addresses. */
 export class ErrorPages {
-  readonly #context: Asking;
+  readonly #context: ErrorPagesContext;
   readonly #probe: Probe;
   readonly #reader: Reader;
   readonly #answers = new Map<string, Promise<ErrorPage | 'unknown' | undefined>>();
 
-  constructor(context: Asking, probe: Probe, reader: Reader) {
+  constructor(context: ErrorPagesContext, probe: Probe, reader: Reader) {
     this.#context = context;
     this.#probe = probe;
     this.#reader = reader;

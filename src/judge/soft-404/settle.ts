@@ -11,7 +11,7 @@ import { isExempt } from '../verdict.js';
 import { reachOf, type Scope, scopesOf } from './decoys.js';
 import type { ErrorPage, ErrorPages } from './error-pages.js';
 
-type Finding = Pick<Context, 'pages' | 'before' | 'urls' | 'facts' | 'site' | 'admission'>;
+type Soft404Context = Pick<Context, 'pages' | 'before' | 'urls' | 'facts' | 'site' | 'admission'>;
 
 interface Candidate extends Scope {
   pages: number;
@@ -36,7 +36,7 @@ const SAMPLES = 8;
 const MOST_SCOPES = 20_000;
 
 /** The scopes that have a new or changed page, largest first. */
-function candidates(context: Finding, comparisons: Comparisons, survey: Survey): Candidate[] {
+function candidates(context: Soft404Context, comparisons: Comparisons, survey: Survey): Candidate[] {
   const scopes = new Map<string, Candidate>();
   const unasked = new Set(context.facts.unasked);
   let total = 0;
@@ -71,7 +71,7 @@ function candidates(context: Finding, comparisons: Comparisons, survey: Survey):
 }
 
 /** An error page that visitors are redirected to is one only as long as no page links to it. */
-function isOnlyRedirectedTo({ pages }: Finding, page: Page): boolean {
+function isOnlyRedirectedTo({ pages }: Soft404Context, page: Page): boolean {
   const referrer = page.referrer === null ? undefined : pages.get(page.referrer);
   if (referrer?.reason !== 'redirect' || (folderOf(referrer.key) === referrer.key && page.key.startsWith(referrer.key)))
     return false;
@@ -81,7 +81,7 @@ function isOnlyRedirectedTo({ pages }: Finding, page: Page): boolean {
 }
 
 /** Whether a page has a long text, or a link out of its script, that another page of the script has not. */
-function hasOwnContent({ urls }: Finding, { key, content }: Page, other: Content): boolean {
+function hasOwnContent({ urls }: Soft404Context, { key, content }: Page, other: Content): boolean {
   const shapes = shapesOf(other.blocks);
   const { links } = content as Content;
   return (
@@ -91,7 +91,7 @@ function hasOwnContent({ urls }: Finding, { key, content }: Page, other: Content
 }
 
 /** Whether a page showed something else on an earlier night, and so has turned into the error page. */
-function hadOwnContent({ before }: Finding, { id, content }: Page): boolean {
+function hadOwnContent({ before }: Soft404Context, { id, content }: Page): boolean {
   const old = before?.get(id);
   if (old?.reason === 'soft 404') return true;
   if (!old?.content || !content || old.content.stamp !== content.stamp || old.reason !== null) return false;
@@ -107,7 +107,7 @@ function hadOwnContent({ before }: Finding, { id, content }: Page): boolean {
 }
 
 /** The pages of a trial that are errors. */
-async function verdict(context: Finding, errorPages: ErrorPages, trial: Trial): Promise<Page[]> {
+async function verdict(context: Soft404Context, errorPages: ErrorPages, trial: Trial): Promise<Page[]> {
   const { scope, errorPage, matching, others, other } = trial;
   const { pages, before } = context;
   const found = matching.map((id) => pages.get(id) as Page);
@@ -138,7 +138,7 @@ async function verdict(context: Finding, errorPages: ErrorPages, trial: Trial): 
 
 /** Leaves out the pages that look like what the server answers for a made-up address. True if it found any. */
 export async function settleSoft404s(
-  context: Finding,
+  context: Soft404Context,
   comparisons: Comparisons,
   errorPages: ErrorPages,
   survey: Survey,

@@ -4,7 +4,7 @@ import type { Context } from '../context.js';
 import { WALLS } from '../thresholds.js';
 import { areAlike, describe, redirectSign, type Sign } from './signs.js';
 
-type Watching = Pick<Context, 'client' | 'site' | 'before' | 'urls' | 'budget' | 'warn'>;
+type WallContext = Pick<Context, 'client' | 'site' | 'before' | 'urls' | 'budget' | 'warn'>;
 
 interface Seen extends Sign {
   key: string;
@@ -29,7 +29,7 @@ const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
  * the others do. A wall that stands ends the requests of the run.
  */
 export class WallWatch {
-  readonly #context: Watching;
+  readonly #context: WallContext;
   readonly #look: Look;
   readonly #signal: AbortSignal;
   #seen: Seen[] = [];
@@ -46,7 +46,7 @@ export class WallWatch {
   #check: Promise<void> | undefined;
 
   /** `signal` ends its waits. */
-  constructor(context: Watching, look: Look, signal: AbortSignal) {
+  constructor(context: WallContext, look: Look, signal: AbortSignal) {
     this.#signal = signal;
     this.#context = context;
     this.#look = look;
