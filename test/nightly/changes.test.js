@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { hash32 } from '../../dist/rules/hash.js';
 import { DAY, each, nightly } from '../support/nights.js';
-import { ago, link, list, nameOf, picks } from '../support/noises.js';
+import { ago, chance, link, list, nameOf, picks } from '../support/noises.js';
 import { command } from '../support/run.js';
 import { times, words } from '../support/server.js';
 
@@ -433,6 +433,31 @@ test('a page whose last line is a random banner is not taken for one that was cu
   run.site.pages['/'] = () => home() + banner('home');
   await run.crawl();
   expect(await run.moved()).toEqual([]);
+  run.state.own[PAGES[6]] = { price: '7.25 EUR' };
+  expect(await run.moved()).toEqual([PAGES[6]]);
+});
+
+const offer = (path, seed) =>
+  `<div>${link(path)}<p>${10 + chance(90, seed)}.00 EUR<p>Sale: ${chance(90, seed)}.00 EUR</div>`;
+
+test('a box of picks was fuller last night than any request shows', async () => {
+  const { crawl, moved } = await site('classes', ({ night, i, hits }) =>
+    picks(PAGES, night === 0 && i === 3 ? 6 : 2 + (hits % 3), hits)
+      .map((path) => offer(path, hits + path))
+      .join(''),
+  );
+  await crawl();
+  expect(await moved()).toEqual([]);
+});
+
+test('a page whose last pick is no longer on sale is not taken for one that was cut short', async () => {
+  const run = await site('classes', () => '');
+  const pick = (isOnSale) =>
+    `<div class=pick>${link(picks(PAGES, 1, run.state.hits)[0])}<p>${run.state.hits}.00 EUR${isOnSale ? '<p>On sale<p>This week only' : ''}</div>`;
+  run.state.reply = (whole) => whole + pick(run.state.night === 0);
+  const home = run.site.pages['/'];
+  run.site.pages['/'] = () => home() + pick(true);
+  await run.crawl();
   run.state.own[PAGES[6]] = { price: '7.25 EUR' };
   expect(await run.moved()).toEqual([PAGES[6]]);
 });

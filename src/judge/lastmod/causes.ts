@@ -1,11 +1,11 @@
 import type { Cause } from '../../model.js';
 import { HAS_LINKS, LONG, slotOf } from '../../rules/blocks.js';
 import { groupBy } from '../../rules/groups.js';
-import { openingName, textName } from '../../rules/lines.js';
+import { type Line, openingName, textName } from '../../rules/lines.js';
 import { sizeOf } from '../site/difference.js';
-import { BOX, SITE, SWAPS, slotName, type Volatile } from '../site/volatile.js';
+import { BOX, SITE, SWAPS, slotName, UNEVEN, type Volatile } from '../site/volatile.js';
 import { DATES } from '../thresholds.js';
-import { ALTERED, type Change, type Revision } from './changes.js';
+import { ALTERED, type Change, GONE, type Revision } from './changes.js';
 
 /** A line that has come for one of these causes explains the one that made way for it. */
 const TAKES_TURNS: (Cause | undefined)[] = ['request', 'partly', 'rotation', 'presence', 'upgrade'];
@@ -29,7 +29,9 @@ export function causesOf(volatile: Volatile, revision: Revision, pages: number):
     const boxes = homes.flatMap((home) =>
       scopes.map((scope) => [home, volatile.get(scope, slotName(home, BOX))] as const),
     );
-    return boxes.find(([home, box]) => box && box.size >= sizeOf(slots.get(slotOf(home))))?.[1]?.cause;
+    // Last night's picks cannot be asked for again, and may have been more than any that were seen.
+    const room = (home: Line): number => (way === GONE && volatile.get(SITE, slotName(home, UNEVEN)) ? 2 : 1);
+    return boxes.find(([home, box]) => box && box.size * room(home) >= sizeOf(slots.get(slotOf(home))))?.[1]?.cause;
   }
   const causes = new Map<Change, Cause>();
   for (const change of changes) {

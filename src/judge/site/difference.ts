@@ -69,6 +69,8 @@ export function lostEnd({ before, after, added, removed }: Difference): Line[] {
   const [lost, broken] = [atEnd(removed, before), atEnd(added, after).length];
   const [first, texts] = [lost[0], lost.filter(({ flags }) => !(flags & HAS_LINKS)).length];
   if (!first || lost.length <= broken || (lost.length === 1 && !(first.flags & LONG))) return [];
+  // Up to the cut it is the same reply.
+  if (before.at(-lost.length - 1)?.hash !== after.at(-broken - 1)?.hash) return [];
   // The items of a box that has become shorter have a link each, and perhaps a price and a caption.
   const isBox = broken > 1 ? texts <= broken * 2 : texts === 0 && lost.every(({ place }) => place === first.place);
   return isBox ? [] : lost;

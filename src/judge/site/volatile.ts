@@ -10,8 +10,8 @@ const MOST_ROWS = 20_000;
 
 /** Of two causes for one row, the earlier stays. */
 const SUREST_FIRST: Cause[] = ['partly', 'request', 'rotation', 'presence', 'many pages', 'template', 'most pages'];
-/** What has been seen in a slot: some lines made way for others; all did; the page's own text stood beside them. */
-export const [SWAPS, BOX, SHARED] = [11, 12, 13];
+/** What has been seen in a slot: some lines made way for others; all did; the page's own text stood beside them; their number varied. */
+export const [SWAPS, BOX, SHARED, UNEVEN] = [11, 12, 13, 14];
 /** Stands for the kind in a row that holds for all pages. */
 export const SITE = 0;
 
@@ -99,6 +99,7 @@ export class Volatile {
     // A page's text may have made way for an error message, so it has to be seen to change twice.
     if (!stays && (!isProse(line) || this.get(kind, slotName(line, SWAPS)))) this.addBox(kind, slot, 'request');
     this.add(kind, slotName(line, SWAPS), 'request');
+    if (before.length !== after.length) this.add(SITE, slotName(line, UNEVEN), 'request');
   }
 
   /** Where one kind has a quote, another may have its own text. */
