@@ -1,18 +1,4 @@
 import type { Context } from '../judge/context.js';
-import {
-  ACTS,
-  CLICKABLE,
-  DOUBTFUL,
-  FRESH,
-  HELD,
-  LINKED,
-  QUEUED,
-  RELEASED,
-  RESTING,
-  TAKEN,
-  WAITING,
-  WANTED,
-} from '../judge/marks.js';
 import type { Content, Page, Trail } from '../model.js';
 import { FORGET_AFTER_MS } from '../rules/page-state.js';
 import { ACTION, COMMAND, GUESSED } from '../rules/phrases.js';
@@ -31,15 +17,15 @@ export class Queue {
     this.#context = context;
     this.frontier = new Frontier(db);
     for (const id of before ? this.frontier.addKnown(before.run, startedAt - FORGET_AFTER_MS) : [])
-      marks.add(id, QUEUED);
+      marks.queued.add(id);
   }
 
   /** A URL that the user or robots.txt named. */
   start(id: number, referrer: number | null = null, depth: number | null = null): void {
     const { marks } = this.#context;
-    marks.remove(id, RESTING);
-    if (!(marks.add(id, QUEUED | RELEASED | CLICKABLE) & QUEUED))
-      this.frontier.add(LANE.wanted, id, { referrer, depth, hops: 0, label: 0 });
+    marks.resting.delete(id);
+    for (const mark of [marks.released, marks.clickable]) mark.add(id);
+    if (marks.queued.add(id)) this.frontier.add(LANE.wanted, id, { referrer, depth, hops: 0, label: 0 });
   }
 
   /** Has a URL requested, although it has had its turn. */
@@ -50,15 +36,15 @@ export class Queue {
 
   #reopen(id: number): void {
     const { marks } = this.#context;
-    marks.add(id, WANTED);
-    marks.remove(id, TAKEN | WAITING | RESTING);
+    marks.wanted.add(id);
+    for (const mark of [marks.taken, marks.waiting, marks.resting]) mark.delete(id);
   }
 
   /** Has the URLs requested that a round has chosen. */
   release(ids: number[]): void {
     const { marks, pages } = this.#context;
     for (const id of ids) {
-      marks.add(id, RELEASED);
+      marks.released.add(id);
       this.#reopen(id);
     }
     this.frontier.addRecorded(LANE.found, pages.run, ids);
@@ -71,8 +57,8 @@ export class Queue {
     // A redirect is no step of its own: its target takes its place, and is worth a request in any kind.
     if (target !== null && page.outcome !== 'ok') {
       // A link that lost its session id unasked is an action's as much as before.
-      const carried = page.checkedAt === null ? [CLICKABLE, LINKED, ACTS, DOUBTFUL] : [CLICKABLE, LINKED];
-      for (const mark of carried) if (marks.has(referrer, mark)) marks.add(target, mark);
+      const carried = [marks.clickable, marks.linked, ...(page.checkedAt === null ? [marks.acts, marks.doubtful] : [])];
+      for (const mark of carried) if (mark.has(referrer)) mark.add(target);
       this.#want(target, { referrer, depth, hops: page.hops + 1, label });
     }
     if (!content) return;
@@ -83,17 +69,18 @@ export class Queue {
     for (const key of [declared.canonical, declared.refresh, ...(declared.scripts ?? [])])
       if (key?.[0] === '/')
         this.#want(urls.idOf(key), key === declared.canonical ? { ...trail, hops: page.hops + 1 } : trail);
-    const linked = content.kind === 'page' ? LINKED : 0;
+    const isPage = content.kind === 'page';
     for (let i = 0; i < links.length; i++) {
       const id = links[i] as number;
       const own = labels[i] ?? 0;
-      const flags = (own & GUESSED ? 0 : CLICKABLE) | (own & ACTION ? ACTS : 0) | (own & COMMAND ? DOUBTFUL : 0);
-      const had = marks.add(id, (i < followed ? QUEUED : HELD) | (id === referrer ? 0 : linked) | flags);
-      if (flags & ~had & ACTS) admission.shun(urls.keyOf(id));
-      if (had & QUEUED) continue;
+      if (!(own & GUESSED)) marks.clickable.add(id);
+      if (own & COMMAND) marks.doubtful.add(id);
+      if (own & ACTION && marks.acts.add(id)) admission.shun(urls.keyOf(id));
+      if (isPage && id !== referrer) marks.linked.add(id);
+      if (marks.queued.has(id) || !(i < followed ? marks.queued : marks.held).add(id)) continue;
       trail.label = own;
       if (i < followed) this.frontier.add(LANE.found, id, trail);
-      else if (!(had & HELD)) this.frontier.add(LANE.nofollow, id, { ...trail, depth: null });
+      else this.frontier.add(LANE.nofollow, id, { ...trail, depth: null });
     }
     if (before !== undefined && before !== content) this.#wake(content, before, trail);
   }
@@ -104,14 +91,17 @@ export class Queue {
     const had = new Map(Array.from(before?.links ?? [], (id, i) => [id, before?.labels[i]]));
     for (let i = 0; i < followed; i++) {
       const [id, label] = [links[i] as number, labels[i] as number];
-      if (had.get(id) !== label && marks.add(id, FRESH) & RESTING) this.again(id, { ...trail, label });
+      if (had.get(id) === label) continue;
+      marks.fresh.add(id);
+      if (marks.resting.has(id)) this.again(id, { ...trail, label });
     }
   }
 
   #want(id: number, trail: Trail): void {
-    const had = this.#context.marks.add(id, QUEUED | WANTED);
-    if (had & WAITING) this.again(id, trail, LANE.wanted);
-    else if (!(had & QUEUED)) this.frontier.add(LANE.wanted, id, trail);
+    const { marks } = this.#context;
+    marks.wanted.add(id);
+    if (marks.waiting.has(id)) this.again(id, trail, LANE.wanted);
+    else if (marks.queued.add(id)) this.frontier.add(LANE.wanted, id, trail);
   }
 
   next(): Entry | undefined {
@@ -124,7 +114,7 @@ export class Queue {
 
   #take(lane: Lane): Entry | undefined {
     for (let entry = this.frontier.take(lane); entry; entry = this.frontier.take(lane))
-      if (!(this.#context.marks.add(entry.id, TAKEN) & TAKEN)) return entry;
+      if (this.#context.marks.taken.add(entry.id)) return entry;
     return undefined;
   }
 
@@ -132,7 +122,7 @@ export class Queue {
   *unfollowed(): Generator<Entry> {
     const { marks } = this.#context;
     for (let entry = this.frontier.take(LANE.nofollow); entry; entry = this.frontier.take(LANE.nofollow))
-      if (!marks.has(entry.id, QUEUED)) yield entry;
+      if (!marks.queued.has(entry.id)) yield entry;
   }
 
   get waiting(): number {

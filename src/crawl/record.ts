@@ -1,7 +1,6 @@
 import type { Context } from '../judge/context.js';
 import { believable, type Dated, firstLastmod } from '../judge/lastmod/dates.js';
-import { CLICKABLE } from '../judge/marks.js';
-import { isStillSoft404 } from '../judge/verdict.js';
+import { isStillSoft404 } from '../judge/soft-404/verdict.js';
 import type { Page, Served, Visit } from '../model.js';
 import { absent, hasGrace, ownReason } from '../rules/page-state.js';
 import { GUESSED } from '../rules/phrases.js';
@@ -30,7 +29,7 @@ function reasonFor(
     (content && ownReason(content, visit.served.private === true)) ?? admission.unlisted(key) ?? [];
   const target = reason === 'redirect' ? urls.idOf(content?.declared.refresh as string) : null;
   if (outcome === 'failed' && reason === null) return { reason };
-  if (reason === null && isStillSoft404(context, { key, content }, previous))
+  if (reason === null && isStillSoft404(content, previous) && !admission.isExempt(key))
     return { reason: previous.reason, detail: previous.detail, target: previous.target };
   return { reason, detail: evidence, target };
 }
@@ -46,7 +45,7 @@ function lastmodOf({ content, served, checkedAt }: Visit, previous: Page | undef
 
 /** Adds what the reply does not say: whether only a guess led here, the last edit, and the last changes that were none. */
 function servedOf({ marks }: Context, { id, label }: Entry, { served }: Visit, previous: Page | undefined): Served {
-  const guessed = label & GUESSED && !marks.has(id, CLICKABLE) ? true : undefined;
+  const guessed = label & GUESSED && !marks.clickable.has(id) ? true : undefined;
   const { edit, setAside } = previous?.served ?? {};
   return (guessed && !served.guessed) || edit !== served.edit || setAside !== served.setAside
     ? { ...served, ...(guessed && { guessed }), ...(edit && { edit }), ...(setAside && { setAside }) }

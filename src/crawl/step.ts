@@ -75,7 +75,7 @@ export class Stepper {
       return absent('skipped', 'session id', previous, { target: urls.idOf(plain) });
     const recorded = this.#recorded(entry);
     const refusal =
-      recorded || entry.lane === LANE.retry ? admission.refusal(entry.key) : this.#tools.gate.refusal(entry, previous);
+      recorded || entry.lane === LANE.retry ? admission.refusal(entry.key) : this.#tools.gate(entry, previous);
     if (refusal === 'rests') return previous;
     if (refusal && (refusal[0] !== 'action' || !(recorded || entry.lane === LANE.retry)))
       return absent('skipped', refusal[0], previous, { detail: refusal[1] });
@@ -122,14 +122,15 @@ export class Stepper {
   /** Records a turn whose visit has ended and follows its links, unless it is to be tried again. It waits only for a trial. */
   finish(turn: Turn): Promise<void> | undefined {
     const { entry, previous, cookies } = turn;
-    const { retries, trials, visitor } = this.#tools;
+    const { retries, visitor } = this.#tools;
     const tried = turn.visit as Tried;
     if (cookies === undefined) return this.#record(turn, tried);
     if (retries.wants(entry, tried, cookies)) return undefined;
     const visit = visitor.stored(entry.key, tried, previous);
     const isNewPage =
       visit.content?.kind === 'page' && visit.outcome === 'ok' && (!previous?.content || previous.served.untried);
-    if (visit.outcome !== 'redirect' && !(isNewPage && trials.hasSuspects(entry.key))) return this.#record(turn, visit);
+    const hasSuspects = isNewPage && this.#context.sessions.suspects(entry.key).length > 0;
+    if (visit.outcome !== 'redirect' && !hasSuspects) return this.#record(turn, visit);
     return this.#withoutSession(turn, visit).then((plain) => this.#record(turn, plain));
   }
 

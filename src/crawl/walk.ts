@@ -1,11 +1,10 @@
 import type { Context } from '../judge/context.js';
-import { Gate } from '../judge/fetch/gate.js';
+import { gateOf } from '../judge/fetch/gate.js';
 import { planRotation } from '../judge/fetch/rotation.js';
 import type { Excerpts } from '../judge/lastmod/excerpts.js';
-import { CLICKABLE } from '../judge/marks.js';
 import type { Probe } from '../judge/probe.js';
 import { Rounds } from '../judge/rounds.js';
-import { SessionTrials } from '../judge/sessions/trials.js';
+import { sessionTrials } from '../judge/sessions/trials.js';
 import type { Reply } from '../net/reply.js';
 import { GUESSED } from '../rules/phrases.js';
 import { parseRobots } from '../rules/robots.js';
@@ -62,11 +61,11 @@ async function toolsFor(context: Context, plan: WalkPlan, rounds: Rounds, isComp
     given,
     isResumed,
     isComparable,
-    gate: new Gate(context, rounds.allowance),
+    gate: gateOf(context, rounds.allowance),
     menus: new Menus(context),
     retries: new Retries(context, queue, visitor),
     outage: new OutageWatch(context),
-    trials: new SessionTrials(context, probe),
+    trials: sessionTrials(context, probe),
   };
 }
 
@@ -124,7 +123,7 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
     }
     for (const page of pages.each('guessed')) {
       const { guessed, ...served } = page.served;
-      if (marks.has(page.id, CLICKABLE) && page.label & GUESSED)
+      if (marks.clickable.has(page.id) && page.label & GUESSED)
         pages.put({ ...page, served, label: page.label & ~GUESSED });
     }
     facts.sessions = sessions.findings;

@@ -1,6 +1,6 @@
 import { MAX_REDIRECTS } from '../limits.js';
 import type { Page } from '../model.js';
-import { type Block, HAS_LINKS, LONG, listBlocks, shapesOf } from '../rules/blocks.js';
+import { type Block, isProse, listBlocks, shapesOf } from '../rules/blocks.js';
 import { leadsEverDeeper } from '../rules/deeper.js';
 import { normalizeEscapes } from '../rules/escapes.js';
 import { inScope, publicUrl } from '../rules/scope.js';
@@ -10,24 +10,31 @@ import type { Context } from './context.js';
 import { foldName } from './site/addresses.js';
 import { Shown } from './site/shown.js';
 import { CANONICALS, LIST } from './thresholds.js';
+import { endOfRedirects } from './walls/error-redirects.js';
 
-type CanonicalContext = Pick<Context, 'db' | 'pages' | 'urls' | 'facts' | 'site' | 'model' | 'options' | 'warn'>;
+/** How often each thing has happened, with its first case. */
+type Cases<Name> = Map<Name, typeof NO_CASE>;
+const NO_CASE = { count: 0, from: '', to: '' };
+const MOST_CASES = 1_000;
 
-const MOST_TARGETS = 1_000;
+function note<Name>(cases: Cases<Name>, name: Name, from: string, to: string): void {
+  const known = cases.get(name) ?? { count: 0, from, to };
+  if (known.count++ === 0 && (cases.size < MOST_CASES || name === 0)) cases.set(name, known);
+}
 
 type Problem =
   | 'is not an HTTP address'
-  | 'leads ever deeper, as a relative address does'
+  | typeof DEEPER
   | 'disagrees with a second one that the page has'
   | 'is not listed'
   | 'leads in a loop'
   | 'is the homepage, which is another page';
 
-const DEEPER: Problem = 'leads ever deeper, as a relative address does';
+const DEEPER = 'leads ever deeper, as a relative address does';
 
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
 function chainEnd(
-  { pages, urls }: CanonicalContext,
+  { pages, urls }: Context,
   start: Page,
   canonicalOf: (page: Page) => string | undefined,
 ): number | Problem {
@@ -59,65 +66,29 @@ function chainEnd(
   return lastListed ?? 'is not listed';
 }
 
-/** A page at /x/ that names /x, which the server sends back to it, names itself. */
-function redirectsTo({ pages, urls }: CanonicalContext, key: string, id: number): boolean {
-  let at = urls.find(key);
-  for (let hops = 0; at !== undefined && at !== id && hops < MAX_REDIRECTS; hops++) {
-    const page = pages.fateOf(at)?.reason === 'redirect' ? pages.get(at) : undefined;
-    at = page?.target ?? undefined;
-  }
-  return at === id;
-}
-
-/** Counts the pages that canonicals take out in a way that is seldom meant: for another site, or all for one page. */
-class Takings {
-  readonly #context: CanonicalContext;
-  /** By the id of the page that stays, or 0 for any outside the site. */
-  readonly #counts = new Map<number, { count: number; from: string; to: string }>();
-
-  constructor(context: CanonicalContext) {
-    this.#context = context;
-  }
-
-  add({ key }: Page, end: number): void {
-    const { urls, site } = this.#context;
-    const to = urls.keyOf(end);
-    if (pathOf(to) === pathOf(key)) return;
-    const group = inScope(site, to) ? end : 0;
-    const taken = this.#counts.get(group);
-    if (taken) taken.count++;
-    else if (this.#counts.size < MOST_TARGETS || group === 0) this.#counts.set(group, { count: 1, from: key, to });
-  }
-
-  warn(): void {
-    const { db, pages, site, options, warn } = this.#context;
-    const [group, taken] = [...this.#counts].sort(([, one], [, other]) => other.count - one.count)[0] ?? [];
-    if (
-      !taken ||
-      taken.count < CANONICALS.many.pages ||
-      taken.count < countListed(db, pages.run) * CANONICALS.many.share
-    )
-      return;
-    const advice = [
-      group === 0 && 'If that is the address to list, give it with --public-url.',
-      !options.render && 'If scripts set the right ones, run again with --render.',
-    ];
-    warn(
-      [
-        `Canonical links take out ${taken.count} pages: ${publicUrl(site, taken.from)}, for one, names ${publicUrl(site, taken.to)}. Mend them if that is not meant.`,
-        ...advice.filter(Boolean),
-      ].join(' '),
-    );
-  }
+/** Warns if canonicals take out many pages in a way that is seldom meant: for another site, or all for one page. */
+function warnOfTakings({ db, pages, site, options, warn }: Context, takings: Cases<number>): void {
+  const [stays, { count, from, to }] = [...takings].sort(([, one], [, other]) => other.count - one.count)[0] ?? [
+    0,
+    NO_CASE,
+  ];
+  if (count < CANONICALS.many.pages || count < countListed(db, pages.run) * CANONICALS.many.share) return;
+  warn(
+    `Canonical links take out ${count} pages: ${publicUrl(site, from)}, for one, names ${publicUrl(site, to)}. Mend them if that is not meant.` +
+      (stays === 0 ? ' If that is the address to list, give it with --public-url.' : '') +
+      (options.render ? '' : ' If scripts set the right ones, run again with --render.'),
+  );
 }
 
 /** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
-export function settleCanonicals(context: CanonicalContext): void {
+export function settleCanonicals(context: Context): void {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ id, key, content }: Page): string | undefined => {
     const canonical = content?.declared.canonical;
-    if (canonical === undefined || redirectsTo(context, canonical, id)) return undefined;
+    // A page at /x/ that names /x, which the server sends back to it, names itself.
+    if (canonical === undefined || canonical === key || endOfRedirects(pages, urls.find(canonical) ?? 0) === id)
+      return undefined;
     // /docs and /docs/ are one section's homepage, and one percent-encoding is as good as another.
     const meant = `${canonical}/` === site.folder ? facts.home : canonical;
     return meant === key || (key.includes('%') && meant === normalizeEscapes(key)) ? undefined : meant;
@@ -127,17 +98,11 @@ export function settleCanonicals(context: CanonicalContext): void {
     if (key?.[0] !== '/') return false;
     if (homeKeys.has(key) || foldName(key) === foldName(site.folder)) return true;
     const page = pages.get(urls.find(key) ?? 0);
-    return (
-      page !== undefined && (page.target === home?.id || page.content?.textHash === (home?.content?.textHash ?? 0))
-    );
+    return !!page && (page.target === home?.id || page.content?.textHash === (home?.content?.textHash ?? 0));
   };
-  const wordsOf = (page?: Page): string | undefined =>
-    page?.content
-      ? new Shown(page.id, page.key, page.content, model, model.kindOf(page.key)).phrases
-          .map(({ block }) => block.shape)
-          .join()
-      : undefined;
-  const homeWords = wordsOf(home);
+  const wordsOf = ({ id, key, content }: Page): string =>
+    String(content && new Shown(id, key, content, model).phrases.map(({ block }) => block.shape));
+  const homeWords = home && wordsOf(home);
   const wronglyNamesHome = (page: Page): boolean => isHome(declared(page)) && wordsOf(page) !== homeWords;
 
   // The homepage for tablets has other menus, and nothing else.
@@ -145,37 +110,32 @@ export function settleCanonicals(context: CanonicalContext): void {
     if (!content || !home?.content || content.title !== home.content.title || !key.includes('?')) return false;
     const [shapes, kind] = [shapesOf(home.content.blocks), model.kindOf(key)];
     const isOwn = (block: Block): boolean =>
-      (block.flags & (LONG | HAS_LINKS)) === LONG && !shapes.has(block.shape) && !model.volatile.excludes(kind, block);
+      isProse(block) && !shapes.has(block.shape) && !model.volatile.excludes(kind, block);
     return foldName(pathOf(key)) === foldName(pathOf(facts.home)) && !listBlocks(content).some(isOwn);
   };
 
   const texts = new Set<number | undefined>();
-  for (const page of pages.each('withCanonical')) {
+  for (const page of pages.each('withCanonical'))
     if (wronglyNamesHome(page) && !isLayoutOfHome(page) && texts.add(page.content?.textHash).size >= LIST.recurs) break;
-  }
   const faultOf = (page: Page): Problem | undefined => {
     if (page.content?.declared.isDisputed) return 'disagrees with a second one that the page has';
     return texts.size >= LIST.recurs && wronglyNamesHome(page) ? 'is the homepage, which is another page' : undefined;
   };
   const canonicalOf = (page: Page): string | undefined => (faultOf(page) ? undefined : declared(page));
 
-  const problems = new Map<Problem, { count: number; example: string }>();
-  const takings = new Takings(context);
+  // Takings go by the id of the page that stays, or by 0 for any outside the site.
+  const [problems, takings]: [Cases<Problem>, Cases<number>] = [new Map(), new Map()];
   for (const page of pages.each('withCanonical')) {
     if (declared(page) === undefined) continue;
     const end = faultOf(page) ?? chainEnd(context, page, canonicalOf);
-    if (typeof end === 'number') {
-      pages.judge(page.id, 'canonical', null, end);
-      takings.add(page, end);
-    } else {
-      const problem = problems.get(end) ?? { count: 0, example: publicUrl(site, page.key) };
-      problems.set(end, { ...problem, count: problem.count + 1 });
-    }
+    const to = typeof end === 'number' ? urls.keyOf(end) : page.key;
+    if (typeof end === 'number') pages.judge(page.id, 'canonical', null, end);
+    else note(problems, end, page.key, to);
+    if (pathOf(to) !== pathOf(page.key)) note(takings, inScope(site, to) ? end : 0, page.key, to);
   }
-  for (const [problem, { count, example }] of problems) {
-    context.warn(
-      `The canonical link of ${count === 1 ? example : `${count} pages, such as ${example},`} was ignored: it ${problem}.`,
-    );
+  for (const [problem, { count, from }] of problems) {
+    const pages = count === 1 ? publicUrl(site, from) : `${count} pages, such as ${publicUrl(site, from)},`;
+    context.warn(`The canonical link of ${pages} was ignored: it ${problem}.`);
   }
-  takings.warn();
+  warnOfTakings(context, takings);
 }

@@ -1,60 +1,62 @@
-/** What the walk knows of each URL, as bits. */
+/** A set of URL ids, at a bit each. */
+export class Ids {
+  #words = new Int32Array(32);
 
-/** It is in the queue or has been visited. */
-export const QUEUED = 1;
-/** Its turn has come. It may stand in the queue twice, if a better link to it turned up. */
-export const TAKEN = 2;
-/** It waits to be recorded as not followed, unless a link without nofollow turns up. */
-export const HELD = 4;
-/** A page links to it, and not only a sitemap or a feed. */
-export const LINKED = 8;
-/** The link to it is new tonight, or has a new label. */
-export const FRESH = 16;
-/** It has not been requested, and waits for the next round. */
-export const WAITING = 32;
-/** A link to it asks for confirmation or names a method. */
-export const ACTS = 64;
-/** A visitor can click a link to it: it is more than a guess from a script. */
-export const CLICKABLE = 128;
-/** It was left out last time, and keeps what it answered then until there is a reason to ask again. */
-export const RESTING = 256;
-/** It is to be requested tonight, whatever its kind has brought. */
-export const WANTED = 512;
-/** It was left out last time, and is asked for again as a sample of its kind. */
-export const SAMPLED = 1024;
-/** Its address or a link's label has a verb that may as well be a name. */
-export const DOUBTFUL = 2048;
-/** On an earlier night its kind only redirected back. */
-export const BOUNCED = 4096;
-/** A round has decided that it is requested. */
-export const RELEASED = 8192;
+  has(id: number): boolean {
+    return id >>> 5 < this.#words.length && ((this.#words[id >>> 5] as number) & (1 << id)) !== 0;
+  }
 
-/** Two bytes for each URL id. */
+  /** Whether it was missing. */
+  add(id: number): boolean {
+    if (this.has(id)) return false;
+    const words = this.#words;
+    if (id >>> 5 >= words.length) this.#words = new Int32Array(id >>> 4).map((_, i) => words[i] ?? 0);
+    (this.#words[id >>> 5] as number) |= 1 << id;
+    return true;
+  }
+
+  /** Whether it was there. */
+  delete(id: number): boolean {
+    if (!this.has(id)) return false;
+    (this.#words[id >>> 5] as number) ^= 1 << id;
+    return true;
+  }
+
+  isEmpty = (): boolean => !this.#words.some(Boolean);
+
+  *[Symbol.iterator](): Generator<number> {
+    for (let id = 0; id < this.#words.length * 32; id++) if (this.has(id)) yield id;
+  }
+}
+
+/** What the walk knows of each URL. */
 export class Marks {
-  #bits = new Uint16Array(4096);
-
-  has(id: number, bits: number): boolean {
-    return id < this.#bits.length && ((this.#bits[id] as number) & bits) !== 0;
-  }
-
-  /** Whether any URL has one of these bits. */
-  any(bits: number): boolean {
-    return this.#bits.some((own) => own & bits);
-  }
-
-  /** Sets bits, and returns the ones that were set before. */
-  add(id: number, bits: number): number {
-    if (id >= this.#bits.length) {
-      const grown = new Uint16Array(id * 2);
-      grown.set(this.#bits);
-      this.#bits = grown;
-    }
-    const before = this.#bits[id] as number;
-    this.#bits[id] = before | bits;
-    return before;
-  }
-
-  remove(id: number, bits: number): void {
-    this.#bits[id] = (this.#bits[id] as number) & ~bits;
-  }
+  /** It is in the queue or has been visited. */
+  readonly queued = new Ids();
+  /** Its turn has come. It may stand in the queue twice, if a better link to it turned up. */
+  readonly taken = new Ids();
+  /** It waits to be recorded as not followed, unless a link without nofollow turns up. */
+  readonly held = new Ids();
+  /** A page links to it, and not only a sitemap or a feed. */
+  readonly linked = new Ids();
+  /** The link to it is new tonight, or has a new label. */
+  readonly fresh = new Ids();
+  /** It has not been requested, and waits for the next round. */
+  readonly waiting = new Ids();
+  /** A link to it asks for confirmation or names a method. */
+  readonly acts = new Ids();
+  /** A visitor can click a link to it: it is more than a guess from a script. */
+  readonly clickable = new Ids();
+  /** It was left out last time, and keeps what it answered then until there is a reason to ask again. */
+  readonly resting = new Ids();
+  /** It is to be requested tonight, whatever its kind has brought. */
+  readonly wanted = new Ids();
+  /** It was left out last time, and is asked for again as a sample of its kind. */
+  readonly sampled = new Ids();
+  /** Its address or a link's label has a verb that may as well be a name. */
+  readonly doubtful = new Ids();
+  /** On an earlier night its kind only redirected back. */
+  readonly bounced = new Ids();
+  /** A round has decided that it is requested. */
+  readonly released = new Ids();
 }

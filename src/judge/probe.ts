@@ -4,8 +4,6 @@ import type { Failure, Reply } from '../net/reply.js';
 import { attemptsFor, backoffMs } from '../rules/retry.js';
 import type { Context } from './context.js';
 
-type ProbeContext = Pick<Context, 'admission' | 'client' | 'signal' | 'budget'>;
-
 /** A reply with what it says. */
 export interface Answer {
   reply: Reply;
@@ -24,47 +22,24 @@ export type Fetch = (key: string, options: GetOptions) => Promise<Answer | Failu
 export type Finding =
   { is: 'page'; reading: Reading; reply: Reply } | { is: 'absent'; target: string | undefined } | { is: 'unknown' };
 
-const UNKNOWN: Finding = { is: 'unknown' };
 /** As many as a 500 gets in the walk. Probes hold up a judgement, so they do not wait for a 503's five. */
 const MOST_ATTEMPTS = 3;
-/** The soft 404 decoys of one run fit twice. */
-const MOST_CACHED = 400;
-/** A larger body is asked for again rather than kept. */
-const MOST_CACHED_BYTES = 128 * 1024;
+/** The soft 404 decoys of one run fit twice. A larger body is asked for again rather than kept. */
+const CACHE = { findings: 400, bytes: 128 * 1024 };
 
 /** The one way in which a judgement asks the site a question. It owns admission, the time budget and retries. */
-export class Probe {
-  readonly #context: ProbeContext;
-  readonly #fetch: Fetch;
-  readonly #signal: AbortSignal;
-  readonly #cache = new Map<string, Promise<Finding>>();
-
-  constructor(context: ProbeContext, fetch: Fetch) {
-    this.#context = context;
-    this.#fetch = fetch;
-    this.#signal = AbortSignal.any([context.signal, context.budget]);
-  }
-
+export interface Probe {
   /** The same question gets the same finding, unless that was `unknown`. */
-  ask(key: string): Promise<Finding> {
-    const known = this.#cache.get(key);
-    if (known) return known;
-    const asked = this.again(key).then((finding) => {
-      if (finding.is === 'unknown' || (finding.is === 'page' && finding.reply.body.length > MOST_CACHED_BYTES))
-        this.#cache.delete(key);
-      return finding;
-    });
-    if (this.#cache.size >= MOST_CACHED) this.#cache.delete(this.#cache.keys().next().value as string);
-    this.#cache.set(key, asked);
-    return asked;
-  }
-
+  ask(key: string): Promise<Finding>;
   /** Asks afresh, to see what differs between two requests. */
-  async again(key: string): Promise<Finding> {
-    const { admission, budget, client } = this.#context;
-    if (!admission.mayProbe(key)) return UNKNOWN;
-    for (let attempt = 1; !budget.aborted; attempt++) {
-      const answer = await this.#fetch(key, { isRetry: attempt > 1, signal: this.#signal }).catch((error) => {
+  again(key: string): Promise<Finding>;
+}
+
+export function probeOf({ admission, budget, client, signal }: Context, fetch: Fetch): Probe {
+  const [stopped, cache] = [AbortSignal.any([signal, budget]), new Map<string, Promise<Finding>>()];
+  async function again(key: string): Promise<Finding> {
+    for (let attempt = 1; admission.mayProbe(key) && !budget.aborted; attempt++) {
+      const answer = await fetch(key, { isRetry: attempt > 1, signal: stopped }).catch((error) => {
         if (error !== budget.reason) throw error;
       });
       if (!answer) break;
@@ -76,6 +51,13 @@ export class Probe {
       if (attempt >= Math.min(attempts, MOST_ATTEMPTS)) break;
       await client.wait(backoffMs(attempt));
     }
-    return UNKNOWN;
+    return { is: 'unknown' };
   }
+  async function ask(key: string): Promise<Finding> {
+    const finding = (await cache.set(key, cache.get(key) ?? again(key)).get(key)) as Finding;
+    const isLarge = finding.is === 'page' && finding.reply.body.length > CACHE.bytes;
+    if (finding.is === 'unknown' || isLarge || cache.size > CACHE.findings) cache.delete(key);
+    return finding;
+  }
+  return { ask, again };
 }

@@ -12,13 +12,11 @@ import { EndlessKinds } from './fetch/endless.js';
 import { RETURNS } from './fetch/gate.js';
 import { Tally } from './fetch/tally.js';
 import { settleList } from './list/settle.js';
-import { DOUBTFUL, RESTING, SAMPLED, WAITING } from './marks.js';
 import type { Probe } from './probe.js';
 import { Boilerplate } from './site/boilerplate.js';
-import { Rereads } from './site/rereads.js';
+import { rereader } from './site/rereads.js';
 import { type Kind, Survey } from './site/survey.js';
-import { ErrorPages } from './soft-404/error-pages.js';
-import { settleSoft404s } from './soft-404/settle.js';
+import { soft404Judge } from './soft-404/settle.js';
 import { FETCH } from './thresholds.js';
 import { settleErrorRedirects } from './walls/error-redirects.js';
 import { settleSharedErrors } from './walls/shared-errors.js';
@@ -32,8 +30,8 @@ const COMMANDS = 'its link is labelled as an action';
 export class Rounds {
   readonly allowance: Allowance;
   readonly #context: Context;
-  readonly #rereads: Rereads;
-  readonly #errorPages: ErrorPages;
+  readonly #reread: ReturnType<typeof rereader>;
+  readonly #settleSoft404s: ReturnType<typeof soft404Judge>;
   readonly #endless: EndlessKinds;
   /** Only the last round's are true. */
   #warnings: string[] = [];
@@ -43,8 +41,8 @@ export class Rounds {
     this.allowance = new Allowance(context);
     if (context.options.timeBudget && context.before)
       for (const key of listedKeys(context.db, context.before.run)) this.allowance.trust(key);
-    this.#rereads = new Rereads(context, probe);
-    this.#errorPages = new ErrorPages(context, probe, reader);
+    this.#reread = rereader(context, probe);
+    this.#settleSoft404s = soft404Judge(context, probe, reader);
     this.#endless = new EndlessKinds(context, probe);
   }
 
@@ -57,9 +55,9 @@ export class Rounds {
     const home = context.pages.get(context.urls.idOf(context.facts.home))?.content;
     if (home) context.model.learnClocks(home);
     const survey = new Survey(context);
-    await this.#rereads.ask(survey);
+    await this.#reread(survey);
     const boilerplate = new Boilerplate(survey);
-    settleList(context, survey, boilerplate, this.#endless);
+    settleList(context, survey, boilerplate, this.#endless.names);
     return [survey, boilerplate];
   }
 
@@ -68,12 +66,11 @@ export class Rounds {
     const context = this.#context;
     const comparisons = new Comparisons(context.db, context.pages.run, context.before?.run);
     let [survey, boilerplate] = await this.#list();
-    const isWaiting = context.marks.any(WAITING);
-    const hasErrors = await settleSoft404s(context, comparisons, this.#errorPages, survey);
+    const hasErrors = await this.#settleSoft404s(comparisons, survey);
     const hasFailures = context.hasPublished && comparisons.hasNews() && settleSharedErrors(context, comparisons);
     if (hasErrors || hasFailures) [survey, boilerplate] = await this.#list();
     const due = this.#stale(survey);
-    if (due.length === 0 && isWaiting) {
+    if (due.length === 0 && !context.marks.waiting.isEmpty()) {
       const tally = this.#tally(survey, boilerplate);
       if (await this.#findEndless(survey, tally)) return this.next();
       const refused: [number, Decision][] = [];
@@ -89,12 +86,9 @@ export class Rounds {
   /** The URLs that kept last night's answer, whose verdict has lost its reason or whose kind has come to life. */
   #stale(survey: Survey): number[] {
     const { marks } = this.#context;
-    if (!marks.any(RESTING)) return [];
-    const alive = new Set<Kind | undefined>();
-    for (const id of survey.listed) if (marks.has(id, SAMPLED)) alive.add(survey.kindOf(id));
-    return [...survey.requested].filter(
-      (id) => marks.has(id, RESTING) && (survey.listed.has(id) || alive.has(survey.kindOf(id))),
-    );
+    const alive = new Set([...marks.sampled].filter((id) => survey.listed.has(id)).map(survey.kindOf));
+    const isStale = (id: number): boolean => survey.listed.has(id) || alive.has(survey.kindOf(id));
+    return [...marks.resting].filter((id) => survey.requested.has(id) && isStale(id));
   }
 
   #tally(survey: Survey, boilerplate: Boilerplate): Tally {
@@ -107,10 +101,9 @@ export class Rounds {
 
   async #findEndless(survey: Survey, { scores }: Tally): Promise<boolean> {
     let hasNews = false;
-    for (const [{ name }, { chain, requested, pages }] of scores) {
+    for (const { chain, requested, pages } of scores.values()) {
       const from = chain && requested >= FETCH.sample && pages > 0 && survey.shown(survey.referrers[chain] as number);
-      if (from && (await this.#endless.ask({ kind: name, from, to: this.#context.urls.keyOf(chain), requested })))
-        hasNews = true;
+      if (from && (await this.#endless.ask(from, this.#context.urls.keyOf(chain), requested))) hasNews = true;
     }
     return hasNews;
   }
@@ -121,22 +114,17 @@ export class Rounds {
     const [controls, cut] = [new Set<Kind>(), new Set<Kind>()];
     for (const [id, decision] of decisions) {
       const kind = survey.kindOf(id) as Kind;
-      const isNamed = decision === 'action' && tally.named.has(id);
-      if (decision === 'action' && !marks.has(id, DOUBTFUL)) controls.add(kind);
-      if (
-        decision === 'trap' &&
-        (this.#endless.makesUpPages(kind.name) || (tally.scores.get(kind)?.requested ?? 0) >= FETCH.mostOfKind)
-      )
-        cut.add(kind);
-      const evidence = () => (marks.has(id, DOUBTFUL) ? (admission.refusal(urls.keyOf(id))?.[1] ?? COMMANDS) : RETURNS);
-      if (isNamed) pages.put({ ...(pages.get(id) as Page), served: { isNamed } });
+      const isHuge = (tally.scores.get(kind)?.requested ?? 0) >= FETCH.mostOfKind;
+      if (decision === 'trap' && (isHuge || this.#endless.makesUpPages(kind.name))) cut.add(kind);
+      if (decision === 'action' && !marks.doubtful.has(id)) controls.add(kind);
+      if (decision === 'action' && tally.named.has(id))
+        pages.put({ ...(pages.get(id) as Page), served: { isNamed: true } });
+      const evidence = () => (marks.doubtful.has(id) ? (admission.refusal(urls.keyOf(id))?.[1] ?? COMMANDS) : RETURNS);
       pages.judge(id, decision as Exclude<Decision, 'request'>, decision === 'action' ? evidence() : kind.name);
     }
     // The tries that showed a kind to be an action are not repeated on later nights.
-    for (const id of survey.bounces) {
-      if (controls.has(survey.kindOf(id) as Kind))
-        pages.put({ ...(pages.get(id) as Page), ...absent('skipped', 'action', undefined, { detail: RETURNS }) });
-    }
+    for (const id of [...survey.bounces].filter((own) => controls.has(survey.kindOf(own) as Kind)))
+      pages.put({ ...(pages.get(id) as Page), ...absent('skipped', 'action', undefined, { detail: RETURNS }) });
     for (const { name } of controls)
       this.#warnings.push(
         `The links like ${name} only redirect back to the page that carries them, so they are taken for an action and not requested. If some are pages, use --allow.`,

@@ -12,7 +12,7 @@ import { Admission } from '../judge/admission.js';
 import type { Context } from '../judge/context.js';
 import { Excerpts } from '../judge/lastmod/excerpts.js';
 import { Marks } from '../judge/marks.js';
-import { Probe } from '../judge/probe.js';
+import { probeOf } from '../judge/probe.js';
 import { Sessions } from '../judge/sessions/tokens.js';
 import { SiteModel } from '../judge/site/model.js';
 import type { Facts } from '../model.js';
@@ -137,7 +137,7 @@ export async function explore(job: Job): Promise<Explored> {
     files && options.maxDepth === undefined ? (await import('./folder/addresses.js')).pageKeys(files, site) : [];
   const plan = {
     fetcher,
-    probe: new Probe(context, (key, request) => fetcher.fetch(key, request)),
+    probe: probeOf(context, (key, request) => fetcher.fetch(key, request)),
     excerpts: new Excerpts(context, reader),
     given: replies,
     roots: [

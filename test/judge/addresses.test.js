@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { addressOf, areRecords, plainerForms, rewriteOf } from '../../dist/judge/site/address.js';
-import { foldName, isSearch, narrowPattern, repeatsIn } from '../../dist/judge/site/addresses.js';
+import { foldName, isSearch, repeatsIn } from '../../dist/judge/site/addresses.js';
 import { UrlKinds } from '../../dist/judge/site/kinds.js';
 
 function addresses(...keys) {
@@ -8,14 +8,6 @@ function addresses(...keys) {
   for (const key of keys) kinds.learn(key);
   return keys.map((key) => addressOf(key, kinds));
 }
-
-test.each([
-  ['/cal?y=2026&m=7', '/cal?m=*&y=*'],
-  ['/cal?off=-3', '/cal?off=*'],
-  ['/list?p=1&p=2', '/list?p=*'],
-  ['/blog/2026/page2.htm', '/blog/*/*.htm'],
-  ['/caf%C3%A9', '/caf%C3%A9'],
-])('the pattern of %s', (key, pattern) => expect(narrowPattern(key)).toBe(pattern));
 
 test.each([
   ['/A/Default.ASP', '/a/', true],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decoyFor, hasBlocks, scopesOf } from '../../dist/judge/soft-404/decoys.js';
+import { decoyFor, scopesOf } from '../../dist/judge/soft-404/decoys.js';
 
 test.each([
   ['/a', ['/*']],
@@ -17,14 +17,4 @@ test.each([
   [['/vol/3/7.htm'], /^\/vol\/3\/918273649\.htm$/],
 ])('the made-up address among %j', (samples, form) => {
   expect(decoyFor({ kind: 'id', name: 'any' }, samples).key).toMatch(form);
-});
-
-test.each([
-  ['the same blocks', [1, 8, 2, 16], [], true],
-  ['another number', [1, 8, 3, 16], [], false],
-  ['another number in a counter', [1, 8, 3, 16], [2], true],
-  ['other words in a counter', [1, 8, 3, 32], [2], false],
-  ['a block less', [1, 8], [], false],
-])('a page with %s', (_, blocks, counters, matches) => {
-  expect(hasBlocks(Int32Array.from(blocks), Int32Array.of(1, 8, 2, 16), new Set(counters))).toBe(matches);
 });

@@ -1,7 +1,6 @@
 import type { Reason } from '../../model.js';
 import { actionIn } from '../actions/address.js';
 import type { Context } from '../context.js';
-import { DOUBTFUL, FRESH } from '../marks.js';
 import { parametersOf, repeatsIn } from '../site/addresses.js';
 import { type Kind, type Survey, scriptOf } from '../site/survey.js';
 import { FETCH, LIST } from '../thresholds.js';
@@ -70,7 +69,7 @@ export class Allowance {
 
   /** Gives a decision for each URL that waits. Kinds take turns, those with more pages more often, and a hash picks within each. */
   *plan(survey: Survey, tally: Tally, madeUp: ReadonlySet<string>): Generator<[id: number, decision: Decision]> {
-    const { total } = tally;
+    const [{ total }, { byLot }] = [tally, survey];
     let budget = FETCH.budget - (total.requested - total.pages - total.strays);
     this.#room = FETCH.firstNight.fixed + FETCH.firstNight.each * total.pages - total.requested;
     this.#reserve = Math.min(FETCH.strays.site, FETCH.firstNight.each * Math.max(0, total.listed - total.pages));
@@ -79,7 +78,6 @@ export class Allowance {
     this.#names.clear();
     const turns = new Float32Array(survey.size);
     const ids: number[] = [];
-    const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
     const calendars = calendarsIn(tally);
     this.#calendars = calendars;
     for (const [kind, score] of tally.scores) {
@@ -100,7 +98,7 @@ export class Allowance {
     for (const id of ids.sort((one, other) => (turns[one] as number) - (turns[other] as number) || byLot(one, other))) {
       const key = urls.keyOf(id);
       // A session id that is known by now is taken out without a request.
-      if (!marks.has(id, DOUBTFUL) && sessions.strip(key) !== key) {
+      if (!marks.doubtful.has(id) && sessions.strip(key) !== key) {
         yield [id, 'request'];
         continue;
       }
@@ -122,7 +120,7 @@ export class Allowance {
     const score = tally.scores.get(kind) as Score;
     const { marks, urls } = this.#context;
     const isNamed = tally.named.has(id);
-    if (marks.has(id, DOUBTFUL) && !this.#isPage(id, key, kind, tally)) return 'action';
+    if (marks.doubtful.has(id) && !this.#isPage(id, key, kind, tally)) return 'action';
     const isOnTrial = score.requested <= score.bounces && !isNamed;
     if (isOnTrial && score.bounces >= FETCH.bounces) return 'action';
     const isEndorsed = tally.endorsed.has(id);
@@ -131,7 +129,7 @@ export class Allowance {
     if (isGrowing || repeats > FETCH.repeats || tries >= FETCH.mostOfKind) return 'trap';
     if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(key)) return 'not read';
     if (isNamed && !tally.faceted.has(id)) return 'request';
-    if (isEndorsed && marks.has(id, FRESH) && this.#freshRoom-- > 0) return 'request';
+    if (isEndorsed && marks.fresh.has(id) && this.#freshRoom-- > 0) return 'request';
     // The room that the site's pages earn goes to the kinds that bring pages, and to a first look at the others.
     const isBarren = tries >= FETCH.firstLook && score.pages * FETCH.firstNight.each < score.requested;
     // A calendar is walked for what its sheets link.

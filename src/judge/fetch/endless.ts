@@ -1,5 +1,4 @@
 import { isDated } from '../../rules/dated.js';
-import { hash32 } from '../../rules/hash.js';
 import type { Table } from '../../rules/table.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
@@ -29,25 +28,12 @@ function farKeys(from: string, key: string, far: number): string[] {
   const step = numbers.findLast(([digits], i) => digits !== before[i]);
   const own = Number(step?.[0]);
   if (!step || wordsOf(from) !== wordsOf(key) || own > Number.MAX_SAFE_INTEGER / 2) return [];
-  const steps =
-    own >= 1e8
-      ? [FAR.years * 365, FAR.years * 365 + FAR.more].map((days) => days * FAR.seconds)
-      : [far, far + FAR.more];
+  const [ahead, unit] = own >= 1e8 ? [FAR.years * 365, FAR.seconds] : [far, 1];
   const [head, tail] = [key.slice(0, step.index), key.slice(step.index + step[0].length)];
-  const keys = steps.map((more) => head + (own + more) + tail);
+  const keys = [ahead, ahead + FAR.more].map((more) => head + (own + more * unit) + tail);
   // A number with a sign runs both ways.
-  return [...keys, (head.endsWith('=-') ? head.slice(0, -1) : `${head}-`) + (own + far) + tail].slice(
-    0,
-    head.includes('=') ? 3 : 2,
-  );
-}
-
-/** A kind that leads to itself: one of its pages, and a link on it that has not been followed. */
-export interface Chain {
-  kind: string;
-  from: Shown;
-  to: string;
-  requested: number;
+  const back = (head.endsWith('=-') ? head.slice(0, -1) : `${head}-`) + (own + far) + tail;
+  return head.includes('=') ? [...keys, back] : keys;
 }
 
 /** What the server makes up for addresses that it cannot have. Without any, every page of the kind counts as made up. */
@@ -65,9 +51,9 @@ export class EndlessKinds {
     this.#probe = probe;
   }
 
-  /** Whether the answer is news. */
-  async ask({ kind, from, to, requested }: Chain): Promise<boolean> {
-    const { model } = this.#context;
+  /** `from` links `to`, which is of its kind and has not been requested. Gives whether the answer is news. */
+  async ask(from: Shown, to: string, requested: number): Promise<boolean> {
+    const [{ model }, { kind }] = [this.#context, from.address];
     if (this.#beyonds.has(kind)) return false;
     const learn = (beyond: Beyond | undefined): boolean => {
       this.#beyonds.set(kind, beyond);
@@ -98,17 +84,11 @@ export class EndlessKinds {
       const leadsOn = (link: string): boolean =>
         !link.includes(word) && model.kinds.nameOf(link) === kind && urls.find(link) === undefined;
       if (finding.is === 'page' && finding.reading.links.split('\n').map(sessions.strip).some(leadsOn))
-        beyond.push(new Shown(0, key, { ...finding.reading, links: [] }, model, hash32(kind)));
+        beyond.push(new Shown(0, key, { ...finding.reading, links: [] }, model));
       else if (beyond.length < 2) return finding.is === 'unknown' ? 'unknown' : undefined;
     }
     // One page for every far address, such as the last record, is a duplicate of itself and ends the kind that way.
     return beyond[0]?.hash === beyond[1]?.hash ? undefined : beyond;
-  }
-
-  /** The two pages that the server made up for a kind. */
-  samplesOf(kind: string): [Shown, Shown] | undefined {
-    const [one, other] = this.#beyonds.get(kind) ?? [];
-    return one && other && one !== other ? [one, other] : undefined;
   }
 
   makesUpPages(kind: string): boolean {

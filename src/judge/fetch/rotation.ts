@@ -2,7 +2,6 @@ import type { Reason } from '../../model.js';
 import { Inventory, type LeftOutRow } from '../../store/inventory.js';
 import { countListed } from '../../store/listed.js';
 import type { Context } from '../context.js';
-import { RESTING, SAMPLED, WANTED } from '../marks.js';
 import { FETCH } from '../thresholds.js';
 
 /** What crawlmap or the site has left out, though the site answers. Asking for it again seldom changes the sitemap. */
@@ -59,7 +58,7 @@ export function planRotation(
   for (const [, id] of others.sort(([one], [other]) => one - other).slice(0, Math.max(room, FETCH.strays.kind)))
     due.add(id);
   for (const [id, , reason] of rows) {
-    if (due.has(id)) marks.add(id, reason === 'not read' ? WANTED : SAMPLED);
-    else if (reason !== 'not read') marks.add(id, RESTING);
+    if (due.has(id)) (reason === 'not read' ? marks.wanted : marks.sampled).add(id);
+    else if (reason !== 'not read') marks.resting.add(id);
   }
 }

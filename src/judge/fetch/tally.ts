@@ -2,9 +2,9 @@ import { COMMAND, nameIn, wordsOf } from '../../rules/phrases.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { BOUNCED, DOUBTFUL, RELEASED, WAITING } from '../marks.js';
+import { Ids } from '../marks.js';
 import { parametersOf } from '../site/addresses.js';
-import { Ids, type Kind, type Survey } from '../site/survey.js';
+import type { Kind, Survey } from '../site/survey.js';
 import { FETCH } from '../thresholds.js';
 
 /** What the requests for one kind have brought. */
@@ -16,9 +16,10 @@ export interface Score {
   bounces: number;
   /** The URLs that have not been requested, and one of them that a page of the same kind links. */
   waiting: number[];
-  chain: number | undefined;
+  chain?: number;
 }
 
+const noScore = (): Score => ({ requested: 0, pages: 0, strays: 0, bounces: 0, waiting: [] });
 const MANY = -1;
 
 /** Whether an address joins several filters that the site also offers one by one: `/shop/red/large/wool/`. */
@@ -41,21 +42,16 @@ function isFaceted(key: string, { urls }: Pick<Context, 'urls'>): boolean {
 /** Counts what each kind has brought, and finds who links the URLs that wait. */
 export class Tally {
   readonly scores = new Map<Kind, Score>();
-  readonly total: Record<'requested' | 'pages' | 'strays' | 'listed', number> = {
-    requested: 0,
-    pages: 0,
-    strays: 0,
-    listed: 0,
-  };
+  readonly total = { ...noScore(), listed: 0 };
   /** The URLs that a listed page links, or a page through which one is found. */
-  readonly endorsed: Ids;
+  readonly endorsed = new Ids();
   /** Of the waiting ones, those that such a page calls by a label that leads nowhere else. */
-  readonly named: Ids;
+  readonly named = new Ids();
   /** And those whose label is a verb, and leads to other URLs too. */
-  readonly commanded: Ids;
-  readonly faceted: Ids;
+  readonly commanded = new Ids();
+  readonly faceted = new Ids();
   /** The listed pages, and the others that are needed to find one. */
-  readonly #useful: Ids;
+  readonly #useful = new Ids();
   readonly #context: Pick<Context, 'marks' | 'urls'>;
   readonly #survey: Survey;
 
@@ -63,11 +59,6 @@ export class Tally {
   constructor(context: Pick<Context, 'marks' | 'urls'>, survey: Survey, counts: (id: number) => boolean) {
     this.#context = context;
     this.#survey = survey;
-    this.endorsed = new Ids(survey.size);
-    this.named = new Ids(survey.size);
-    this.commanded = new Ids(survey.size);
-    this.faceted = new Ids(survey.size);
-    this.#useful = new Ids(survey.size);
     const facetedKinds = new Map<Kind, boolean>();
     const isFacet = (id: number, kind: Kind): boolean => {
       const mayBe = kind.name.split(/[/&;]/).length > FETCH.facets;
@@ -97,7 +88,7 @@ export class Tally {
         const [id, label] = [links[i] as number, labels[i] as number];
         // A feed's older pages count for what is found through them, since they may go on for ever.
         if (!isSource || survey.kindOf(id) !== survey.kindOf(page)) this.endorsed.add(id);
-        if (!marks.has(id, WAITING) || wordsOf(label) === 0) continue;
+        if (!marks.waiting.has(id) || wordsOf(label) === 0) continue;
         const table = label & COMMAND ? verbs : targets;
         const first = table.claim(wordsOf(label), label & COMMAND || nameIn(label) !== 0 ? id : MANY);
         if (first === 0 || first === id) continue;
@@ -112,8 +103,8 @@ export class Tally {
 
   /** The referrer of each page that no listed page links: a redirect, a list that is noindex or names its first page as canonical. */
   #waysIn(): Ids {
-    const { referrers, hollow, size } = this.#survey;
-    const ways = new Ids(size);
+    const { referrers, hollow } = this.#survey;
+    const ways = new Ids();
     for (const page of this.#useful) {
       const way = referrers[page] as number;
       if (!this.endorsed.has(page) && way !== 0 && !this.#useful.has(way) && !hollow.has(page)) ways.add(way);
@@ -125,22 +116,15 @@ export class Tally {
   #count(id: number): void {
     const [survey, { marks }] = [this.#survey, this.#context];
     const kind = survey.kindOf(id);
-    const isWaiting = marks.has(id, WAITING);
+    const isWaiting = marks.waiting.has(id);
     // One that was let through is a try, though a cap or its session id may have spared the request.
-    if (!kind || !(isWaiting || survey.requested.has(id) || marks.has(id, RELEASED))) return;
-    const score = this.scores.get(kind) ?? {
-      requested: 0,
-      pages: 0,
-      strays: 0,
-      bounces: 0,
-      waiting: [],
-      chain: undefined,
-    };
+    if (!kind || !(isWaiting || survey.requested.has(id) || marks.released.has(id))) return;
+    const score = this.scores.get(kind) ?? noScore();
     this.scores.set(kind, score);
-    if (survey.bounces.has(id) || marks.has(id, BOUNCED)) score.bounces++;
+    if (survey.bounces.has(id) || marks.bounced.has(id)) score.bounces++;
     if (isWaiting) {
       score.waiting.push(id);
-      if (survey.kindOf(survey.referrers[id] as number) === kind && !marks.has(id, DOUBTFUL)) score.chain ??= id;
+      if (survey.kindOf(survey.referrers[id] as number) === kind && !marks.doubtful.has(id)) score.chain ??= id;
       return;
     }
     if (survey.listed.has(id)) this.total.listed++;

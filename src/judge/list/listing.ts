@@ -4,23 +4,22 @@ import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import type { EndlessKinds } from '../fetch/endless.js';
-import { type Address, addressOf, plainerForms } from '../site/address.js';
+import { Ids } from '../marks.js';
+import { type Address, addressOf, plainerForms, subsetsOf } from '../site/address.js';
 import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { NOTHING } from '../site/echoes.js';
 import type { Phrase, Shown } from '../site/shown.js';
-import { Ids, type Survey } from '../site/survey.js';
+import type { Survey } from '../site/survey.js';
 import { LIST } from '../thresholds.js';
 import { hasTitleOf } from './overlap.js';
 import type { Witness } from './proof.js';
-import { Recombinations } from './recombined.js';
-import type { Finder } from './rules.js';
+import { isRecombined } from './recombined.js';
 
 /** A page is held against so many others that share one thing with it, which keeps the work linear. */
 const MOST_RIVALS = 8;
-const MOST_LINKED = 200;
-const MOST_IDS = 4;
+const SLOTS = [...Array(MOST_RIVALS).keys()];
+const [MOST_LINKED, MOST_IDS] = [200, 4];
 
 const sumOf = (ids: string[]): number => [...new Set(ids)].reduce((sum, id) => (sum + hash32(id)) | 0, 0);
 
@@ -29,35 +28,28 @@ class Index {
   readonly #slots = new Table();
 
   add(hash: number, id: number): void {
-    for (let slot = 0; slot < MOST_RIVALS; slot++) {
-      const had = this.#slots.claim(mix(hash, slot), id);
-      if (had === 0 || had === id) return;
-    }
+    for (let slot = 0; slot < MOST_RIVALS; slot++) if ((this.#slots.claim(mix(hash, slot), id) || id) === id) return;
   }
 
-  has(hash: number): boolean {
-    return this.#slots.get(mix(hash, 0)) !== 0;
-  }
-
-  *get(hash: number): Generator<number> {
-    for (let slot = 0; slot < MOST_RIVALS && this.#slots.get(mix(hash, slot)); slot++)
-      yield this.#slots.get(mix(hash, slot));
-  }
+  has = (hash: number): boolean => this.#slots.get(mix(hash, 0)) !== 0;
+  get = (hash: number): number[] => SLOTS.map((slot) => this.#slots.get(mix(hash, slot))).filter(Boolean);
 }
 
 /** The pages that are listed so far, indexed for the rules and the proof. What its tables forget is listed once more. */
-export class Listing implements Finder, Witness {
+export class Listing implements Witness {
   readonly boilerplate: Boilerplate;
+  /** The kinds whose server answers for any number. */
+  readonly endless: ReadonlySet<string>;
   readonly #context: Pick<Context, 'urls' | 'model'>;
   readonly #survey: Survey;
-  readonly #endless: EndlessKinds;
   readonly #tokens = new Table(1 << 18);
   /** For a page and the label of one of its headings: 1, or 2 if a link has it. */
   readonly #headings = new Map<number, number>();
   readonly #phrases = new Index();
   readonly #titles = new Index();
   readonly #ids = new Index();
-  readonly #recombinations: Recombinations;
+  /** How many listed pages have each id. */
+  readonly #idCounts = new Table();
   readonly #seriesOf = new Map<number, number>();
   readonly #series = new Table();
   /** The URLs that listed pages link. Undefined until the pages have been judged by their text. */
@@ -69,13 +61,12 @@ export class Listing implements Finder, Witness {
     context: Pick<Context, 'urls' | 'model'>,
     survey: Survey,
     boilerplate: Boilerplate,
-    endless: EndlessKinds,
+    endless: Set<string>,
   ) {
     this.#context = context;
     this.#survey = survey;
     this.boilerplate = boilerplate;
-    this.#endless = endless;
-    this.#recombinations = new Recombinations(this, survey.recombined);
+    this.endless = endless;
   }
 
   /** A date is no name, though a link and a heading agree on it. */
@@ -96,7 +87,7 @@ export class Listing implements Finder, Witness {
   /** Gives the suspects that have a name. */
   readLabels(): Ids {
     const survey = this.#survey;
-    const named = new Ids(survey.size);
+    const named = new Ids();
     survey.inventory.links(survey.size, (page, links, labels) => {
       for (let i = 0; i < links.length; i++) {
         const link = links[i] as number;
@@ -113,7 +104,7 @@ export class Listing implements Finder, Witness {
   /** Call it when every page has been judged by its text. From then on, where a page's links lead counts too. */
   readLinks(): void {
     const survey = this.#survey;
-    const linked = new Ids(survey.size);
+    const linked = new Ids();
     survey.inventory.links(survey.size, (page, links) => {
       for (const link of links) if (survey.files.has(link)) this.#fileLinks.add(link);
       if (survey.listed.has(page)) for (const link of links) linked.add(survey.endOf(link));
@@ -132,7 +123,7 @@ export class Listing implements Finder, Witness {
     this.#survey.listed.add(id);
     this.#survey.targets[id] = 0;
     if (this.boilerplate.isHollow(page)) this.#survey.hollow.add(id);
-    if (this.#recombinations.includes(page)) this.#survey.recombined.add(id);
+    if (isRecombined(page, this, this.#idCounts, this.#survey.recombined)) this.#survey.recombined.add(id);
     this.show(page);
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);
     for (const { hash, isTitle } of own) if (isTitle) this.#titles.add(hash, id);
@@ -158,32 +149,12 @@ export class Listing implements Finder, Witness {
     }
   }
 
-  isListed(id: number): boolean {
-    return this.#survey.listed.has(id);
-  }
-
-  isEndless(kind: string): boolean {
-    return this.#endless.names.has(kind);
-  }
-
-  madeUpFor(kind: string): [Shown, Shown] | undefined {
-    return this.#endless.samplesOf(kind);
-  }
-
-  followsOnly(page: Shown, test: (other: Shown) => boolean): boolean {
-    const referrer = this.#survey.referrers[page.id] as number;
-    const other = this.isOfKind(referrer, page) ? this.#survey.shown(referrer) : undefined;
-    return other !== undefined && test(other);
-  }
-
-  isOfKind(id: number, page: Shown): boolean {
-    return this.#survey.kindOf(id) === this.#survey.kindOf(page.id);
-  }
-
+  /** The page that is listed for the same text. */
   copyOf({ id }: Shown): Shown | undefined {
     return this.#listed([this.#survey.endOf(id)]).next().value;
   }
 
+  /** The pages that its address leads to with less in it, the nearest first. */
   *basesOf({ address }: Shown): Generator<[Shown, Address]> {
     const { urls, model } = this.#context;
     for (const key of plainerForms(address.key)) {
@@ -193,19 +164,19 @@ export class Listing implements Finder, Witness {
     }
   }
 
+  /** The pages with some of its ids in their address, those with most first. */
   withIdOf({ address }: Shown): Iterable<Shown> {
     const ids = address.ids.slice(-MOST_IDS);
-    const subsets = Array.from({ length: 2 ** ids.length - 1 }, (_, bits) =>
-      ids.filter((_, i) => (bits + 1) & (1 << i)),
-    );
     return this.#listed(
-      subsets.sort((one, other) => other.length - one.length).flatMap((some) => [...this.#ids.get(sumOf(some))]),
+      subsetsOf(ids)
+        .slice(0, -1)
+        .flatMap((some) => this.#ids.get(sumOf(some))),
     );
   }
 
   withTitleOf(page: Shown): Iterable<Shown> {
     const titles = this.boilerplate.own(page).filter(({ isTitle }) => isTitle);
-    return this.#listed(titles.flatMap(({ hash }) => [...this.#titles.get(hash)]));
+    return this.#listed(titles.flatMap(({ hash }) => this.#titles.get(hash)));
   }
 
   showing({ hash }: Phrase): Iterable<Shown> {
@@ -223,29 +194,26 @@ export class Listing implements Finder, Witness {
     return this.#headingsOf(page).filter(({ hash }) => this.#headings.get(mix(page.id, asLabel(hash))) === 2);
   }
 
-  isShown({ hash }: Phrase): boolean {
-    return this.#phrases.has(hash);
-  }
-
   holderIn(twin: Shown, { hash }: Phrase): number {
     return this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
   }
 
+  isListed = (id: number): boolean => this.#survey.listed.has(id);
+  isOfKind = (id: number, page: Shown): boolean => this.#survey.kindOf(id) === this.#survey.kindOf(page.id);
+  isShown = ({ hash }: Phrase): boolean => this.#phrases.has(hash);
   recurs = (token: string): boolean => this.#tokens.get(hash32(token)) >= LIST.recurs;
 
   hasEntry(page: Shown, other?: Shown): boolean {
     const [survey, linked] = [this.#survey, this.#linked];
     if (!linked) return false;
-    const theirs = other
-      ? new Set([other.id, ...Array.from(other.content.links, (link) => survey.endOf(link))])
-      : linked;
+    const theirs = other ? new Set([other.id, ...Array.from(other.content.links, survey.endOf)]) : linked;
     return Array.from(page.content.links).some((link) => {
       const end = survey.endOf(link);
       if (theirs.has(end)) return false;
       if (!this.isListed(end)) return this.#isFile(end, page);
       if (survey.recombined.has(end) || (!other && this.isOfKind(end, page))) return false;
       // A tab or a form carries the page's own id or address along.
-      const { key, ids } = this.#addressOf(link);
+      const { key, ids } = addressOf(this.#context.urls.keyOf(link), this.#context.model.kinds);
       return !ids.some((id) => page.address.ids.includes(id)) && !key.includes(encodeURIComponent(page.address.key));
     });
   }
@@ -257,13 +225,7 @@ export class Listing implements Finder, Witness {
     const isBeside = (id: number): boolean => this.#context.urls.keyOf(id).startsWith(folder);
     const isOwn = (id: number): boolean =>
       other ? !theirs.has(id) && !isBeside(id) : this.#fileLinks.get(id) < LIST.notice;
-    return (
-      this.#linked !== undefined && Array.from(page.content.links).some((id) => isOwn(id) && this.#isFile(id, page))
-    );
-  }
-
-  #addressOf(id: number): Address {
-    return addressOf(this.#context.urls.keyOf(id), this.#context.model.kinds);
+    return !!this.#linked && Array.from(page.content.links).some((id) => isOwn(id) && this.#isFile(id, page));
   }
 
   /** A link that shares, validates or edits the page carries its address, and is no entry. */

@@ -26,8 +26,7 @@ export type Proposal =
   | { reason: 'duplicate'; twin: Shown }
   /** `base` is the twin's address, or one that leads to it. */
   | { reason: 'view'; twin: Shown; base: Address }
-  /** `madeUp` is what the server answers for two addresses of the page's kind that it cannot have. */
-  | { reason: 'blank'; twin?: undefined; madeUp?: [Shown, Shown] };
+  | { reason: 'blank'; twin?: undefined };
 
 export interface Proof {
   evidence: string;
@@ -216,15 +215,11 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     // Another size of a photo has other pictures, and as many.
     const pictures = (one: Shown): number => boilerplate.own(one).filter(({ isPicture }) => isPicture).length;
     const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
-    // A calendar beside an article shows the month that the address asks for.
-    const isSheet = page.address.isDated && page.address.key.includes('?');
     // An index of the functions is no view of the index of all names, nor is a month one of its archive.
     const links = own.filter(({ isLink }) => isLink).length;
     const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;
     if (!page.address.key.includes('?') && mayBePart && own.length <= theirs.length * LIST.repeats) return undefined;
-    const isContained = differs.every(
-      (phrase) => (phrase.isPicture && isResized) || (isSheet && boilerplate.isEcho(page, phrase)),
-    );
+    const isContained = differs.every((phrase) => phrase.isPicture && isResized);
     return isContained
       ? { evidence: `${evidence} has no word or number of its own that is not there`, differs }
       : undefined;
@@ -243,24 +238,12 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
 }
 
-/** Whether a page shows what both made-up addresses do, but for the numbers in which those two differ. */
-export function isLikeMadeUp(page: Shown, [one, other]: [Shown, Shown]): boolean {
-  const counts = one.phrases.filter((phrase) => !other.has(phrase));
-  const rest = page.phrases.filter((phrase) => !one.has(phrase));
-  return (
-    counts.length <= LIST.counts &&
-    rest.every(({ hasNumber, block }) => hasNumber && counts.some((count) => count.block.shape === block.shape))
-  );
-}
-
-function asBlank(page: Shown, madeUp: [Shown, Shown] | undefined, site: Witness): Proof | undefined {
+function asBlank(page: Shown, site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const { key, ids } = page.address;
-  if (!(madeUp || page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
+  if (!(page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
   if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page) || site.hasFile(page))
     return undefined;
-  if (madeUp && isLikeMadeUp(page, madeUp))
-    return { evidence: 'but for its number, it shows what the server makes up for any such address', differs: [] };
   const differs = boilerplate.beyondAddress(page);
   if (page.content.declared.passwords && (ids.length === 0 || differs.length === 0)) {
     const isForm = differs.every(({ hasNumber, isPicture }) => !hasNumber && !isPicture);
@@ -283,7 +266,7 @@ export function prove(page: Shown, proposal: Proposal, site: Witness): Proof | u
       ? asDuplicate(page, proposal.twin, site)
       : proposal.reason === 'view'
         ? asView(page, proposal.twin, proposal.base, site)
-        : asBlank(page, proposal.madeUp, site);
+        : asBlank(page, site);
   const isUnseen = (phrase: Phrase): boolean =>
     !twin?.has(phrase) && !site.isShown(phrase) && !site.boilerplate.isEcho(page, phrase);
   const unseen = proof ? page.phrases.filter(isUnseen) : [];

@@ -1,18 +1,18 @@
 import { hasPrice } from '../../rules/blocks.js';
 import { hash32 } from '../../rules/hash.js';
 import { PASSAGE_LETTERS } from '../../rules/phrases.js';
-import { Table } from '../../rules/table.js';
+import type { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
+import type { Ids } from '../marks.js';
 import { type Address, rewriteOf } from '../site/address.js';
 import { repeatsIn } from '../site/addresses.js';
 import { lettersIn, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
-import type { Witness } from './proof.js';
-import type { Finder } from './rules.js';
+import type { Listing } from './listing.js';
 
 const isHash = (id: string): boolean => /^[a-f\d]{8}$/.test(id) && /[a-f]/.test(id);
 
-const ownLetters = perPage((page, { boilerplate }: Finder) => lettersIn(boilerplate.own(page)));
+const ownLetters = perPage((page, { boilerplate }: Listing) => lettersIn(boilerplate.own(page)));
 
 /** A hash names the same thing under any script and parameter, where a number does not. */
 function markOf({ key, kind }: Address, id: string): number {
@@ -21,48 +21,30 @@ function markOf({ key, kind }: Address, id: string): number {
 }
 
 /**
- * Knows the listed pages that only combine the ids and the text of pages before them, as a file's history does at each
- * commit. No proof leaves them out, but there is no end to such pages, so they earn their kind no further requests.
+ * Whether a page only combines the ids and the text of those listed before it, as a file's history does at each commit.
+ * No proof leaves it out, but there is no end to such pages, so they earn their kind no further requests.
+ * Call it once for each page. `counts` has the ids of the earlier ones, and `found` those that it said so of.
  */
-export class Recombinations {
-  readonly #site: Finder & Witness;
-  readonly #ids = new Table();
-  readonly #found: { has(id: number): boolean };
-
-  constructor(site: Finder & Witness, found: { has(id: number): boolean }) {
-    this.#site = site;
-    this.#found = found;
+export function isRecombined(page: Shown, site: Listing, counts: Table, found: Ids): boolean {
+  const { address } = page;
+  const { key, ids, isDated } = address;
+  const hasNewId = ids.map((id) => counts.add(markOf(address, id))).includes(1);
+  if (site.namesOf(page).length > 0) return false;
+  const own = site.boilerplate.beyondAddress(page);
+  const fresh = own.filter((phrase) => !site.isShown(phrase));
+  const hasOnlyCounts = fresh.every(({ hasNumber, block }) => hasNumber && !hasPrice(block));
+  for (const [twin, base] of key.includes('?') ? site.basesOf(page) : []) {
+    const { parameters, isNumbered } = rewriteOf(base, address) ?? {};
+    const shared = lettersIn(own.filter((phrase) => twin.has(phrase)));
+    // A permalink has an id of its own, and only a part of its index.
+    const whole = hasNewId ? ownLetters(twin, site) : Math.min(lettersIn(own), ownLetters(twin, site));
+    if (parameters && hasOnlyCounts && shared >= Math.max(PASSAGE_LETTERS, whole * LIST.repeats)) return true;
+    // A further page of a list has only what its entries' own pages have.
+    if (parameters === 1 && isNumbered && !found.has(twin.id)) return false;
   }
-
-  /** Call it once for each page, before it is listed. */
-  includes(page: Shown): boolean {
-    const site = this.#site;
-    const { address } = page;
-    const { key, ids, isDated } = address;
-    const hasNewId = ids.map((id) => this.#ids.add(markOf(address, id))).includes(1);
-    if (site.namesOf(page).length > 0) return false;
-    const own = site.boilerplate.beyondAddress(page);
-    const fresh = own.filter((phrase) => !site.isShown(phrase));
-    for (const [twin, base] of key.includes('?') ? site.basesOf(page) : []) {
-      const { parameters, isNumbered } = rewriteOf(base, address) ?? {};
-      const shared = lettersIn(own.filter((phrase) => twin.has(phrase)));
-      // A permalink has an id of its own, and only a part of its index.
-      const whole = hasNewId ? ownLetters(twin, site) : Math.min(lettersIn(own), ownLetters(twin, site));
-      const repeats = shared >= Math.max(PASSAGE_LETTERS, whole * LIST.repeats);
-      if (
-        parameters &&
-        repeats &&
-        fresh.every(({ hasNumber }) => hasNumber) &&
-        !fresh.some(({ block }) => hasPrice(block))
-      )
-        return true;
-      // A further page of a list has only what its entries' own pages have.
-      if (parameters === 1 && isNumbered && !this.#found.has(twin.id)) return false;
-    }
-    if (hasNewId) return false;
-    if (ids.some(isHash) || repeatsIn(pathOf(key)) > 0)
-      return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
-    const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
-    return !isPlain && lettersIn(fresh) < lettersIn(own) * LIST.additions;
-  }
+  if (hasNewId) return false;
+  if (ids.some(isHash) || repeatsIn(pathOf(key)) > 0)
+    return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
+  const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
+  return !isPlain && lettersIn(fresh) < lettersIn(own) * LIST.additions;
 }

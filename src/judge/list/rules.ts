@@ -4,32 +4,13 @@ import { parametersOf } from '../site/addresses.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
-import { isCut, isLikeMadeUp, type Proposal } from './proof.js';
+import type { Listing } from './listing.js';
+import { isCut, type Proposal } from './proof.js';
 
 /** Rules say where to look for a page's twin. They only propose: one that is wrong costs a comparison. */
 
 /** What a rule may ask. The pages that it gets are listed, but for those of `linkedFrom`. */
-export interface Finder {
-  boilerplate: Boilerplate;
-  /** The page that is listed for the same text. */
-  copyOf(page: Shown): Shown | undefined;
-  /** The pages that its address leads to with less in it, the nearest first. */
-  basesOf(page: Shown): Iterable<[twin: Shown, base: Address]>;
-  /** The pages with one of its ids in their address. */
-  withIdOf(page: Shown): Iterable<Shown>;
-  withTitleOf(page: Shown): Iterable<Shown>;
-  isShown(phrase: Phrase): boolean;
-  /** The first pages that show a phrase. */
-  showing(phrase: Phrase): Iterable<Shown>;
-  linkedFrom(page: Shown): Iterable<Shown>;
-  /** Whether the page is found through one of its own kind, which passes the test. */
-  followsOnly(page: Shown, test: (other: Shown) => boolean): boolean;
-  /** Whether the server answers for any number in a kind's addresses. */
-  isEndless(kind: string): boolean;
-  /** What it then shows for two numbers far beyond those that are linked. */
-  madeUpFor(kind: string): [Shown, Shown] | undefined;
-  recurs(token: string): boolean;
-}
+type Finder = Omit<Listing, 'add' | 'show' | 'meet' | 'readLabels' | 'readLinks'>;
 
 export interface Rule {
   name: string;
@@ -58,7 +39,7 @@ function isNumberedPart(page: Shown, site: Finder): boolean {
   const { ids, kind } = page.address;
   const showsId = ({ isLink, text }: Phrase): boolean =>
     !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
-  return site.boilerplate.isHollow(page) && site.boilerplate.own(page).some(showsId) && !site.isEndless(kind);
+  return site.boilerplate.isHollow(page) && site.boilerplate.own(page).some(showsId) && !site.endless.has(kind);
 }
 
 /** The first proposal that the proof accepts gives the reason. */
@@ -87,14 +68,6 @@ export const RULES: Rule[] = [
     },
   },
   {
-    // "Page 93" of a list of eight. The first such page stays, since a server may repeat the real last one.
-    name: 'past the end',
-    *propose(page, site) {
-      const madeUp = site.madeUpFor(page.address.kind);
-      if (madeUp && site.followsOnly(page, (other) => isLikeMadeUp(other, madeUp))) yield { reason: 'blank', madeUp };
-    },
-  },
-  {
     // /print.php?tid=7 beside /thread.php?tid=7
     name: 'same id',
     *propose(page, site) {
@@ -107,12 +80,8 @@ export const RULES: Rule[] = [
     name: 'same title',
     *propose(page, site) {
       const own = site.boilerplate.own(page);
-      if (
-        !own.some(({ isTitle }) => isTitle) ||
-        own.some((one) => !one.isLink && one.letters > 0 && !site.isShown(one))
-      )
-        return;
-      for (const twin of site.withTitleOf(page)) yield { reason: 'duplicate', twin };
+      const hasNews = own.some((one) => !one.isLink && one.letters > 0 && !site.isShown(one));
+      for (const twin of hasNews ? [] : site.withTitleOf(page)) yield { reason: 'duplicate', twin };
     },
   },
   {

@@ -1,14 +1,12 @@
-import type { Differs, Page } from '../../model.js';
+import type { Differs } from '../../model.js';
 import { mix } from '../../rules/hash.js';
 import { Ranking } from '../../store/ranking.js';
 import type { Context } from '../context.js';
-import type { EndlessKinds } from '../fetch/endless.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, Shown } from '../site/shown.js';
 import type { Survey } from '../site/survey.js';
-import { isExempt } from '../verdict.js';
 import { Listing } from './listing.js';
-import { Order } from './order.js';
+import { ranker } from './order.js';
 import { type Proof, type Proposal, prove } from './proof.js';
 import { RULES } from './rules.js';
 
@@ -33,12 +31,12 @@ function areVersions({ address, content }: Shown, twin: Shown): boolean {
 function isAsPublished({ before, facts, options, model, stamp }: Context, { id, address, hash }: Shown): boolean {
   const old = before?.fateOf(id)?.reason === null ? before.get(id)?.content : undefined;
   if (old?.stamp !== stamp || String(facts.model?.allow) !== String(options.allow)) return false;
-  return new Shown(id, address.key, old, model, model.kindOf(address.key)).hash === hash;
+  return new Shown(id, address.key, old, model).hash === hash;
 }
 
 /** The one way in which a page that was read is left out on a guess: a rule proposes it, and the proof accepts. */
 function verdictOn(context: Context, page: Shown, listing: Listing, survey: Survey): (Proposal & Proof) | undefined {
-  if (isExempt(context, page.address.key)) return undefined;
+  if (context.admission.isExempt(page.address.key)) return undefined;
   for (const rule of RULES) {
     for (const proposal of rule.propose(page, listing)) {
       const { twin } = proposal;
@@ -53,24 +51,18 @@ function verdictOn(context: Context, page: Shown, listing: Listing, survey: Surv
 }
 
 /** Lists each piece of content once: goes through the suspects, best address first, and holds each against those listed. */
-export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds): void {
+export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: Set<string>): void {
   const { pages, db } = context;
-  if (survey.suspects[Symbol.iterator]().next().done) return;
+  if (survey.suspects.isEmpty()) return;
   const listing = new Listing(context, survey, boilerplate, endless);
-  const order = new Order(context, survey, boilerplate);
+  const rank = ranker(context, survey, boilerplate);
   const ranking = new Ranking(db);
   for (const id of survey.suspects) {
     const page = survey.shown(id) as Shown;
     survey.listed.delete(id);
     listing.meet(page);
     // A page that the user keeps off the list stands in for no other.
-    ranking.add(
-      id,
-      page.address.key,
-      survey.unlisted.has(id) ? -id : page.hash,
-      order.ofCopy(page),
-      order.ofPage(page),
-    );
+    ranking.add(id, page.address.key, survey.unlisted.has(id) ? -id : page.hash, ...rank(page));
   }
   for (const id of listing.readLabels()) ranking.favour(id);
   for (const [id, best] of ranking.copies()) survey.targets[id] = best;
@@ -88,16 +80,10 @@ export function settleList(context: Context, survey: Survey, boilerplate: Boiler
   if (leftOut.length > 0) listing.readLinks();
   for (const id of leftOut) {
     const verdict = judge(id);
-    if (!verdict) continue;
-    if (survey.unlisted.has(id)) {
-      survey.unlisted.delete(id);
-      continue;
-    }
+    if (!verdict || survey.unlisted.delete(id)) continue;
     const { reason, evidence, twin, differs } = verdict;
-    if (differs.length > 0) {
-      const page = pages.get(id) as Page;
-      pages.put({ ...page, served: { ...page.served, differs: differsOf(differs) } });
-    }
+    const page = differs.length > 0 ? pages.get(id) : undefined;
+    if (page) pages.put({ ...page, served: { ...page.served, differs: differsOf(differs) } });
     pages.judge(id, reason, evidence, twin?.id ?? null);
   }
 }

@@ -60,9 +60,7 @@ interface Evidence {
 export class Sessions {
   readonly #findings: Set<string>;
   readonly #evidence = new Map<string, Evidence>();
-
   readonly #isAllowed: (key: string) => boolean;
-
   readonly #dropped: string[];
 
   /** `dropped` are the parameters that the user wants taken out of every link. */
@@ -80,22 +78,19 @@ export class Sessions {
   readonly strip = (given: string): string => {
     const key = dropParams(given, this.#dropped);
     if (this.#findings.size === 0 || key[0] !== '/') return key;
-    const known = tokensIn(key).find(
-      ({ name, value, without }) =>
-        /\d|[a-z][A-Z]|^[a-f]+$/.test(value) &&
-        (this.#findings.has(name) || this.#findings.has(`${name} ${pathOf(without)}`)),
-    );
+    const isFound = ({ name, without }: Suspect): boolean =>
+      this.#findings.has(name) || this.#findings.has(`${name} ${pathOf(without)}`);
+    const known = tokensIn(key).find((token) => /\d|[a-z][A-Z]|^[a-f]+$/.test(token.value) && isFound(token));
     return known && !this.#isAllowed(key) ? this.strip(known.without) : key;
   };
 
   /** The tokens of a URL that are worth an experiment. */
   suspects(key: string): Suspect[] {
-    if (key.search(PLACES) < 0 || !/[=/][\w.,%+~-]*\d|=.{20}/.test(key)) return [];
+    if (key.search(PLACES) < 0 || !/[=/][\w.,%+~-]*\d|=.{20}/.test(key) || this.#isAllowed(key)) return [];
     return tokensIn(key).filter(({ name, value, without }) => {
       const known = this.#evidence.get(name);
-      if ((known?.refuted.get(pathOf(without)) ?? 0) >= (this.isTrusted(name) ? SESSIONS.triesIfTrusted : 1))
-        return false;
-      if (!mayBeSession(value) || this.#isAllowed(key)) return false;
+      const tries = this.isTrusted(name) ? SESSIONS.triesIfTrusted : 1;
+      if ((known?.refuted.get(pathOf(without)) ?? 0) >= tries || !mayBeSession(value)) return false;
       if (!known) return this.#evidence.size < MOST_NAMES;
       return known.refuted.size < SESSIONS.refutationsForSite + known.confirmed.size;
     });

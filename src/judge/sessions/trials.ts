@@ -1,160 +1,123 @@
-import type { Content, Fingerprint, Reading, Visit } from '../../model.js';
+import type { Content, Fingerprint, Visit } from '../../model.js';
 import type { Reply } from '../../net/reply.js';
-import { CLOCK, shapeAt } from '../../rules/blocks.js';
+import { CLOCK } from '../../rules/blocks.js';
 import { absent } from '../../rules/page-state.js';
 import { pathOf } from '../../rules/url.js';
 import type { Entry } from '../../store/frontier.js';
 import type { Context } from '../context.js';
-import { QUEUED } from '../marks.js';
 import type { Finding, Probe } from '../probe.js';
-import { differingPlaces } from '../soft-404/decoys.js';
+import { unlikeBlocks } from '../site/difference.js';
 import { SESSIONS } from '../thresholds.js';
 import { type Suspect, tokensIn } from './tokens.js';
-
-type TrialContext = Pick<Context, 'sessions' | 'admission' | 'pages' | 'urls' | 'marks' | 'budget'>;
 
 /** Replies that an experiment has brought wait for their URL's turn, up to this many. */
 const MOST_GIVEN = 100;
 
-const readingOf = (finding: Finding): Reading | undefined => (finding.is === 'page' ? finding.reading : undefined);
-
 const tokensUnder = (name: string, keys: string[]): Suspect[] =>
   keys.flatMap(tokensIn).filter((token) => token.name === name);
 
-/** Finds session ids under unknown names, by asking for a page without them. */
-export class SessionTrials {
-  readonly #context: TrialContext;
-  readonly #probe: Probe;
-  /** For each script: how many of its trials got no answer. */
-  readonly #unknowns = new Map<string, number>();
-  /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
-  #lastSame = '';
+/** Asks for a key, and follows a redirect that adds a token other than the one in `known`. */
+async function open(probe: Probe, key: string, known?: string): Promise<Finding> {
+  const finding = await probe.again(key);
+  const target = finding.is === 'absent' ? finding.target : undefined;
+  const addsToken = target && target !== known && tokensIn(target).some(({ without }) => without === key);
+  return addsToken ? probe.again(target) : finding;
+}
 
-  constructor(context: TrialContext, probe: Probe) {
-    this.#context = context;
-    this.#probe = probe;
+type Sight = [key: string, page: Fingerprint];
+
+/** Two pages are the same if they differ only in places that change from one request to the next. */
+async function isSame(probe: Probe, one: Sight, other: Sight): Promise<boolean> {
+  if (one[1].textHash === other[1].textHash) return true;
+  let left = unlikeBlocks(one[1], other[1])?.filter(({ flags }) => !(flags & CLOCK));
+  if (!left || left.filter(({ inWords }) => inWords).length > SESSIONS.mostRestless) return false;
+  async function changing([key, page]: Sight): Promise<number[]> {
+    const finding = await open(probe, key);
+    return (finding.is === 'page' && unlikeBlocks(page, finding.reading)?.map(({ index }) => index)) || [];
   }
+  // Words must change with the token in place, for a script may show a random record when it is given none.
+  for (let i = 0; i < SESSIONS.rereadings && left.some(({ inWords }) => inWords); i++) {
+    const places = await changing(one);
+    left = left.filter(({ index }) => !places.includes(index));
+  }
+  const places = left.length === 0 || left.some(({ inWords }) => inWords) ? [] : await changing(other);
+  return left.every(({ index }) => places.includes(index));
+}
 
-  hasSuspects(key: string): boolean {
-    return this.#context.sessions.suspects(key).length > 0;
+async function showsSame(probe: Probe, one: Sight, key: string): Promise<boolean | 'unknown'> {
+  const finding = await probe.again(key);
+  if (finding.is !== 'page') return finding.is === 'unknown' && 'unknown';
+  return finding.reading.shapeHash === one[1].shapeHash || isSame(probe, one, [key, finding.reading]);
+}
+
+export type SessionTrials = ReturnType<typeof sessionTrials>;
+
+/** Finds session ids under unknown names, by asking for a page without them. */
+export function sessionTrials({ sessions, admission, pages, urls, marks, budget }: Context, probe: Probe) {
+  /** For each script: how many of its trials got no answer. */
+  const unknowns = new Map<string, number>();
+  /** The text and the plain address of the last page that did without its token. Expired searches all show one notice. */
+  let lastSame = '';
+  const linksOf = (content?: Content | null): string[] => Array.from(content?.links ?? [], (id) => urls.keyOf(id));
+
+  /** Whether a page is the same without a token. A reply is what its plain address gave, and means yes. */
+  async function isSession(
+    { key, referrer }: Entry,
+    content: Content,
+    suspect: Suspect,
+  ): Promise<Reply | boolean | 'unknown'> {
+    const { name, value, without, madeUp } = suspect;
+    if (lastSame === `${content.textHash} ${without}`) return true;
+    const [own, isTrusted] = [tokensUnder(name, linksOf(content)), sessions.isTrusted(name)];
+    // A session id goes along to other pages, while a record's number belongs to its script.
+    const around = (): Suspect[] => [...own, ...tokensUnder(name, linksOf(pages.get(referrer ?? 0)?.content))];
+    if (value.length < SESSIONS.shortestLoneToken && !isTrusted && around().every((one) => one.without === without))
+      return false;
+    const failures = unknowns.get(pathOf(without)) ?? 0;
+    const finding = failures < SESSIONS.mostUnknowns ? await open(probe, without, key) : ({ is: 'unknown' } as const);
+    if (finding.is === 'unknown') unknowns.set(pathOf(without), failures + 1);
+    if (finding.is !== 'page') return finding.is === 'unknown' && 'unknown';
+    if (!(await isSame(probe, [key, content], [without, finding.reading]))) return false;
+    const values = new Set(own.map((token) => token.value));
+    const isHandedOut = tokensUnder(name, finding.reading.links.split('\n')).some((token) => !values.has(token.value));
+    // A script may show its first record when it is given no id, but seldom for a wrong one too.
+    const answer = isHandedOut || isTrusted || (await showsSame(probe, [key, content], madeUp));
+    if (answer !== true) return answer;
+    sessions.confirm(suspect, content.shapeHash, isHandedOut && values.size > 0);
+    lastSame = `${content.textHash} ${without}`;
+    return finding.reply;
   }
 
   /** If the page is the same without a token in its URL, that URL only stands for the one without, whose reply goes to `given`. */
-  async withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
-    const { sessions, urls, marks } = this.#context;
-    const plain = sessions.strip(entry.key);
-    if (plain !== entry.key)
-      return absent('skipped', 'session id', undefined, { target: urls.idOf(plain), checkedAt: visit.checkedAt });
-    const suspects = sessions.suspects(entry.key);
-    const found = await this.#plainForm(entry, visit.content as Content, suspects);
-    if (found === 'unknown') return { ...visit, served: { ...visit.served, untried: true } };
-    if (!found) return visit;
-    const [key, reply] = found;
-    const target = urls.idOf(key);
-    const isItsReply = suspects.some(({ without }) => without === key);
-    if (reply && isItsReply && given.size < MOST_GIVEN && !marks.has(target, QUEUED)) given.set(key, reply);
-    return absent('skipped', 'session id', undefined, { target, checkedAt: visit.checkedAt });
-  }
-
-  /** The address that a page has without its session id, and its reply, if the page is the same there. */
-  async #plainForm(
-    entry: Entry,
-    content: Content,
-    suspects: Suspect[],
-  ): Promise<[string, Reply | undefined] | 'unknown' | undefined> {
-    const { admission, sessions } = this.#context;
-    const { key } = entry;
-    let isUnknown = false;
-    for (const suspect of suspects) {
-      const { name, without, madeUp } = suspect;
+  async function withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
+    const standsFor = (key: string): Visit =>
+      absent('skipped', 'session id', undefined, {
+        target: urls.idOf(sessions.strip(key)),
+        checkedAt: visit.checkedAt,
+      });
+    if (sessions.strip(entry.key) !== entry.key) return standsFor(entry.key);
+    let isUntried = false;
+    for (const suspect of sessions.suspects(entry.key)) {
+      const { without, madeUp } = suspect;
       if (!admission.mayProbe(without) || !admission.mayProbe(madeUp)) continue;
-      if (this.#lastSame === `${content.textHash} ${without}`) return [sessions.strip(without), undefined];
-      const own = this.#linksOf(content);
-      if (!this.#mayTravel(entry, suspect, own)) {
-        sessions.refute(suspect);
-        continue;
-      }
-      const unknowns = this.#unknowns.get(pathOf(without)) ?? 0;
-      const finding = unknowns < SESSIONS.mostUnknowns ? await this.#open(without, key) : undefined;
-      if (!finding || finding.is === 'unknown') {
-        this.#unknowns.set(pathOf(without), unknowns + 1);
-        isUnknown = true;
-        continue;
-      }
-      if (finding.is === 'page' && (await this.#isSame(key, content, without, finding.reading))) {
-        const { reading } = finding;
-        const values = new Set(tokensUnder(name, own).map(({ value }) => value));
-        const isHandedOut = tokensUnder(name, reading.links.split('\n')).some(({ value }) => !values.has(value));
-        // A script may show its first record when it is given no id, but seldom for a wrong one too.
-        const isSession = isHandedOut || sessions.isTrusted(name) || (await this.#showsSame(key, content, madeUp));
-        isUnknown ||= isSession === 'unknown';
-        if (isSession === 'unknown') continue;
-        if (isSession) {
-          sessions.confirm(suspect, content.shapeHash, isHandedOut && values.size > 0);
-          this.#lastSame = `${content.textHash} ${without}`;
-          return [sessions.strip(without), finding.reply];
-        }
-      }
-      sessions.refute(suspect);
+      const answer = await isSession(entry, visit.content as Content, suspect);
+      const isWanted = (): boolean => sessions.strip(without) === without && !marks.queued.has(urls.idOf(without));
+      if (typeof answer === 'object' && given.size < MOST_GIVEN && isWanted()) given.set(without, answer);
+      if (answer === 'unknown') isUntried = true;
+      else if (answer) return standsFor(without);
+      else sessions.refute(suspect);
     }
-    return isUnknown ? 'unknown' : undefined;
+    return isUntried ? { ...visit, served: { ...visit.served, untried: true } } : visit;
   }
 
   /** The page of a server that redirects each visitor to the same address with a new session id. */
-  async behindRedirect(key: string, target: string): Promise<Reply | undefined> {
-    const { sessions, budget } = this.#context;
+  async function behindRedirect(key: string, target: string): Promise<Reply | undefined> {
     const suspect = sessions.suspects(target).find(({ without }) => without === key);
-    if ((!suspect && target !== key) || budget.aborted) return undefined;
-    const answer = await this.#open(key, target);
-    if (answer.is !== 'page') return undefined;
-    if (suspect) {
-      if ((await this.#showsSame(key, answer.reading, target)) !== true) return undefined;
-      sessions.confirm(suspect, answer.reading.shapeHash, true);
-    }
+    const answer = (suspect || target === key) && !budget.aborted ? await open(probe, key, target) : undefined;
+    if (answer?.is !== 'page' || (suspect && (await showsSame(probe, [key, answer.reading], target)) !== true))
+      return undefined;
+    if (suspect) sessions.confirm(suspect, answer.reading.shapeHash, true);
     return answer.reply;
   }
-
-  #linksOf(content: Content | null | undefined): string[] {
-    return Array.from(content?.links ?? [], (id) => this.#context.urls.keyOf(id));
-  }
-
-  /** A session id goes along to other pages, while a record's number belongs to its script. */
-  #mayTravel({ referrer }: Entry, { name, value, without }: Suspect, links: string[]): boolean {
-    const { sessions, pages } = this.#context;
-    if (value.length >= SESSIONS.shortestLoneToken || sessions.isTrusted(name)) return true;
-    const around = [...links, ...this.#linksOf(pages.get(referrer ?? 0)?.content)];
-    return tokensUnder(name, around).some((token) => token.without !== without);
-  }
-
-  /** Asks for a key, and follows a redirect that adds a token other than the one in `known`. */
-  async #open(key: string, known?: string): Promise<Finding> {
-    const finding = await this.#probe.again(key);
-    const target = finding.is === 'absent' ? finding.target : undefined;
-    const addsToken = target && target !== known && tokensIn(target).some(({ without }) => without === key);
-    return addsToken ? this.#probe.again(target) : finding;
-  }
-
-  async #showsSame(key: string, page: Fingerprint, otherKey: string): Promise<boolean | 'unknown'> {
-    const finding = await this.#probe.again(otherKey);
-    if (finding.is !== 'page') return finding.is === 'unknown' && 'unknown';
-    return finding.reading.shapeHash === page.shapeHash || this.#isSame(key, page, otherKey, finding.reading);
-  }
-
-  /** Two pages are the same if they differ only in places that change from one request to the next. */
-  async #isSame(key: string, page: Fingerprint, otherKey: string, other: Reading): Promise<boolean> {
-    if (page.textHash === other.textHash) return true;
-    const { blocks } = page;
-    if (blocks.length !== other.blocks.length) return false;
-    let places = [...differingPlaces(blocks, other.blocks)].filter((i) => !((blocks[i + 1] as number) & CLOCK));
-    const inWords = (i: number): boolean => shapeAt(blocks, i) !== shapeAt(other.blocks, i);
-    if (places.filter(inWords).length > SESSIONS.mostRestless) return false;
-    // Words must change with the token in place, for a script may show a random record when it is given none.
-    for (let i = 0; i < SESSIONS.rereadings && places.some(inWords); i++) {
-      const again = readingOf(await this.#open(key))?.blocks;
-      if (again?.length === blocks.length) places = places.filter((place) => again[place] === blocks[place]);
-    }
-    if (places.length === 0 || places.some(inWords)) return places.length === 0;
-    const again = readingOf(await this.#open(otherKey))?.blocks;
-    return again?.length === blocks.length && places.every((place) => again[place] !== other.blocks[place]);
-  }
+  return { withoutSession, behindRedirect };
 }

@@ -31,17 +31,11 @@ export interface Address {
 
 export function addressOf(key: string, kinds: UrlKinds): Address {
   const dated = isDated(key);
-  const rest = dated ? withoutDates(key) : key;
-  const tokens = tokensOf(rest);
+  const tokens = tokensOf(dated ? withoutDates(key) : key);
   const [kind, values] = kinds.read(key);
   const order = ORDER.exec(key)?.[1];
-  const ids = values
-    .filter((value) => value !== order)
-    .map((value) =>
-      tokensOf(value)
-        .filter((token) => !dated || tokens.includes(token))
-        .join('-'),
-    );
+  const isUndated = (token: string): boolean => !dated || tokens.includes(token);
+  const ids = values.map((value) => (value === order ? '' : tokensOf(value).filter(isUndated).join('-')));
   return { key, kind, ids: ids.filter(Boolean), tokens, isDated: dated };
 }
 
@@ -98,6 +92,12 @@ export function rewriteOf(base: Address, variant: Address, recurs = (_pair: stri
   return { added: constants, parameters: 0, addsId, isNumbered, isCursor: false, isSwap: removed.length > 0 };
 }
 
+/** The largest first. */
+export function subsetsOf(all: string[]): string[][] {
+  const subsets = Array.from({ length: 2 ** all.length }, (_, bits) => all.filter((_, i) => bits & (1 << i)));
+  return subsets.sort((one, other) => other.length - one.length);
+}
+
 /** More parameters than this are not tried in every combination. */
 const MOST_COMBINED = 6;
 
@@ -109,21 +109,16 @@ export function plainerForms(key: string): string[] {
     key.replace(/[-_.,/][a-z]+(?=\.\w+$)/i, ''),
     key.replace(/\.\w+$/, '.html'),
   ];
-  const folders = pairs.length > 0 ? [] : path.split('/').slice(2, path.endsWith('/') ? -2 : -1);
-  const tails = folders
-    .map(
-      (_, i) =>
-        `/${path
-          .split('/')
-          .slice(i + 2)
-          .join('/')}`,
-    )
-    .slice(-MOST_COMBINED);
-  const kept =
-    pairs.length > MOST_COMBINED
-      ? [...pairs.map((_, i) => pairs.toSpliced(i, 1)), ...pairs.map((_, i) => pairs.slice(0, i))]
-      : Array.from({ length: 2 ** pairs.length - 1 }, (_, bits) => pairs.filter((_, i) => bits & (1 << i)));
+  const folders = path.split('/');
+  const inner = pairs.length > 0 ? [] : folders.slice(2, path.endsWith('/') ? -2 : -1);
+  const tails = inner.map((_, i) => `/${folders.slice(i + 2).join('/')}`).slice(-MOST_COMBINED);
+  const few = (): string[][] => [
+    ...pairs.map((_, i) => pairs.toSpliced(i, 1)),
+    ...pairs.map((_, i) => pairs.slice(0, i)).reverse(),
+  ];
   const joint = key.includes(';') && !key.includes('&') ? ';' : '&';
-  const forms = kept.sort((one, other) => other.length - one.length).map((some) => withPairs(path, [some.join(joint)]));
+  const forms = (pairs.length > MOST_COMBINED ? few() : subsetsOf(pairs)).map((some) =>
+    withPairs(path, [some.join(joint)]),
+  );
   return [...new Set([...forms, ...stems, ...tails])].filter((form) => form !== key && form[0] === '/');
 }

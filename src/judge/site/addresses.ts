@@ -1,19 +1,6 @@
 import { nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
-import { maskNumbers } from './kinds.js';
 
-/** How addresses relate to each other. In a pattern, `*` stands for a word with a digit in it. */
-
-/** URLs that differ only in numbers and in the order of their parameters: `/cal?m=*&y=*`. */
-export function narrowPattern(key: string): string {
-  const pairs = parametersOf(key).map(
-    (pair) => nameOf(pair) + maskNumbers(pair.slice(nameOf(pair).length)).replace('=-*', '=*'),
-  );
-  return withPairs(maskNumbers(pathOf(key)), [...new Set(pairs)].sort());
-}
-
-/** The folder right below `root` that holds a key, or `root` itself. */
-export const topFolder = (key: string, root: string): string =>
-  key.slice(0, pathOf(key).indexOf('/', root.length) + 1) || root;
+/** What can be said of an address without knowing its site. */
 
 /** Apache parts its parameters with semicolons. */
 export const parametersOf = (key: string): string[] =>

@@ -55,10 +55,9 @@ export class Boilerplate {
 
   constructor(survey: Survey) {
     this.#survey = survey;
-    const byLot = (one: number, other: number): number => (survey.lots[one] as number) - (survey.lots[other] as number);
     for (const { name, sample } of survey.kinds.values()) {
       const others = this.#scripts.get(scriptOf(name));
-      this.#scripts.set(scriptOf(name), others?.concat(sample).sort(byLot).slice(0, LIST.sample.kind) ?? sample);
+      this.#scripts.set(scriptOf(name), others?.concat(sample).sort(survey.byLot).slice(0, LIST.sample.kind) ?? sample);
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Fingerprint } from '../../model.js';
-import { HAS_LINKS, LONG, slotOf, WORDLESS } from '../../rules/blocks.js';
+import { type Block, HAS_LINKS, LONG, listBlocks, shapeAt, slotOf, WORDLESS } from '../../rules/blocks.js';
 import { groupBy } from '../../rules/groups.js';
 import { mix } from '../../rules/hash.js';
 import { changedParts, isAmount, type Line, lineName, listLines, textName } from '../../rules/lines.js';
@@ -37,6 +37,16 @@ export function differenceOf(one: Fingerprint, other: Fingerprint): Difference {
     [removed, added] = [removed.filter((line) => !paired.has(line)), added.filter((line) => !paired.has(line))];
   }
   return { before, after, added, removed, altered };
+}
+
+/** The blocks of a reading that another has otherwise, one by one. Undefined unless both have as many. */
+export function unlikeBlocks(
+  one: Fingerprint,
+  other: Fingerprint | undefined,
+): (Block & { inWords: boolean })[] | undefined {
+  if (one.blocks.length !== other?.blocks.length) return undefined;
+  const unlike = listBlocks(one).filter(({ hash, index }) => hash !== other.blocks[index]);
+  return unlike.map((block) => ({ ...block, inWords: block.shape !== shapeAt(other.blocks, block.index) }));
 }
 
 /** The lines of one slot in both readings, and those that have made way for others. `line` is one of them. */

@@ -1,6 +1,6 @@
 import type { Content } from '../../model.js';
 import { type Block, blockAt } from '../../rules/blocks.js';
-import { join53, mix } from '../../rules/hash.js';
+import { hash32, join53, mix } from '../../rules/hash.js';
 import { blockOf, HAS_NUMBER, HEADING, LINKED, lettersOf, MEDIA, TITLE } from '../../rules/phrases.js';
 import { type Address, addressOf } from './address.js';
 import { framer } from './echoes.js';
@@ -42,11 +42,12 @@ export class Shown {
   #hashes: Set<number> | undefined;
   #shapes: Set<number> | undefined;
 
-  constructor(id: number, key: string, content: Read, model: SiteModel, kind: number) {
+  constructor(id: number, key: string, content: Read, model: SiteModel) {
     const { kinds, volatile } = model;
     this.id = id;
     this.content = content;
     this.address = addressOf(key, kinds);
+    const kind = hash32(this.address.kind);
     this.language = content.declared.language?.toLowerCase().split('-')[0] ?? '';
     this.#texts = content.texts ? content.texts.split('\n') : [];
     let [low, high] = [0, 0];

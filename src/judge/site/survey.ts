@@ -5,6 +5,7 @@ import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import { Inventory, type InventoryRow } from '../../store/inventory.js';
 import type { Context } from '../context.js';
+import { Ids } from '../marks.js';
 import { LIST } from '../thresholds.js';
 import { Shown } from './shown.js';
 
@@ -13,31 +14,6 @@ export interface Kind {
   name: string;
   /** Some of its pages that were read, picked by a hash of their address. */
   sample: number[];
-}
-
-/** A set of URL ids, at a byte each. */
-export class Ids {
-  readonly #members: Uint8Array;
-
-  constructor(size: number) {
-    this.#members = new Uint8Array(size);
-  }
-
-  has(id: number): boolean {
-    return this.#members[id] === 1;
-  }
-
-  add(id: number): void {
-    this.#members[id] = 1;
-  }
-
-  delete(id: number): void {
-    this.#members[id] = 0;
-  }
-
-  *[Symbol.iterator](): Generator<number> {
-    for (let id = this.#members.indexOf(1); id >= 0; id = this.#members.indexOf(1, id + 1)) yield id;
-  }
 }
 
 /** About 20 MB of pages as they are shown. A large site's would be gone before their next turn, so it keeps only a few. */
@@ -51,25 +27,25 @@ export class Survey {
   readonly inventory: Inventory;
   readonly kinds = new Map<string, Kind>();
   readonly sample: number[] = [];
-  readonly requested: Ids;
+  readonly requested = new Ids();
   /** A suspect counts as listed only once it has been judged. */
-  readonly listed: Ids;
+  readonly listed = new Ids();
   /** The pages that may be junk: those whose address, title, text or id says so. Any other is listed unread. */
-  readonly suspects: Ids;
+  readonly suspects = new Ids();
   /** The listed pages that only combine the ids and the text of others. They lead a crawl no further than junk does. */
-  readonly recombined: Ids;
+  readonly recombined = new Ids();
   /** The listed pages that show nothing but the template and their number. */
-  readonly hollow: Ids;
+  readonly hollow = new Ids();
   /** The pages that only the user's patterns keep off the list. */
-  readonly unlisted: Ids;
+  readonly unlisted = new Ids();
   /** Feeds, sitemaps and scripts. */
-  readonly sources: Ids;
+  readonly sources = new Ids();
   /** Files, dead links and other sites: what a list may be made of besides pages. */
-  readonly files: Ids;
+  readonly files = new Ids();
   /** They redirect, for now, to the page that links them. */
-  readonly bounces: Ids;
+  readonly bounces = new Ids();
   /** The pages that others name as their canonical. */
-  readonly canonicals: Ids;
+  readonly canonicals = new Ids();
   readonly referrers: Int32Array;
   /** A hash of each address, by which samples are picked. */
   readonly lots: Int32Array;
@@ -84,23 +60,12 @@ export class Survey {
 
   constructor(context: SurveyContext) {
     this.#context = context;
-    const size = context.urls.lastId() + 1;
-    this.size = size;
+    this.size = context.urls.lastId() + 1;
     this.inventory = new Inventory(context.db, context.pages.run);
-    this.requested = new Ids(size);
-    this.listed = new Ids(size);
-    this.suspects = new Ids(size);
-    this.recombined = new Ids(size);
-    this.hollow = new Ids(size);
-    this.unlisted = new Ids(size);
-    this.sources = new Ids(size);
-    this.files = new Ids(size);
-    this.bounces = new Ids(size);
-    this.canonicals = new Ids(size);
-    this.referrers = new Int32Array(size);
-    this.lots = new Int32Array(size);
-    this.targets = new Int32Array(size);
-    this.#kindOf = new Array(size);
+    this.referrers = new Int32Array(this.size);
+    this.lots = new Int32Array(this.size);
+    this.targets = new Int32Array(this.size);
+    this.#kindOf = new Array(this.size);
     const firsts = new Table(1 << 22);
     for (const row of this.inventory.rows()) this.#add(row, firsts);
     firsts.clear();
@@ -127,9 +92,7 @@ export class Survey {
 
     const suspectWith = (mark: number, isOfOneKind = true): void => {
       const first = firsts.claim(mark, id);
-      if (first === 0 || (!isOfOneKind && this.#kindOf[first] === kind)) return;
-      this.suspects.add(first);
-      this.suspects.add(id);
+      if (first && (isOfOneKind || this.#kindOf[first] !== kind)) for (const own of [first, id]) this.suspects.add(own);
     };
     suspectWith((shapeHash as number) | 0);
     if (sort !== 'page') return;
@@ -142,34 +105,29 @@ export class Survey {
 
   /** Keeps the ids with the lowest lots. */
   #pick(sample: number[], id: number, most: number): void {
-    const at = sample.findLastIndex((other) => (this.lots[other] as number) < (this.lots[id] as number)) + 1;
+    const at = sample.findLastIndex((other) => this.byLot(other, id) < 0) + 1;
     if (at < most) sample.splice(at, 0, id);
     if (sample.length > most) sample.pop();
   }
 
   /** Undefined for a URL on another host. */
-  kindOf(id: number): Kind | undefined {
-    return this.#kindOf[id];
-  }
+  kindOf = (id: number): Kind | undefined => this.#kindOf[id];
+  byLot = (one: number, other: number): number => (this.lots[one] as number) - (this.lots[other] as number);
 
   /** The URL where redirects, canonicals and copies end. */
-  endOf(id: number): number {
+  endOf = (id: number): number => {
     let end = id;
     for (let hops = 0; hops < 20 && this.targets[end] && !this.listed.has(end); hops++)
       end = this.targets[end] as number;
     return end;
-  }
+  };
 
   /** Undefined unless the page was read by this run's extractor. */
   shown(id: number): Shown | undefined {
     const { pages, model, stamp } = this.#context;
     if (this.#shown.has(id)) return this.#shown.get(id);
-    const known = this.#earlier.get(id);
-    const page = known ? undefined : pages.get(id);
-    const shown =
-      page?.content?.stamp === stamp
-        ? new Shown(id, page.key, page.content, model, hash32(this.#kindOf[id]?.name ?? ''))
-        : known;
+    const page = this.#earlier.has(id) ? undefined : pages.get(id);
+    const shown = page?.content?.stamp === stamp ? new Shown(id, page.key, page.content, model) : this.#earlier.get(id);
     if (!shown) return undefined;
     const isFull = this.#cached > CACHE.phrases || (this.size > CACHE.largeSite && this.#shown.size > CACHE.pages);
     if (isFull && this.#shown.size > LIST.sample.kind / 2)
@@ -177,11 +135,6 @@ export class Survey {
     this.#cached += shown.phrases.length + CACHE.phrasesForPage;
     this.#shown.set(id, shown);
     return shown;
-  }
-
-  /** Call it when more is known of what changes by itself. */
-  forgetPages(): void {
-    [this.#earlier, this.#shown, this.#cached] = [new Map(), new Map(), 0];
   }
 }
 

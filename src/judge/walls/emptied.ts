@@ -1,7 +1,9 @@
 import type { Content, Page } from '../../model.js';
 import { type Block, FURNITURE, LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
 import { isLargeLoss, isTooLittle } from '../../rules/guard.js';
+import { Shares } from '../../rules/shares.js';
 import type { Context } from '../context.js';
+import { LIST } from '../thresholds.js';
 
 /** How PHP, ASP, ColdFusion, Java, Python, Perl and the databases behind them report a crash, in any site's language. */
 const ERROR_MESSAGE =
@@ -13,10 +15,9 @@ const SAMPLE = 200;
 
 /** The shapes that stand on a third of these pages, and on three at least. */
 function templateOf(contents: Content[]): Set<number> {
-  const counts = new Map<number, number>();
-  for (const { blocks } of contents)
-    for (const shape of shapesOf(blocks)) counts.set(shape, (counts.get(shape) ?? 0) + 1);
-  return new Set([...counts].flatMap(([shape, count]) => (count >= Math.max(3, contents.length / 3) ? shape : [])));
+  const shares = new Shares();
+  for (const { blocks } of contents) shares.add([...shapesOf(blocks)]);
+  return shares.inAtLeast(Math.max(LIST.recurs, contents.length / 3));
 }
 
 const isLong = ({ flags }: Block): boolean => (flags & LONG) !== 0;
@@ -38,18 +39,12 @@ function isEmptied(page: Page, old: Content, templates: [old: Set<number>, now: 
   );
 }
 
-export interface Emptied {
-  ids: number[];
-  /** So few pages are left that it is no longer the site. */
-  isWholeSite: boolean;
-}
-
 /** The published pages that have lost their own content tonight, if so many have that it is the site's fault. */
 export function emptiedTogether({
   pages,
   before,
   trouble,
-}: Pick<Context, 'pages' | 'before' | 'trouble'>): Emptied | undefined {
+}: Context): { ids: number[]; isWholeSite: boolean } | undefined {
   if (!before) return undefined;
   const { published, ids } = trouble.reworded(pages.run, before.run);
   if (!isLargeLoss(ids.length, published)) return undefined;

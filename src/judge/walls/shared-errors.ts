@@ -5,33 +5,35 @@ import type { Context } from '../context.js';
 import { LIST } from '../thresholds.js';
 import { emptiedTogether } from './emptied.js';
 
-const EVIDENCE = 'it shows a text that many pages have taken on';
+/** What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed. */
+export const isUsual404 = ({ facts, startedAt }: Context, shape: number | undefined): boolean =>
+  facts.errorPages.some(({ at, shapeHash }) => at !== startedAt && shapeHash === shape);
+
+/** A page whose reply was an error after all. It stays listed while it has grace. */
+export function asFailing({ before, trouble }: Context, page: Page, evidence: string): Page {
+  const previous = before?.get(page.id);
+  const visit = failed('error page', page.status, evidence, previous, page.checkedAt as number);
+  return { ...page, ...visit, reason: hasGrace(previous, trouble.failures(page.id)) ? null : visit.reason };
+}
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. True if it found any. */
 export function settleSharedErrors(context: Context, comparisons: Comparisons): boolean {
-  const { pages, before, urls, facts, trouble, admission, startedAt } = context;
+  const { pages, before, urls, facts, trouble, admission } = context;
   const home = urls.idOf(facts.home);
   let hasFound = false;
-  function fail(id: number, hasHome: boolean, evidence = EVIDENCE): void {
-    const page = pages.get(id) as Page;
-    const previous = before?.get(id);
+  function fail(id: number, hasHome: boolean, evidence = 'it shows a text that many pages have taken on'): void {
+    const [page, previous] = [pages.get(id) as Page, before?.get(id)];
     // Another extractor may find one text in pages where the last found several. Then only a new title shows an error.
     const [now, was] = [page.content, previous?.content];
     if (was && now?.stamp !== was.stamp && now?.title === was.title) return;
-    const stays = hasGrace(previous, trouble.failures(id));
-    // What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed.
-    const isUsual = facts.errorPages.some(
-      ({ at, shapeHash }) => at !== startedAt && shapeHash === page.content?.shapeHash,
-    );
-    const isRemoved = page.reason === 'soft 404' && isUsual && !hasHome && previous?.served.errorShape === undefined;
+    const [failing, errorShape] = [asFailing(context, page, evidence), now?.shapeHash];
+    const isUsual = page.reason === 'soft 404' && !hasHome && isUsual404(context, errorShape);
+    if ((isUsual && previous?.served.errorShape === undefined) || admission.isAllowed(page.key)) return;
     // A homepage that stays this way is the new homepage.
-    if (isRemoved || (id === home && !stays) || admission.isAllowed(page.key)) return;
-    const visit = failed('error page', 200, evidence, previous, page.checkedAt as number);
-    // An error that has the page's own shape could not be told from its recovery.
-    const shape = page.content?.shapeHash;
-    const served = shape === previous?.content?.shapeHash ? visit.served : { ...visit.served, errorShape: shape };
+    if (id === home && failing.reason !== null) return;
     hasFound = true;
-    pages.put({ ...page, ...visit, served, reason: stays ? null : visit.reason });
+    // An error that has the page's own shape could not be told from its recovery.
+    pages.put(errorShape === was?.shapeHash ? failing : { ...failing, served: { ...failing.served, errorShape } });
   }
   for (const column of ['text_hash', 'shape_hash'] as const)
     for (const [id, hasHome] of comparisons.converged(column, LIST.recurs, home)) fail(id, hasHome === 1);
