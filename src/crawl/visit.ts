@@ -111,8 +111,8 @@ export class Visitor {
   }
 
   #watchForNotice(key: string, content: Content | Reading): Promise<void> | undefined {
-    if (this.#context.client.user.cookieNames.size === 0) return undefined;
-    return this.#notices.note(key, content, (keys) =>
+    if (content.kind !== 'page' || this.#context.client.user.cookieNames.size === 0) return undefined;
+    return this.#notices.note(key, content.shapeHash, (keys) =>
       this.#fetcher.isCookieNotice(content.shapeHash, keys, { signal: this.#signal }),
     );
   }

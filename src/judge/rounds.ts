@@ -10,6 +10,7 @@ import type { Context } from './context.js';
 import { Allowance, type Decision } from './fetch/allowance.js';
 import { EndlessKinds } from './fetch/endless.js';
 import { RETURNS } from './fetch/gate.js';
+import { ROUND_REASONS } from './fetch/rotation.js';
 import { Tally } from './fetch/tally.js';
 import { settleList } from './list/settle.js';
 import type { Probe } from './probe.js';
@@ -48,7 +49,7 @@ export class Rounds {
 
   async #list(): Promise<[Survey, Boilerplate]> {
     const context = this.#context;
-    new Inventory(context.db, context.pages.run).reopen(['view', 'blank', 'duplicate', 'canonical']);
+    new Inventory(context.db, context.pages.run).reopen(ROUND_REASONS);
     settleErrorRedirects(context);
     this.#warnings = [];
     settleCanonicals({ ...context, warn: (message) => void this.#warnings.push(message) });

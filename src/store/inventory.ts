@@ -16,16 +16,16 @@ export type InventoryRow = [
   asksPassword: 0 | 1,
 ];
 
-export type LeftOutRow = [
-  id: number,
-  key: string,
-  reason: Reason,
-  referrer: number | null,
-  depth: number | null,
-  checkedAt: number | null,
+export interface LeftOutRow {
+  id: number;
+  key: string;
+  reason: Reason;
+  referrer: number | null;
+  depth: number;
+  checkedAt: number | null;
   /** A listed page was found through it. */
-  isWayIn: 0 | 1,
-];
+  isWayIn: 0 | 1;
+}
 
 /** One run's URLs, read in bulk and without their text. The caller may write while it reads. */
 export class Inventory {
@@ -49,12 +49,11 @@ export class Inventory {
   leftOut(reasons: readonly Reason[]): LeftOutRow[] {
     return this.#db
       .prepare<[string], LeftOutRow>(
-        `SELECT p.url, u.key, p.reason, p.referrer, p.depth, p.checked_at,
-           p.url IN (SELECT referrer FROM page WHERE run = ${this.#run} AND reason IS NULL)
+        `SELECT p.url AS id, u.key, p.reason, p.referrer, coalesce(p.depth, 0) AS depth, p.checked_at AS checkedAt,
+           p.url IN (SELECT referrer FROM page WHERE run = ${this.#run} AND reason IS NULL) AS isWayIn
          FROM page p CROSS JOIN url u ON u.id = p.url
          WHERE p.run = ${this.#run} AND p.reason IN (SELECT value FROM json_each(?)) ORDER BY p.checked_at, p.depth, u.key`,
       )
-      .raw()
       .all(JSON.stringify(reasons));
   }
 

@@ -60,6 +60,7 @@ const isCommand: Test = (word) => COMMANDS.has(word);
 const erases: Test = (word) => isCommand(word) || ERASING.has(word);
 const changesData: Test = (word) => isCommand(word) || VERBS.has(word);
 const isVerb: Test = (word) => changesData(word) || WEAK_VERBS.has(word);
+const isOnlyVerb: Test = (word) => isVerb(word) && !NAMING.has(word);
 const isOperation: Test = (word) => isVerb(word) || OPERATIONS.has(word);
 
 function wordsIn(name: string): string[] {
@@ -74,10 +75,7 @@ const nameOf = (text: string) => wordsIn(text).join('');
 
 /** The verb alone, or with what it acts on, in either order: delete, deletepost, cartadd. */
 function isWholly(name: string, isAction: Test): boolean {
-  if (isAction(name)) return true;
-  const [, leading] = OBJECT_LAST.exec(name) ?? [];
-  const [, trailing] = OBJECT_FIRST.exec(name) ?? [];
-  return isAction(leading ?? '') || isAction(trailing ?? '');
+  return isAction(name) || isAction(OBJECT_LAST.exec(name)?.[1] ?? '') || isAction(OBJECT_FIRST.exec(name)?.[1] ?? '');
 }
 
 /** A verb that is run together with its object, as home-made scripts are named: deletewidget, gbdelete, msgedit. */
@@ -92,10 +90,8 @@ function ordersDeletion(value: string, isChoice: boolean): boolean {
   const [first = ''] = words;
   // Hyphens make a slug.
   if (/[-+]|%20/.test(value) || words.length > 2 || words.some((word) => READING.has(word))) return false;
-  return (
-    words.some((word) => ERASING.has(word)) ||
-    (isChoice && words.length === 1 && (ERASING_SHORT.has(first) || isCoined(first)))
-  );
+  if (words.some((word) => ERASING.has(word))) return true;
+  return isChoice && words.length === 1 && (ERASING_SHORT.has(first) || isCoined(first));
 }
 
 /** A short compound that starts or ends with an action, unless another of its words says that it only shows something. */
@@ -120,15 +116,12 @@ const strongest = (signs: (Action | undefined)[]): Action | undefined =>
 
 function isActionScript(stem: string, hasArguments: boolean): boolean {
   const words = wordsIn(stem);
+  const name = words.join('');
   if (hasArguments)
-    return (
-      (words.length === 1 && isCoined(words[0] ?? '')) ||
-      isCompound(words, changesData) ||
-      isWholly(words.join(''), isVerb)
-    );
+    return (words.length === 1 && isCoined(name)) || isCompound(words, changesData) || isWholly(name, isVerb);
   // Dots and hyphens make the names of articles and manual pages: function.delete.php, how-to-logout.php.
   const isProse = /[.-]/.test(stem) && words.length > 2;
-  return isWholly(words.join(''), changesData) || (!isProse && isCompound(words, isCommand));
+  return isWholly(name, changesData) || (!isProse && isCompound(words, isCommand));
 }
 
 /** One segment of a path, with what stands around it. */
@@ -149,17 +142,12 @@ function isActionSegment({ segment, parent, next, query, isSubject }: Place): bo
   if (next !== undefined && next.length >= 16 && isToken(next) && FORGERY_TOKEN.test(nameOf(segment)) && !isSubject)
     return true;
   const stem = segment.replace(SCRIPT_EXTENSION, '');
-  if (stem !== segment) {
-    const hasArguments = query !== '' || next !== undefined;
+  const hasArguments = query !== '' || next !== undefined;
+  if (stem !== segment)
     return isSubject && !hasArguments ? isCommand(nameOf(stem)) : isActionScript(stem, hasArguments);
-  }
   const name = nameOf(segment.replace(/\.html?$/i, ''));
-  if (!isSubject && !/[-.]/.test(segment) && isCoined(name)) {
-    const isSure = COINED.test(name)
-      ? next !== undefined || query !== ''
-      : RECORD_ID.test(next ?? '') || ID_PARAMETER.test(query);
-    if (isSure) return true;
-  }
+  const [hasId, isWord] = [RECORD_ID.test(next ?? '') || ID_PARAMETER.test(query), !/[-.]/.test(segment)];
+  if (!isSubject && isWord && isCoined(name) && (COINED.test(name) ? hasArguments : hasId)) return true;
   if (!isWholly(name, isVerb)) return false;
   if (isCommand(name) && !isSubject) return true;
   if (segment.includes('.')) return changesData(name) && ID_PARAMETER.test(query);
@@ -189,24 +177,11 @@ function actionInPath(path: string, query = ''): Action | undefined {
   return strongest(signs);
 }
 
-const MOST_FOLDERS = 5_000;
-const STATIC_NAME = /^([a-z\d-]*)(?:\.html?)?$/;
-const harmlessFolders = new Map<string, boolean>();
-
-/** The short way for most of a site's URLs: a name that is no script and no verb, in a folder without either. */
+/** The short way for most of a site's URLs: small letters alone, and no name that is a verb or that of a token. */
 function isPlainPage(path: string): boolean {
-  const cut = path.lastIndexOf('/') + 1;
-  const name = STATIC_NAME.exec(path.slice(cut))?.[1];
-  if (name === undefined || (!/\d$/.test(name) && isWholly(name.replaceAll('-', ''), isVerb))) return false;
-  const folder = path.slice(0, cut);
-  let isHarmless = harmlessFolders.get(folder);
-  if (isHarmless === undefined) {
-    const isSign = (word: string): boolean => isWholly(word, isVerb) || isCoined(word) || FORGERY_TOKEN.test(word);
-    isHarmless = !/[.;]/.test(folder) && !folder.split('/').map(nameOf).some(isSign);
-    if (harmlessFolders.size >= MOST_FOLDERS) harmlessFolders.clear();
-    harmlessFolders.set(structuredClone(folder), isHarmless);
-  }
-  return isHarmless;
+  const isSign = (name: string): boolean => isWholly(name, isVerb) || isCoined(name) || FORGERY_TOKEN.test(name);
+  const names = /^([a-z\d/-]*)(?:\.html?)?$/.exec(path)?.[1]?.replaceAll('-', '').split('/');
+  return names?.every((name) => !/\D/.test(name) || !isSign(name)) === true;
 }
 
 function isActionRoute(value: string): boolean {
@@ -229,30 +204,23 @@ function isActionParameter(words: string[], value: string, hasOperand = false): 
   if (NO_OPERAND.test(value)) return false;
   // Some frameworks put the operation in the name: do[save], action:delete.
   if (words.length === 2 && SELECTORS.has(words[0] ?? '')) return isOperation(words[1] ?? '');
-  return (
-    isCompound(words, isCommand) ||
-    isWholly(name, changesData) ||
-    (/^\d+$/.test(value) && isCoined(name)) ||
-    /^(?:add|edit|buy|subscribe|like)$/.test(name)
-  );
+  if (isCompound(words, isCommand) || isWholly(name, changesData)) return true;
+  return (/^\d+$/.test(value) && isCoined(name)) || /^(?:add|edit|buy|subscribe|like)$/.test(name);
 }
 
 /** A query that is one word: ?DeleteDocument. Old wikis name their pages so too, and ?ChangeLog is one. */
 function isBareCommand([verb = '', ...rest]: string[]): boolean {
   const object = rest.join('');
-  return (
-    COINED.test(verb + object) || (isVerb(verb) && !NAMING.has(verb) && (OBJECTS.has(object) || RECORDS.has(object)))
-  );
+  return COINED.test(verb + object) || (isOnlyVerb(verb) && (OBJECTS.has(object) || RECORDS.has(object)));
 }
 
 /** Sessions and downloads have a `token` too, so it takes a verb beside it: ?hide=3&token=…. */
 function signedVerb(path: string, parameters: string[]): Action | undefined {
   if (!parameters.some((parameter) => isToken(/^_?token=(.*)/i.exec(parameter)?.[1] ?? ''))) return undefined;
-  const names = [
-    /([^/.]*)[^/]*$/.exec(path.slice(-MAX_NAME_LENGTH))?.[1] ?? '',
-    ...parameters.map((pair) => pair.replace(/=.*/, '')),
-  ];
-  const evidence = names.find((name) => isVerb(nameOf(name)) && !NAMING.has(nameOf(name)));
+  const script = /([^/.]*)[^/]*$/.exec(path.slice(-MAX_NAME_LENGTH))?.[1] ?? '';
+  const evidence = [script, ...parameters.map((pair) => pair.replace(/=.*/, ''))].find((one) =>
+    isOnlyVerb(nameOf(one)),
+  );
   return evidence === undefined ? undefined : { evidence, mayBeName: false };
 }
 
@@ -282,9 +250,7 @@ export function actionIn(key: string): Action | undefined {
   if (mark < 0) return isPlainPage(key) ? undefined : actionInPath(key);
   const [path, query] = [key.slice(0, mark), key.slice(mark + 1)];
   const parameters = query.split(/[&;]/);
-  const hasOperand =
-    parameters.length > 1 &&
-    parameters.filter((parameter) => !ONLY_A_VIEW.test(parameter) || /^page=\D/.test(parameter)).length > 1;
+  const hasOperand = parameters.filter((pair) => !ONLY_A_VIEW.test(pair) || /^page=\D/.test(pair)).length > 1;
   const signs = parameters.map((parameter) => actionInParameter(parameter, path, hasOperand));
   return strongest([...signs, signedVerb(path, parameters), actionInPath(path, ONLY_A_VIEW.test(query) ? '' : query)]);
 }

@@ -58,11 +58,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   const [one, other] = [page.content, twin.content];
   const records = areRecords(page.address, twin.address);
   if (one.kind !== other.kind) return undefined;
-  if (
-    one.linkHash !== other.linkHash &&
-    (site.hasFile(page, twin) || site.hasEntry(page, records || page.hash === twin.hash ? twin : undefined))
-  )
-    return undefined;
+  const linker = records || page.hash === twin.hash ? twin : undefined;
+  if (one.linkHash !== other.linkHash && (site.hasFile(page, twin) || site.hasEntry(page, linker))) return undefined;
   if (page.hash === twin.hash) {
     const evidence =
       one.textHash === other.textHash ? 'the same text' : 'the same text, but for what changes by itself';
@@ -102,13 +99,8 @@ function areParallel(page: Shown, twin: Shown, { added }: Rewrite): boolean {
  * Those of a page's phrases that the listed pages do not stand in for. Each word of a record may stand on some other record,
  * so only a list, or the twin's own record in another form, may be covered by several pages. A further page's are those of its series.
  */
-function uncovered(
-  page: Shown,
-  twin: Shown,
-  phrases: Phrase[],
-  { addsId, isSwap, isNumbered }: Rewrite,
-  site: Witness,
-): Phrase[] {
+function uncovered(page: Shown, twin: Shown, phrases: Phrase[], rewrite: Rewrite, site: Witness): Phrase[] {
+  const { addsId, isSwap, isNumbered } = rewrite;
   const entries = site.boilerplate.own(page).filter(({ isLink, hasNumber }) => isLink && !hasNumber);
   const isList =
     entries.length >= LIST.recurs &&
@@ -121,21 +113,13 @@ function uncovered(
 }
 
 /** Whether what a page has beyond its twin's series is too little for an entry: a count of results, or a view's captions. */
-function addsNoEntry(
-  page: Shown,
-  twin: Shown,
-  rest: Phrase[],
-  { addsId, isSwap }: Rewrite,
-  boilerplate: Boilerplate,
-): boolean {
+function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], rewrite: Rewrite, boilerplate: Boilerplate): boolean {
+  const { addsId, isSwap } = rewrite;
   if (rest.some(({ isPicture, block }) => isPicture || (addsId && hasPrice(block)))) return false;
   const own = boilerplate.own(page);
-  const isRenumbered = (phrase: Phrase): boolean =>
-    phrase.hasNumber &&
-    !phrase.isLink &&
-    (addsId
-      ? phrase.block.shape !== WORDLESS && twin.hasShape(phrase.block)
-      : twin.hasShape(phrase.block) || boilerplate.hasShape(page, phrase));
+  const hasLine = (one: Phrase): boolean =>
+    twin.hasShape(one.block) ? !addsId || one.block.shape !== WORDLESS : !addsId && boilerplate.hasShape(page, one);
+  const isRenumbered = (phrase: Phrase): boolean => phrase.hasNumber && !phrase.isLink && hasLine(phrase);
   const numbers = rest.filter((phrase) => isRenumbered(phrase) && !hasPrice(phrase.block));
   const hasEntries = own.some((phrase) => phrase.isLink && !phrase.hasNumber && !rest.includes(phrase));
   const mayCount = !addsId || hasEntries || numbers.every(({ text }) => !/[1-9]/.test(text));
@@ -159,10 +143,8 @@ export function isCut(page: Shown, rewrite: Rewrite | undefined, boilerplate: Bo
   const own = new Set(boilerplate.own(page));
   const all = page.phrases.filter((phrase) => !boilerplate.isOfSite(page, phrase));
   const entries = all.filter((phrase) => phrase.isLink && (own.has(phrase) || phrase.letters > DATE_LETTERS));
-  return (
-    Math.min(entries.length, all.filter(isText).length) >= LIST.recurs &&
-    !hasPassage([...own].filter(({ hasNumber }) => !hasNumber))
-  );
+  const words = [...own].filter(({ hasNumber }) => !hasNumber);
+  return Math.min(entries.length, all.filter(isText).length) >= LIST.recurs && !hasPassage(words);
 }
 
 /** It links nothing, and has only words of its twin beside its title and its numbers: "Who posted?" */
@@ -180,35 +162,33 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   const names = site.namesOf(page);
   if (names.length > 0 && (rewrite.parameters !== 1 || !names.every((name) => isHeadedBy(twin, name))))
     return undefined;
+  const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
   // An index has the title of each post as a heading, and a post's own address adds an id to the index's.
-  const isHeaded =
-    !rewrite.addsId && boilerplate.own(page).every((phrase) => !phrase.isTitle || isHeadedBy(twin, phrase));
+  const isHeaded = !rewrite.addsId && own.every((phrase) => !phrase.isTitle || isHeadedBy(twin, phrase));
   if (!(isHeaded || hasTitleOf(twin, page, boilerplate)) || site.hasEntry(page)) return undefined;
   if (rewrite.isSwap && areParallel(page, twin, rewrite)) return undefined;
 
   // Two tags, or a tag and a category of one name, are two pages whatever they list.
-  const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
   const isList = own.some(({ isLink }) => isLink) && own.every((one) => one.isLink || one.isHeading || one.hasNumber);
   const mayRetitle = page.address.key.includes('?') || !(rewrite.isSwap || isList);
   const differs = lacking(page, twin, boilerplate).filter(
     (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
   );
+  const said = differs.filter((phrase) => !boilerplate.isEcho(page, phrase));
   const evidence = 'its address is a variant of that of the page, and it';
   // The same id under another script may be a record of its own, unless the page repeats its twin or shows nothing.
   const isSwap = rewrite.isSwap && !isPopUp(page, twin);
-  const isStranger =
-    isSwap &&
-    !boilerplate.own(page).some((phrase) => twin.has(phrase) && (!phrase.isLink || phrase.letters > DATE_LETTERS));
-  if (isStranger && (site.hasFile(page, twin) || differs.some((phrase) => !boilerplate.isEcho(page, phrase))))
-    return undefined;
+  const isStranger = isSwap && !own.some((one) => twin.has(one) && (!one.isLink || one.letters > DATE_LETTERS));
+  if (isStranger && (site.hasFile(page, twin) || said.length > 0)) return undefined;
   if (isCut(page, rewrite, boilerplate)) {
     // Its caption says where it begins: "20 events after 3 May".
     const rest = differs.filter((phrase) => !site.holderIn(twin, phrase));
     const rows = differs.filter(({ block }) => placesOf(twin).has(block.place));
     const isCaption = ({ text }: Phrase): boolean =>
       (text.match(/[a-f\d]{4,}/g) ?? []).some((number) => /\d/.test(number) && page.address.key.includes(number));
-    return (rows.length + rest.length) * 2 >= differs.length && rest.length <= LIST.counts && rest.every(isCaption)
-      ? { evidence: `${evidence} has no entry that the pages of that list lack`, differs: rest }
+    if ((rows.length + rest.length) * 2 < differs.length || rest.length > LIST.counts) return undefined;
+    return rest.every(isCaption)
+      ? { evidence: `${evidence} has no entry that its list lacks`, differs: rest }
       : undefined;
   }
   if (!page.address.key.includes('?') || (rewrite.addsId && !base.key.includes('?'))) {
@@ -219,21 +199,12 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const links = own.filter(({ isLink }) => isLink).length;
     const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;
     if (!page.address.key.includes('?') && mayBePart && own.length <= theirs.length * LIST.repeats) return undefined;
-    const isContained = differs.every((phrase) => phrase.isPicture && isResized);
-    return isContained
-      ? { evidence: `${evidence} has no word or number of its own that is not there`, differs }
-      : undefined;
+    if (!differs.every((phrase) => phrase.isPicture && isResized)) return undefined;
+    return { evidence: `${evidence} has no word or number of its own that is not there`, differs };
   }
-  const rest = uncovered(
-    page,
-    twin,
-    differs.filter((phrase) => !boilerplate.isEcho(page, phrase)),
-    rewrite,
-    site,
-  );
+  const rest = uncovered(page, twin, said, rewrite, site);
   // Two days of one record are two pages, unless they share a text.
-  if (base.kind === page.address.kind && !hasPassage(boilerplate.own(page).filter((phrase) => twin.has(phrase))))
-    return undefined;
+  if (base.kind === page.address.kind && !hasPassage(own.filter((phrase) => twin.has(phrase)))) return undefined;
   if (!addsNoEntry(page, twin, rest, { ...rewrite, isSwap }, boilerplate)) return undefined;
   return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
 }

@@ -61,12 +61,8 @@ export function sessionTrials({ sessions, admission, pages, urls, marks, budget 
   const linksOf = (content?: Content | null): string[] => Array.from(content?.links ?? [], (id) => urls.keyOf(id));
 
   /** Whether a page is the same without a token. A reply is what its plain address gave, and means yes. */
-  async function isSession(
-    { key, referrer }: Entry,
-    content: Content,
-    suspect: Suspect,
-  ): Promise<Reply | boolean | 'unknown'> {
-    const { name, value, without, madeUp } = suspect;
+  async function isSession(entry: Entry, content: Content, suspect: Suspect): Promise<Reply | boolean | 'unknown'> {
+    const [{ key, referrer }, { name, value, without, madeUp }] = [entry, suspect];
     if (lastSame === `${content.textHash} ${without}`) return true;
     const [own, isTrusted] = [tokensUnder(name, linksOf(content)), sessions.isTrusted(name)];
     // A session id goes along to other pages, while a record's number belongs to its script.
@@ -90,11 +86,9 @@ export function sessionTrials({ sessions, admission, pages, urls, marks, budget 
 
   /** If the page is the same without a token in its URL, that URL only stands for the one without, whose reply goes to `given`. */
   async function withoutSession(entry: Entry, visit: Visit, given: Map<string, Reply>): Promise<Visit> {
+    const { checkedAt } = visit;
     const standsFor = (key: string): Visit =>
-      absent('skipped', 'session id', undefined, {
-        target: urls.idOf(sessions.strip(key)),
-        checkedAt: visit.checkedAt,
-      });
+      absent('skipped', 'session id', undefined, { target: urls.idOf(sessions.strip(key)), checkedAt });
     if (sessions.strip(entry.key) !== entry.key) return standsFor(entry.key);
     let isUntried = false;
     for (const suspect of sessions.suspects(entry.key)) {

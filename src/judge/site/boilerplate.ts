@@ -87,24 +87,19 @@ export class Boilerplate {
     return this.#scopes(page).some(({ marks, pages }) => pages >= fewestPages && marks.has(mark));
   }
 
-  isOfSite(page: Shown, phrase: Phrase): boolean {
-    return this.#scopes(page)[0].marks.has(markOf(phrase));
-  }
-
+  isOfSite = (page: Shown, phrase: Phrase): boolean => this.#scopes(page)[0].marks.has(markOf(phrase));
   /** Whether so many pages have a phrase that it is a notice of the site's, and not the content of a page with a few addresses. */
-  isNotice(page: Shown, phrase: Phrase): boolean {
-    return this.#has(page, markOf(phrase), LIST.notice);
-  }
+  isNotice = (page: Shown, phrase: Phrase): boolean => this.#has(page, markOf(phrase), LIST.notice);
+  /** Whether most such pages have the phrase's line, with whatever numbers. */
+  hasShape = (page: Shown, phrase: Phrase): boolean => this.#has(page, shapeMark(phrase));
+  hasTitleWord = (page: Shown, word: string): boolean => this.#has(page, wordMark(word));
+  /** Whether a page has a link twice that most pages have once. */
+  repeatsLink = (page: Shown): boolean => repeatMarks(page).some((mark) => !this.#has(page, mark));
 
   /** Whether a phrase is what the address says, alone or in words that most such pages have around it. */
   isEcho(page: Shown, phrase: Phrase): boolean {
     const frame = page.frameOf(phrase);
     return frame !== undefined && (frame === NOTHING || this.#has(page, frameMark(frame)));
-  }
-
-  /** Whether most such pages have the phrase's line, with whatever numbers. */
-  hasShape(page: Shown, phrase: Phrase): boolean {
-    return this.#has(page, shapeMark(phrase));
   }
 
   /** Whether a phrase is one of the other page's, within words that most such pages have around it: "Reply to Ann". */
@@ -116,26 +111,14 @@ export class Boilerplate {
     return quote.length > 0 && quote.length < words.length && other.has({ hash: phraseHash(quote.join(' ')) });
   }
 
-  /** Whether a page has a link twice that most pages have once. */
-  repeatsLink(page: Shown): boolean {
-    return repeatMarks(page).some((mark) => !this.#has(page, mark));
-  }
-
-  hasTitleWord(page: Shown, word: string): boolean {
-    return this.#has(page, wordMark(word));
-  }
-
   readonly own = perPage((page): Phrase[] => {
     const [site, kind, script] = this.#scopes(page);
     const isOwn = (mark: number): boolean => !site.marks.has(mark) && !kind.marks.has(mark) && !script.marks.has(mark);
     return page.phrases.filter((phrase) => isOwn(markOf(phrase)));
   });
 
-  /** Whether it has no such phrases as `beyondAddress` gives. The first one ends the search. */
-  isHollow(page: Shown): boolean {
-    return this.own(page).every((phrase) => this.isEcho(page, phrase));
-  }
-
   /** Its own phrases that say more than its address. */
   readonly beyondAddress = perPage((page) => this.own(page).filter((phrase) => !this.isEcho(page, phrase)));
+  /** Whether it has none of those. The first one ends the search. */
+  isHollow = (page: Shown): boolean => this.own(page).every((phrase) => this.isEcho(page, phrase));
 }

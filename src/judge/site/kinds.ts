@@ -25,7 +25,7 @@ const INNER_QUERY = /%3F.*%3D/;
 const NUMBERS_IN_NAME = /(?<=^.|[,[]|%5B)\d+(?:,\d+)*(?=[,\]]|%5D)/;
 /** Twelve names recur too often to pass for a variable by their count. */
 const MONTH_AFTER_YEAR = /\/[12]\d{3}\/[a-z]{3,10}\/?$/;
-const EXTENSION = /^\.[a-z][a-z\d]{1,4}$/i;
+const EXTENSION = /(?<!\/)\.[a-z][a-z\d]{1,4}$/i;
 const ESCAPED_NUMBER = /^[\p{Nd}\p{P}]*\p{Nd}[\p{Nd}\p{P}]*$/u;
 
 const asDigit = (escapes: string): string =>
@@ -45,24 +45,13 @@ export function maskNumbers(text: string): string {
 const numberedWords = (text: string): string[] =>
   text.match(ESCAPE_OR_NUMBERED_WORD)?.filter((word) => word[0] !== '%') ?? [];
 
-const partOf = (lead: string, written: string, tail: string): Part => ({
-  lead,
-  value: maskNumbers(written),
-  written,
-  tail,
-});
+const partOf = (lead: string, written: string, tail = '') => ({ lead, value: maskNumbers(written), written, tail });
 
 function partsOf(key: string): Part[] {
   const path = pathOf(key);
-  const parts: Part[] = [];
-  let start = 1;
-  for (let end = path.indexOf('/', start); end >= 0; end = path.indexOf('/', start)) {
-    parts.push(partOf('/', path.slice(start, end), ''));
-    start = end + 1;
-  }
-  const dot = path.lastIndexOf('.');
-  const end = dot > start && EXTENSION.test(path.slice(dot)) ? dot : path.length;
-  parts.push(partOf('/', path.slice(start, end), path.slice(end)));
+  const tail = EXTENSION.exec(path)?.[0] ?? '';
+  const names = path.slice(1, path.length - tail.length).split('/');
+  const parts: Part[] = names.map((name, i) => partOf('/', name, i === names.length - 1 ? tail : ''));
   const month = MONTH_AFTER_YEAR.test(path) ? parts.at(path.endsWith('/') ? -2 : -1) : undefined;
   if (month) month.value = '*';
   if (path === key) return parts;
@@ -74,7 +63,7 @@ function partsOf(key: string): Part[] {
       parts.push({ lead: lead.slice(0, numbers.index), value: '*', written: numbers[0], tail: '' });
       lead = lead.slice(numbers.index + numbers[0].length);
     }
-    parts.push(INNER_QUERY.test(written) ? { lead, value: '*', written, tail: '' } : partOf(lead, written, ''));
+    parts.push(INNER_QUERY.test(written) ? { lead, value: '*', written, tail: '' } : partOf(lead, written));
   }
   return parts;
 }
@@ -88,18 +77,12 @@ export class UrlKinds {
   /** How many values each place has had, and how many URLs each value. */
   readonly #values = new HashIndex(MOST_SLOTS);
   readonly #urls = new HashIndex(MOST_VALUES);
-
   readonly #counters = new HashIndex(MOST_SLOTS);
 
   /** Call it once for each URL. */
-  learn(key: string): void {
-    this.#name(key, true);
-  }
-
+  learn = (key: string): void => void this.#name(key, true);
   /** URLs on other hosts are named by their origin. */
-  nameOf(key: string): string {
-    return this.#name(key, false);
-  }
+  nameOf = (key: string): string => this.#name(key, false);
 
   /** A URL's kind, and what it has where that has a `*`. */
   read(key: string): [kind: string, values: string[]] {

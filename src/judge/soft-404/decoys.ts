@@ -35,12 +35,8 @@ export function scopesOf(key: string, root: string): Scope[] {
   return scopes;
 }
 
-/** A made-up address. */
-export interface Decoy {
-  key: string;
-  /** The part of it that no page holds by chance. */
-  token: string;
-}
+/** A made-up address, and the part of it that no page holds by chance. */
+export type Decoy = { key: string; token: string };
 
 export const HUGE_ID = '918273649';
 const WORD_ENDING = 'qzxjv';
@@ -49,9 +45,7 @@ const WORD_ENDING = 'qzxjv';
 export const isMadeUp = (key: string): boolean => key.includes(WORD_ENDING) || key.includes(HUGE_ID);
 
 const valueIn = (key: string, like: string): string | undefined =>
-  pairsOf(key)
-    .filter((pair) => nameOf(pair) === nameOf(like))[0]
-    ?.replace(/^[^=]*=/, '');
+  pairsOf(key).flatMap((pair) => (nameOf(pair) === nameOf(like) ? pair.replace(/^[^=]*=/, '') : []))[0];
 
 /** `samples` are a few real URLs of the scope. The same site gets the same decoy every night. */
 export function decoyFor({ kind, name }: Scope, samples: string[]): Decoy {
@@ -73,12 +67,13 @@ export function echoesOf({ key, token }: Decoy, real: string): [from: string, to
   const fileOf = (address: string): string => /([^/]*)\/?$/.exec(pathOf(address))?.[1] ?? '';
   const parameter = pairsOf(key).find((pair) => pair.endsWith(token));
   const inPath = token === HUGE_ID ? PATH_NUMBER.exec(real)?.[0] : fileOf(real).replace(/\.\w+$/, '');
+  const value = (parameter ? valueIn(real, parameter) : inPath) ?? '';
   return [...new Set([real, pathOf(real)])].map((address) => [
     [key, address],
     [key.slice(1), address.slice(1)],
     [encodeURIComponent(key), encodeURIComponent(address)],
-    [fileOf(key), fileOf(real)],
-    [token, (parameter ? valueIn(real, parameter) : inPath) ?? ''],
+    parameter ? [parameter, `${nameOf(parameter)}=${value}`] : [fileOf(key), fileOf(real)],
+    [token, value],
   ]);
 }
 

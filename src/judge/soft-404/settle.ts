@@ -1,5 +1,4 @@
 import type { Reader } from '../../extract/read.js';
-import type { Content } from '../../model.js';
 import { isDated } from '../../rules/dated.js';
 import { groupBy } from '../../rules/groups.js';
 import { pathOf } from '../../rules/url.js';
@@ -29,7 +28,8 @@ function candidates({ facts, site }: Context, comparisons: Comparisons, survey: 
       if ((kind === 'id' && isDated(key)) || (scopes.size >= MOST.scopes && !scopes.has(name))) continue;
       const isUnasked = facts.unasked?.includes(name) === true;
       const scope = scopes.get(name) ?? { kind, name, isUnasked, pages: 0, listed: 0, hasNews: isUnasked, samples: [] };
-      if (scope.pages++ < MOST.samples) scopes.set(name, scope).get(name)?.samples.push(key);
+      scopes.set(name, scope);
+      if (scope.pages++ < MOST.samples) scope.samples.push(key);
       scope.hasNews ||= isNews === 1;
       scope.listed += Number(survey.listed.has(id));
     }
@@ -42,12 +42,8 @@ function candidates({ facts, site }: Context, comparisons: Comparisons, survey: 
 }
 
 /** Undefined where the server answers a made-up address as it should, or where none may be asked for. */
-async function ask(
-  { admission, model, facts, startedAt }: Context,
-  scope: Candidate,
-  probe: Probe,
-  reader: Reader,
-): Promise<Answer> {
+async function ask(context: Context, scope: Candidate, probe: Probe, reader: Reader): Promise<Answer> {
+  const { admission, model, facts, startedAt } = context;
   const decoy = decoyFor(scope, scope.samples);
   let key = isSearch(decoy.key, model.searchFields, decoy.token) ? undefined : decoy.key;
   for (let hops = 0; key !== undefined && hops < MOST.hops && admission.mayProbe(key); hops++) {
@@ -75,11 +71,12 @@ async function compare(context: Context, comparisons: Comparisons, trials: Trial
     const inReach = scopesOf(key, site.folder).flatMap((scope) => byReach.get(reachOf(scope)) ?? []);
     const own = new Set(inReach.concat(byTarget.get(pathOf(key)) ?? []));
     const content = own.size > 0 && !admission.isExempt(key) ? pages.get(id)?.content : undefined;
-    // A copy of the homepage is its duplicate.
-    for (const trial of content ? own : [])
-      if (!(await trial.errorPage.matches(key, content as Content)))
-        [trial.others, trial.other] = [trial.others + 1, trial.other ?? content];
-      else if (content?.textHash !== homeText) trial.matching.push(id);
+    if (!content) continue;
+    for (const trial of own)
+      if (await trial.errorPage.matches(key, content)) {
+        // A copy of the homepage is its duplicate.
+        if (content.textHash !== homeText) trial.matching.push(id);
+      } else if (trial.others++ === 0) trial.other = content;
   }
 }
 

@@ -8,13 +8,14 @@ import { SOFT_404 } from '../thresholds.js';
 import { HUGE_ID, reachOf, type Scope } from './decoys.js';
 import type { ErrorPage } from './error-pages.js';
 
-/** The pages of a scope that look like its error page, how many do not, and the first of those. `isUnasked` if last night's question got no answer. */
 export type Trial = {
+  /** `isUnasked` if last night's question got no answer, so that its pages were listed untried. */
   scope: Scope & { isUnasked: boolean };
   errorPage: ErrorPage;
+  /** The pages that look like it, how many do not, and the first of those. */
   matching: number[];
   others: number;
-  other?: Content | null | undefined;
+  other?: Content;
 };
 
 /** An error page that visitors are redirected to is one only as long as no page links to it. */

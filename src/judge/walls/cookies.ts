@@ -71,18 +71,15 @@ export class CookieNeeds {
       const cookies = this.#offered(key);
       const result = cookies.length > 0 ? await askFor(key)(cookies) : undefined;
       const text = result && !('fault' in result) ? result.reading?.shapeHash : undefined;
-      if (text === undefined || texts.has(text)) return false;
-      texts.add(text);
+      if (text === undefined || texts.size === texts.add(text).size) return false;
     }
     this.#notices.add(shapeHash);
     return true;
   }
 
   readonly #isNeeded = (pair: string): boolean => this.#needed.has(cookieName(pair));
-
-  #offered(key: string): string[] {
-    return this.#as.offeredFor(this.#site.origin + key);
-  }
+  #offered = (key: string, test?: (name: string) => boolean): string[] =>
+    this.#as.offeredFor(this.#site.origin + key, test);
 
   #isOpen(result: Result): boolean {
     if ('fault' in result) return false;
@@ -100,12 +97,8 @@ export class CookieNeeds {
     const isHandedOut = (name: string): boolean =>
       entranceCookies.has(name) || cookieNames.get(name) === pathOf(target);
     const leadsBack = percentDecode(target.slice(pathOf(target).length)).includes(percentDecode(key));
-    const handedOut = this.#as.offeredFor(this.#site.origin + key, isHandedOut);
-    return mergeCookies(
-      ...handedOut,
-      ...this.#offered(key).filter(this.#isNeeded),
-      ...(leadsBack ? cookiesSetBy(reply) : []),
-    );
+    const known = [...this.#offered(key, isHandedOut), ...this.#offered(key).filter(this.#isNeeded)];
+    return mergeCookies(...known, ...(leadsBack ? cookiesSetBy(reply) : []));
   }
 
   /** The page with as few of the cookies as halving finds. */

@@ -1,4 +1,3 @@
-import type { Content } from '../../model.js';
 import { LIST, WALLS } from '../thresholds.js';
 
 /** The latest texts that are remembered. A notice takes the place of many pages in a row. */
@@ -12,22 +11,13 @@ export class CookieNotices {
   #trials = 0;
 
   /** `isNotice` tries some of the keys with cookies. */
-  note(
-    key: string,
-    { kind, shapeHash }: Pick<Content, 'kind' | 'shapeHash'>,
-    isNotice: (keys: string[]) => Promise<boolean>,
-  ): Promise<void> | undefined {
-    if (kind !== 'page') return undefined;
-    const keys = this.#accused.get(shapeHash) ?? this.#keys.get(shapeHash);
-    if (!keys) {
-      if (this.#keys.size >= MOST_SHAPES) this.#keys.delete(this.#keys.keys().next().value as number);
-      this.#keys.set(shapeHash, [key]);
-      return undefined;
-    }
-    if (keys.length >= MOST_SHAPES || keys.includes(key)) return undefined;
-    if (keys.push(key) !== LIST.recurs || this.#trials++ >= WALLS.noticeTrials) return undefined;
-    this.#accused.set(shapeHash, keys);
-    return isNotice(keys.slice(-2)).then((isProved) => void (isProved || this.#accused.delete(shapeHash)));
+  async note(key: string, shape: number, isNotice: (keys: string[]) => Promise<boolean>): Promise<void> {
+    const keys = this.#accused.get(shape) ?? this.#keys.get(shape) ?? [];
+    if (keys.length >= MOST_SHAPES || keys.includes(key)) return;
+    if (this.#keys.set(shape, keys).size > MOST_SHAPES) this.#keys.delete(this.#keys.keys().next().value as number);
+    if (keys.push(key) !== LIST.recurs || this.#trials++ >= WALLS.noticeTrials) return;
+    this.#accused.set(shape, keys);
+    if (!(await isNotice(keys.slice(-2)))) this.#accused.delete(shape);
   }
 
   /** The keys that showed a notice, once. Call it when no trial is under way. */

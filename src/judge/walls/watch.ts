@@ -6,10 +6,7 @@ import { areAlike, describe, redirectSign, type Sign } from './signs.js';
 
 type WallContext = Pick<Context, 'client' | 'site' | 'before' | 'urls' | 'budget' | 'warn'>;
 
-interface Seen extends Sign {
-  key: string;
-}
-
+type Seen = Sign & { key: string };
 /** Asks for a key afresh. Undefined if no reply says anything. */
 export type Look = (key: string) => Promise<Sign | undefined>;
 
@@ -29,6 +26,10 @@ const isPage = ({ shapeHash }: Sign): boolean => shapeHash !== undefined;
  * the others do. A wall that stands ends the requests of the run.
  */
 export class WallWatch {
+  /** Counts the walls that were met. */
+  round = 0;
+  /** A promise to wait for while the site is in doubt. */
+  pending: Promise<void> | undefined;
   readonly #context: WallContext;
   readonly #look: Look;
   readonly #signal: AbortSignal;
@@ -41,9 +42,7 @@ export class WallWatch {
   #streak = 0;
   #refusals = 0;
   readonly #doubt: Record<'streak' | 'refusals', number> = { streak: WALLS.firstDoubt, refusals: WALLS.firstDoubt };
-  #walls = 0;
   #wall: Sign | undefined;
-  #check: Promise<void> | undefined;
 
   /** `signal` ends its waits. */
   constructor(context: WallContext, look: Look, signal: AbortSignal) {
@@ -52,19 +51,9 @@ export class WallWatch {
     this.#look = look;
   }
 
-  /** Counts the walls that were met. */
-  get round(): number {
-    return this.#walls;
-  }
-
-  /** A promise to wait for while the site is in doubt. */
-  get pending(): Promise<void> | undefined {
-    return this.#check;
-  }
-
   /** Whether a visit that began in `round` met a wall, so that its result says nothing about its page. */
   hides(sign: Sign, round: number): boolean {
-    return round !== this.#walls && this.#wall !== undefined && areAlike(sign, this.#wall);
+    return round !== this.round && this.#wall !== undefined && areAlike(sign, this.#wall);
   }
 
   note(key: string, sign: Sign): void {
@@ -85,20 +74,15 @@ export class WallWatch {
     if (last && this.#streak > 0 && this.#mayEndInWall(last)) this.#start(last, 'streak');
     // The last few refusals of a firewall or a rate limit that has shown itself.
     const refused = this.#refusals > 0 ? this.#seen.findLast(isRefusal) : undefined;
-    if (refused && (refused.isPutOff || this.#walls > 0)) this.#start(refused, 'refusals');
-    await this.#check;
+    if (refused && (refused.isPutOff || this.round > 0)) this.#start(refused, 'refusals');
+    await this.pending;
     return this.#owed.splice(0);
   }
 
   /** Too few visits were left for the usual test. A dead link or a redirect at the end of a walk is nothing unusual. */
   #mayEndInWall(last: Seen): boolean {
-    if (
-      this.#streak >= WALLS.firstDoubt ||
-      isRefusal(last) ||
-      last.fault === '429' ||
-      (this.#wall && areAlike(last, this.#wall))
-    )
-      return true;
+    if (this.#streak >= WALLS.firstDoubt || isRefusal(last) || last.fault === '429') return true;
+    if (this.#wall && areAlike(last, this.#wall)) return true;
     const { before, urls } = this.#context;
     const old = before?.get(urls.idOf(last.key));
     if (!isPage(last)) return last.fault !== undefined && old?.reason === null;
@@ -107,8 +91,8 @@ export class WallWatch {
   }
 
   #start(suspect: Seen, count: 'streak' | 'refusals'): void {
-    if (this.#check || this.#context.budget.aborted) return;
-    this.#check = this.#examine(suspect)
+    if (this.pending || this.#context.budget.aborted) return;
+    this.pending = this.#examine(suspect)
       .then((isWall) => {
         if (isWall) return;
         this.#doubt[count] = Math.min(this.#doubt[count] * 2, WALLS.lastDoubt);
@@ -119,7 +103,7 @@ export class WallWatch {
       })
       .finally(() => {
         this.#streak = this.#refusals = 0;
-        this.#check = undefined;
+        this.pending = undefined;
       });
   }
 
@@ -136,11 +120,6 @@ export class WallWatch {
     return this.#seen.filter((seen) => areAlike(seen, untitled)).length > 1 ? untitled : undefined;
   }
 
-  async #meets(key: string, wall: Sign): Promise<boolean> {
-    const sign = await this.#look(key);
-    return sign !== undefined && areAlike(sign, wall);
-  }
-
   /** A refused page that now answers has met a wall that comes and goes. */
   async #hasRelented(key: string, refusal: Sign): Promise<boolean> {
     if (!isRefusal(refusal)) return false;
@@ -150,36 +129,32 @@ export class WallWatch {
   }
 
   async #examine(suspect: Seen): Promise<boolean> {
-    const { client } = this.#context;
+    const { client, site, warn } = this.#context;
     const wall = this.#wallLike(suspect);
     const [control, second] = wall ? this.#controlsFor(wall) : [];
     if (!wall || control === undefined) return false;
-    const isUp = (await this.#meets(control, wall)) && (second === undefined || (await this.#meets(second, wall)));
+    const meets = async (key: string): Promise<boolean> => areAlike((await this.#look(key)) ?? { fault: '' }, wall);
+    const isUp = (await meets(control)) && (second === undefined || (await meets(second)));
     if (!isUp && !(await this.#hasRelented(suspect.key, wall))) return false;
 
     client.throttle.slowDown();
     let stands = isUp;
-    for (const waitMs of WALLS.waitsMs) {
-      if (!stands) break;
-      await client.wait(waitMs, this.#signal);
+    for (let i = 0; stands && i < WALLS.waitsMs.length; i++) {
+      await client.wait(WALLS.waitsMs[i] as number, this.#signal);
       // A ban may go on to drop the connection.
       stands = areAlike((await this.#look(control)) ?? wall, wall);
     }
     if (!stands) client.throttle.renewPatience();
     this.#wall = wall;
-    this.#walls++;
+    this.round++;
     this.#owed.push(...new Set(this.#seen.filter((seen) => areAlike(seen, wall)).map((seen) => seen.key)));
     this.#seen = this.#seen.filter((seen) => !areAlike(seen, wall));
-    if (stands || this.#walls >= WALLS.mostWalls) this.#giveUp(wall, control);
-    return true;
-  }
-
-  #giveUp(wall: Sign, control: string): void {
-    const { client, site, warn } = this.#context;
+    if (!stands && this.round < WALLS.mostWalls) return true;
     warn(
       `A wall, such as a ban or a bot check, blocked the crawl after ${client.throttle.requests} requests: pages that had ` +
         `answered, such as ${publicUrl(site, control)}, now give ${describe(wall)}. ${BEHIND_A_WALL}`,
     );
     client.giveUp();
+    return true;
   }
 }
