@@ -126,7 +126,7 @@ export async function walk(context: Context, plan: WalkPlan): Promise<void> {
       if (marks.clickable.has(page.id) && page.label & GUESSED)
         pages.put({ ...page, served, label: page.label & ~GUESSED });
     }
-    facts.sessions = sessions.findings;
+    facts.sessions = [...sessions.findings];
     facts.model = {
       since: Math.min(facts.model?.since ?? context.startedAt, context.startedAt),
       settings,

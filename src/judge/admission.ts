@@ -4,7 +4,7 @@ import { compilePatterns, parseRobots, type Robots } from '../rules/robots.js';
 import { inScope, isOnHost } from '../rules/scope.js';
 import { nameOf, pathOf } from '../rules/url.js';
 import { actionIn } from './actions/address.js';
-import { parametersOf } from './site/addresses.js';
+import { parametersOf } from './site/address.js';
 import { maskNumbers } from './site/kinds.js';
 
 const MOST_SHUNNED = 50_000;

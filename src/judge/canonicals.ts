@@ -7,14 +7,13 @@ import { inScope, publicUrl } from '../rules/scope.js';
 import { folderOf, pathOf } from '../rules/url.js';
 import { countListed } from '../store/listed.js';
 import type { Context } from './context.js';
-import { foldName } from './site/addresses.js';
+import { foldName } from './site/address.js';
 import { Shown } from './site/shown.js';
 import { CANONICALS, LIST } from './thresholds.js';
 import { endOfRedirects } from './walls/error-redirects.js';
 
 /** How often each thing has happened, with its first case. */
-type Cases<Name> = Map<Name, typeof NO_CASE>;
-const NO_CASE = { count: 0, from: '', to: '' };
+type Cases<Name> = Map<Name, { count: number; from: string; to: string }>;
 const MOST_CASES = 1_000;
 
 function note<Name>(cases: Cases<Name>, name: Name, from: string, to: string): void {
@@ -32,12 +31,10 @@ type Problem =
 
 const DEEPER = 'leads ever deeper, as a relative address does';
 
+type Declared = (page: Page) => string | undefined;
+
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
-function chainEnd(
-  { pages, urls }: Context,
-  start: Page,
-  canonicalOf: (page: Page) => string | undefined,
-): number | Problem {
+function chainEnd({ pages, urls }: Context, start: Page, canonicalOf: Declared): number | Problem {
   const canonical = canonicalOf(start) as string;
   if (leadsEverDeeper(start.key, canonical)) return DEEPER;
   if (!/^(?:\/|https?:\/\/)/.test(canonical)) return 'is not an HTTP address';
@@ -66,22 +63,20 @@ function chainEnd(
   return lastListed ?? 'is not listed';
 }
 
-/** Warns if canonicals take out many pages in a way that is seldom meant: for another site, or all for one page. */
-function warnOfTakings({ db, pages, site, options, warn }: Context, takings: Cases<number>): void {
-  const [stays, { count, from, to }] = [...takings].sort(([, one], [, other]) => other.count - one.count)[0] ?? [
-    0,
-    NO_CASE,
-  ];
-  if (count < CANONICALS.many.pages || count < countListed(db, pages.run) * CANONICALS.many.share) return;
-  warn(
-    `Canonical links take out ${count} pages: ${publicUrl(site, from)}, for one, names ${publicUrl(site, to)}. Mend them if that is not meant.` +
+/** A warning, if canonicals take out many pages in a way that is seldom meant: for another site, or all for one page. */
+function takingsWarning({ db, pages, site, options }: Context, takings: Cases<number>): string[] {
+  const [stays, most] = [...takings].sort(([, one], [, other]) => other.count - one.count)[0] ?? [];
+  const { many } = CANONICALS;
+  if (!most || most.count < many.pages || most.count < countListed(db, pages.run) * many.share) return [];
+  return [
+    `Canonical links take out ${most.count} pages: ${publicUrl(site, most.from)}, for one, names ${publicUrl(site, most.to)}. Mend them if that is not meant.` +
       (stays === 0 ? ' If that is the address to list, give it with --public-url.' : '') +
       (options.render ? '' : ' If scripts set the right ones, run again with --render.'),
-  );
+  ];
 }
 
-/** Leaves out the pages whose canonical is another, and warns of the canonicals that cannot be right. */
-export function settleCanonicals(context: Context): void {
+/** Leaves out the pages whose canonical is another, and gives warnings of the canonicals that cannot be right. */
+export function settleCanonicals(context: Context): string[] {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ id, key, content }: Page): string | undefined => {
@@ -133,9 +128,9 @@ export function settleCanonicals(context: Context): void {
     else note(problems, end, page.key, to);
     if (pathOf(to) !== pathOf(page.key)) note(takings, inScope(site, to) ? end : 0, page.key, to);
   }
-  for (const [problem, { count, from }] of problems) {
+  const warnings = [...problems].map(([problem, { count, from }]) => {
     const pages = count === 1 ? publicUrl(site, from) : `${count} pages, such as ${publicUrl(site, from)},`;
-    context.warn(`The canonical link of ${pages} was ignored: it ${problem}.`);
-  }
-  warnOfTakings(context, takings);
+    return `The canonical link of ${pages} was ignored: it ${problem}.`;
+  });
+  return warnings.concat(takingsWarning(context, takings));
 }

@@ -4,7 +4,6 @@ import { absent } from '../rules/page-state.js';
 import { Table } from '../rules/table.js';
 import { Comparisons } from '../store/comparisons.js';
 import { Inventory } from '../store/inventory.js';
-import { listedKeys } from '../store/listed.js';
 import { settleCanonicals } from './canonicals.js';
 import type { Context } from './context.js';
 import { Allowance, type Decision } from './fetch/allowance.js';
@@ -40,8 +39,6 @@ export class Rounds {
   constructor(context: Context, probe: Probe, reader: Reader) {
     this.#context = context;
     this.allowance = new Allowance(context);
-    if (context.options.timeBudget && context.before)
-      for (const key of listedKeys(context.db, context.before.run)) this.allowance.trust(key);
     this.#reread = rereader(context, probe);
     this.#settleSoft404s = soft404Judge(context, probe, reader);
     this.#endless = new EndlessKinds(context, probe);
@@ -51,14 +48,13 @@ export class Rounds {
     const context = this.#context;
     new Inventory(context.db, context.pages.run).reopen(ROUND_REASONS);
     settleErrorRedirects(context);
-    this.#warnings = [];
-    settleCanonicals({ ...context, warn: (message) => void this.#warnings.push(message) });
+    this.#warnings = settleCanonicals(context);
     const home = context.pages.get(context.urls.idOf(context.facts.home))?.content;
     if (home) context.model.learnClocks(home);
     const survey = new Survey(context);
     await this.#reread(survey);
     const boilerplate = new Boilerplate(survey);
-    settleList(context, survey, boilerplate, this.#endless.names);
+    settleList(context, survey, boilerplate, this.#endless);
     return [survey, boilerplate];
   }
 
@@ -72,10 +68,12 @@ export class Rounds {
     if (hasErrors || hasFailures) [survey, boilerplate] = await this.#list();
     const due = this.#stale(survey);
     if (due.length === 0 && !context.marks.waiting.isEmpty()) {
-      const tally = this.#tally(survey, boilerplate);
+      const seen = new Table();
+      const tally = new Tally(context, survey, (id) => !this.#endless.isMadeUp(id, survey, boilerplate, seen));
       if (await this.#findEndless(survey, tally)) return this.next();
       const refused: [number, Decision][] = [];
-      for (const [id, decision] of this.allowance.plan(survey, tally, this.#endless.names))
+      const stillAs = comparisons.hasNewPage() ? undefined : context.before;
+      for (const [id, decision] of this.allowance.plan(survey, tally, this.#endless.names, stillAs))
         if (decision === 'request') due.push(id);
         else if (due.length === 0) refused.push([id, decision]);
       if (due.length === 0) this.#conclude(survey, tally, refused);
@@ -90,14 +88,6 @@ export class Rounds {
     const alive = new Set([...marks.sampled].filter((id) => survey.listed.has(id)).map(survey.kindOf));
     const isStale = (id: number): boolean => survey.listed.has(id) || alive.has(survey.kindOf(id));
     return [...marks.resting].filter((id) => survey.requested.has(id) && isStale(id));
-  }
-
-  #tally(survey: Survey, boilerplate: Boilerplate): Tally {
-    const seen = new Table();
-    return new Tally(this.#context, survey, (id) => {
-      const page = this.#endless.makesUpPages((survey.kindOf(id) as Kind).name) ? survey.shown(id) : undefined;
-      return !page || !this.#endless.isMadeUp(page, boilerplate, seen);
-    });
   }
 
   async #findEndless(survey: Survey, { scores }: Tally): Promise<boolean> {
@@ -116,7 +106,7 @@ export class Rounds {
     for (const [id, decision] of decisions) {
       const kind = survey.kindOf(id) as Kind;
       const isHuge = (tally.scores.get(kind)?.requested ?? 0) >= FETCH.mostOfKind;
-      if (decision === 'trap' && (isHuge || this.#endless.makesUpPages(kind.name))) cut.add(kind);
+      if (decision === 'trap' && (isHuge || this.#endless.madeUp.get(kind.name))) cut.add(kind);
       if (decision === 'action' && !marks.doubtful.has(id)) controls.add(kind);
       if (decision === 'action' && tally.named.has(id))
         pages.put({ ...(pages.get(id) as Page), served: { isNamed: true } });

@@ -16,8 +16,8 @@ export const FETCH = {
   firstNight: { fixed: 1_700, each: 3 },
   /** Contract: an unchanged night may add 300 requests and 0.3 for each listed page. Probes take the last third. */
   rotation: { fixed: 200, each: 0.2 },
-  /** Scored: tries of a kind that only junk links, and of all such kinds together. */
-  strays: { kind: 20, site: 500 },
+  /** Scored: tries of a kind that only junk links, of all such kinds together, and what a page adds. */
+  strays: { kind: 20, site: 500, forPage: 2, forMadeUpPage: 0.25 },
   /** Tries of a kind that leads to itself: a calendar is followed for more than three years past its last event, both ways. */
   chain: 80,
   /** Contract: so many tries that only redirect back make a kind an action. */
@@ -43,10 +43,8 @@ export const LIST = {
   sample: { kind: 24, site: 100 },
   /** Fewer pages that share a text may be one page under several addresses, and that text its content. */
   notice: 10,
-  /** Scored: a page repeats another if it has this share of that page's own text. */
+  /** Scored: a page repeats another if it has this share of its text. It may add the rest in short lines, such as bylines. */
   repeats: 0.8,
-  /** Scored: and it may add this share in short lines, as a print view does with a byline for each post. */
-  additions: 0.25,
   /** A page with this many times the text is an index or a thread, and no copy. */
   larger: 1.5,
   /** "Showing 1 to 10 of 45", "45 results" and "Page 1 of 5" have other numbers in each cut of a list. */

@@ -63,6 +63,13 @@ export class Comparisons {
     return this.#hasNews;
   }
 
+  /** Whether a page is listed that the last run did not list. */
+  hasNewPage(): boolean {
+    const query = `SELECT 1 FROM page p LEFT JOIN page old ON old.run = ${this.#base} AND old.url = p.url
+      WHERE p.run = ${this.#run} AND p.reason IS NULL AND (old.url IS NULL OR old.reason IS NOT NULL) LIMIT 1`;
+    return this.#number(query) === 1;
+  }
+
   /** Pages whose content is another than it was. */
   changed(): Generator<[id: number]> {
     return this.#rows(

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
-import { addressOf, areRecords, plainerForms, rewriteOf } from '../../dist/judge/site/address.js';
-import { foldName, isSearch, repeatsIn } from '../../dist/judge/site/addresses.js';
+import {
+  addressOf,
+  areRecords,
+  foldName,
+  isSearch,
+  plainerForms,
+  repeatsIn,
+  rewriteOf,
+} from '../../dist/judge/site/address.js';
 import { UrlKinds } from '../../dist/judge/site/kinds.js';
 
 function addresses(...keys) {

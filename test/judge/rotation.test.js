@@ -56,3 +56,25 @@ test('the feeds of single posts take turns, and the feed of the homepage is read
   expect(site.log.length).toBeLessThanOrEqual(1.3 * listed().length + 300);
   expect(listed()).toContain('/neu');
 });
+
+test('past the budget, links that were not read stay so until a page is new', async () => {
+  const kinds = times(30, (k) => times(90, (i) => `/${name(k).replaceAll(' ', '')}.php?nr=${i}`));
+  const pages = {
+    '/': kinds
+      .flat()
+      .map((path) => link(path, 'Mehr'))
+      .join(' '),
+    '/neu': `<p>${words('neu')}</p>`,
+  };
+  const { site, crawl, night } = await nightly(pages);
+  const unread = (await crawl()).leftOut['not read'];
+  // What robots.txt now forbids no longer counts as tried, so there is room again.
+  pages['/robots.txt'] = { headers: { 'content-type': 'text/plain' }, body: 'User-agent: *\nDisallow: /*nr=1\n' };
+  const asked = new Set(site.log.map(({ path }) => path));
+  const firstTries = () => site.log.filter(({ path }) => path.includes('nr=') && !asked.has(path)).length;
+  await night();
+  expect([unread > 500, firstTries()]).toEqual([true, 0]);
+  pages['/'] += link('/neu', 'Neu');
+  await night();
+  expect(firstTries()).toBeGreaterThan(50);
+});

@@ -1,7 +1,9 @@
 import type { Reason } from '../../model.js';
+import { listedKeys } from '../../store/listed.js';
+import type { Pages } from '../../store/pages.js';
 import { actionIn } from '../actions/address.js';
 import type { Context } from '../context.js';
-import { parametersOf, repeatsIn } from '../site/addresses.js';
+import { parametersOf, repeatsIn } from '../site/address.js';
 import { type Kind, type Survey, scriptOf } from '../site/survey.js';
 import { FETCH, LIST } from '../thresholds.js';
 import type { Score, Tally } from './tally.js';
@@ -18,15 +20,13 @@ const formOf = ({ name }: Kind): string => name.replace(/=[^&;]*$/, '=');
 function calendarsIn({ scores }: Tally): Set<Kind> {
   const plainest = new Map<string, string[][]>();
   const chains = [...scores].flatMap(([kind, { chain }]) => (chain === undefined ? [] : kind));
-  return new Set(
-    chains
-      .sort((one, other) => one.name.length - other.name.length || (one.name < other.name ? -1 : 1))
-      .filter(({ name }) => {
-        const [pairs, others] = [parametersOf(name), plainest.get(scriptOf(name)) ?? []];
-        if (others.some((theirs) => theirs.every((pair) => pairs.includes(pair)))) return false;
-        return plainest.set(scriptOf(name), [...others, pairs]);
-      }),
-  );
+  chains.sort((one, other) => one.name.length - other.name.length || (one.name < other.name ? -1 : 1));
+  const calendars = chains.filter(({ name }) => {
+    const [pairs, others] = [parametersOf(name), plainest.get(scriptOf(name)) ?? []];
+    if (others.some((theirs) => theirs.every((pair) => pairs.includes(pair)))) return false;
+    return plainest.set(scriptOf(name), [...others, pairs]);
+  });
+  return new Set(calendars);
 }
 
 /**
@@ -46,13 +46,12 @@ export class Allowance {
   /** New links of a later night have a budget of their own. */
   #freshRoom: number = FETCH.budget;
 
-  constructor(context: Pick<Context, 'marks' | 'urls' | 'model' | 'sessions'>) {
+  constructor(context: Context) {
+    const { options, db, before, model } = context;
     this.#context = context;
-  }
-
-  /** Lets new links of a listed page's kind through before the first round, for a run that may never get there. */
-  trust(key: string): void {
-    this.#rooms.set(this.#context.model.kinds.nameOf(key), { left: FETCH.budget, hasOwnRoom: true });
+    // A run with a time budget may never get to its first round, so it trusts the kinds of last night's pages.
+    for (const key of options.timeBudget && before ? listedKeys(db, before.run) : [])
+      this.#rooms.set(model.kinds.nameOf(key), { left: FETCH.budget, hasOwnRoom: true });
   }
 
   /** Whether a link that was met in this round is requested without waiting for the next. */
@@ -67,8 +66,11 @@ export class Allowance {
     return true;
   }
 
-  /** Gives a decision for each URL that waits. Kinds take turns, those with more pages more often, and a hash picks within each. */
-  *plan(survey: Survey, tally: Tally, madeUp: ReadonlySet<string>): Generator<[id: number, decision: Decision]> {
+  /**
+   * Gives a decision for each URL that waits. Kinds take turns, those with more pages more often, and a hash picks within
+   * each. `stillAs` is last night's run, while no page is new: past the budget, what it passed over stays so.
+   */
+  *plan(survey: Survey, tally: Tally, madeUp: Set<string>, stillAs?: Pages): Generator<[id: number, Decision]> {
     const [{ total }, { byLot }] = [tally, survey];
     let budget = FETCH.budget - (total.requested - total.pages - total.strays);
     this.#room = FETCH.firstNight.fixed + FETCH.firstNight.each * total.pages - total.requested;
@@ -77,21 +79,19 @@ export class Allowance {
     this.#rooms.clear();
     this.#names.clear();
     const turns = new Float32Array(survey.size);
-    const ids: number[] = [];
-    const calendars = calendarsIn(tally);
-    this.#calendars = calendars;
+    const ids = [...tally.scores.values()].flatMap(({ waiting }) => waiting);
+    this.#calendars = calendarsIn(tally);
     for (const [kind, score] of tally.scores) {
       const { requested, pages, strays, bounces, waiting } = score;
       const names = pages + waiting.filter((id) => tally.named.has(id)).length;
       this.#names.set(formOf(kind), (this.#names.get(formOf(kind)) ?? 0) + names);
       // For links that no listed page is known to carry. What a server makes up may be listed, so that goes in small steps.
-      const tries =
-        (calendars.has(kind) ? FETCH.chain : FETCH.strays.kind) + pages * (madeUp.has(kind.name) ? 0.25 : 2);
+      const earned = pages * FETCH.strays[madeUp.has(kind.name) ? 'forMadeUpPage' : 'forPage'];
+      const tries = earned + (this.#calendars.has(kind) ? FETCH.chain : FETCH.strays.kind);
       // Until a kind has given another answer than a redirect back, only its trial is let through.
       const left = requested > bounces ? Math.min(tries - strays, FETCH.mostOfKind - requested) : 0;
-      this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || calendars.has(kind) });
-      for (const [turn, id] of waiting.sort(byLot).entries())
-        turns[ids[ids.push(id) - 1] as number] = (requested + turn) / (pages + 1);
+      this.#rooms.set(kind.name, { left, hasOwnRoom: pages > 0 || this.#calendars.has(kind) });
+      for (const [turn, id] of waiting.sort(byLot).entries()) turns[id] = (requested + turn) / (pages + 1);
     }
     const planned = new Map<Score, number>();
     const { sessions, urls, marks } = this.#context;
@@ -104,7 +104,9 @@ export class Allowance {
       }
       const score = tally.scores.get(survey.kindOf(id) as Kind) as Score;
       const tries = score.requested + (planned.get(score) ?? 0);
-      const decision = this.#decide(id, key, tries, budget > 0, survey, tally);
+      const was = budget <= 0 && !marks.fresh.has(id) && !tally.named.has(id) && stillAs?.fateOf(id)?.reason;
+      const decision =
+        was === 'not read' || was === 'trap' ? was : this.#decide(id, key, tries, budget > 0, survey, tally);
       if (decision === 'request') {
         planned.set(score, tries + 1 - score.requested);
         // A name in a kind that has brought only pages earns its own request.
@@ -119,26 +121,25 @@ export class Allowance {
     const kind = survey.kindOf(id) as Kind;
     const score = tally.scores.get(kind) as Score;
     const { marks, urls } = this.#context;
-    const isNamed = tally.named.has(id);
+    const [isNamed, isEndorsed, isFaceted] = [tally.named.has(id), tally.endorsed.has(id), tally.faceted.has(id)];
     if (marks.doubtful.has(id) && !this.#isPage(id, key, kind, tally)) return 'action';
     const isOnTrial = score.requested <= score.bounces && !isNamed;
     if (isOnTrial && score.bounces >= FETCH.bounces) return 'action';
-    const isEndorsed = tally.endorsed.has(id);
     const repeats = repeatsIn(key);
     const isGrowing = repeats > 0 && !isEndorsed && repeats > repeatsIn(urls.keyOf(survey.referrers[id] || id));
     if (isGrowing || repeats > FETCH.repeats || tries >= FETCH.mostOfKind) return 'trap';
     if (isOnTrial && tries >= FETCH.bounces && MAY_ACT.test(key)) return 'not read';
-    if (isNamed && !tally.faceted.has(id)) return 'request';
+    if (isNamed && !isFaceted) return 'request';
     if (isEndorsed && marks.fresh.has(id) && this.#freshRoom-- > 0) return 'request';
     // The room that the site's pages earn goes to the kinds that bring pages, and to a first look at the others.
     const isBarren = tries >= FETCH.firstLook && score.pages * FETCH.firstNight.each < score.requested;
     // A calendar is walked for what its sheets link.
-    const isOnSheet =
-      this.#calendars.has(survey.kindOf(survey.referrers[id] as number) as Kind) && !tally.faceted.has(id);
-    const mayUseReserve = isEndorsed ? !isBarren && !tally.faceted.has(id) : isOnSheet;
-    const floor = mayUseReserve ? -this.#reserve : isBarren && !hasBudget ? 2 * tally.total.pages : 0;
+    const isOnSheet = this.#calendars.has(survey.kindOf(survey.referrers[id] as number) as Kind) && !isFaceted;
+    const mayUseReserve = isEndorsed ? !isBarren && !isFaceted : isOnSheet;
+    const earned = (FETCH.firstNight.each - 1) * tally.total.pages;
+    const floor = mayUseReserve ? -this.#reserve : isBarren && !hasBudget ? earned : 0;
     if (this.#room <= floor) return 'not read';
-    const isSampled = tries < FETCH.sample + FETCH.triesForEachPage * score.pages && !tally.faceted.has(id);
+    const isSampled = tries < FETCH.sample + FETCH.triesForEachPage * score.pages && !isFaceted;
     if (isEndorsed) return hasBudget || isSampled ? 'request' : 'not read';
     const room = this.#rooms.get(kind.name) as { left: number; hasOwnRoom: boolean };
     if (!isOnTrial && room.left-- <= 0) return score.chain === undefined ? 'not read' : 'trap';

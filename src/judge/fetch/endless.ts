@@ -2,9 +2,10 @@ import { isDated } from '../../rules/dated.js';
 import type { Table } from '../../rules/table.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { isSearch } from '../site/addresses.js';
+import { isSearch } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { type Phrase, Shown } from '../site/shown.js';
+import type { Survey } from '../site/survey.js';
 import { decoysFor } from '../soft-404/decoys.js';
 import { FETCH, LIST } from '../thresholds.js';
 
@@ -36,13 +37,11 @@ function farKeys(from: string, key: string, far: number): string[] {
   return head.includes('=') ? [...keys, back] : keys;
 }
 
-/** What the server makes up for addresses that it cannot have. Without any, every page of the kind counts as made up. */
-type Beyond = Shown[];
-
 export class EndlessKinds {
   /** The kinds whose far addresses lead on, or fail. */
   readonly names = new Set<string>();
-  readonly #beyonds = new Map<string, Beyond | undefined>();
+  /** For each kind that was asked: what the server makes up, if it does. With no pages here, all count as made up. */
+  readonly madeUp = new Map<string, Shown[] | undefined>();
   readonly #context: Pick<Context, 'model' | 'urls' | 'site' | 'sessions'>;
   readonly #probe: Probe;
 
@@ -54,9 +53,9 @@ export class EndlessKinds {
   /** `from` links `to`, which is of its kind and has not been requested. Gives whether the answer is news. */
   async ask(from: Shown, to: string, requested: number): Promise<boolean> {
     const [{ model }, { kind }] = [this.#context, from.address];
-    if (this.#beyonds.has(kind)) return false;
-    const learn = (beyond: Beyond | undefined): boolean => {
-      this.#beyonds.set(kind, beyond);
+    if (this.madeUp.has(kind)) return false;
+    const learn = (beyond: Shown[] | undefined): boolean => {
+      this.madeUp.set(kind, beyond);
       if (beyond) this.names.add(kind);
       return beyond !== undefined;
     };
@@ -74,9 +73,9 @@ export class EndlessKinds {
   }
 
   /** Undefined if the kind has an end. */
-  async #read(kind: string, keys: string[], areNumbers: boolean): Promise<Beyond | 'unknown' | undefined> {
+  async #read(kind: string, keys: string[], areNumbers: boolean): Promise<Shown[] | 'unknown' | undefined> {
     const { model, urls, sessions } = this.#context;
-    const beyond: Beyond = [];
+    const beyond: Shown[] = [];
     for (const key of keys) {
       const finding = await this.#probe.ask(key);
       // A page for a missing word may link that word's talk page, or its edit form.
@@ -91,14 +90,11 @@ export class EndlessKinds {
     return beyond[0]?.hash === beyond[1]?.hash ? undefined : beyond;
   }
 
-  makesUpPages(kind: string): boolean {
-    return this.#beyonds.get(kind) !== undefined;
-  }
-
   /** Whether a page has no more lines of its own than the server makes up for any address. `seen` counts the sayings that go round. */
-  isMadeUp(page: Shown, boilerplate: Boilerplate, seen: Table): boolean {
-    const [one, other, back] = this.#beyonds.get(page.address.kind) ?? [];
-    if (!one || !other) return true;
+  isMadeUp(id: number, survey: Survey, boilerplate: Boilerplate, seen: Table): boolean {
+    const madeUp = this.madeUp.get(survey.kindOf(id)?.name ?? '');
+    const [page, [one, other, back] = []] = [madeUp && survey.shown(id), madeUp];
+    if (!page || !one || !other) return page !== undefined;
     const isSaying = ({ hash, hasNumber, isLink }: Phrase): boolean =>
       !hasNumber && !isLink && seen.add(hash) > LIST.notice;
     const lines = (phrases: Phrase[]): number =>

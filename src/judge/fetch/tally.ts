@@ -3,7 +3,7 @@ import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
 import { Ids } from '../marks.js';
-import { parametersOf } from '../site/addresses.js';
+import { parametersOf } from '../site/address.js';
 import type { Kind, Survey } from '../site/survey.js';
 import { FETCH } from '../thresholds.js';
 

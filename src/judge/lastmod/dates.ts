@@ -15,13 +15,8 @@ export function believable(date: number | undefined, now: number): number | unde
   return date !== undefined && date >= FIRST_WEB_PAGE && date < now - SAME_MOMENT_MS ? date - (date % 1000) : undefined;
 }
 
-export interface Dates {
-  page: number | undefined;
-  feed: number | undefined;
-  header: number | undefined;
-}
-
 const BEST_FIRST = ['page', 'feed', 'header'] as const satisfies LastmodSource[];
+export type Dates = Record<(typeof BEST_FIRST)[number], number | undefined>;
 
 export function firstLastmod(dates: Dates): Dated {
   const source = BEST_FIRST.find((name) => dates[name] !== undefined);

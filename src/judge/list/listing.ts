@@ -4,9 +4,9 @@ import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
+import type { EndlessKinds } from '../fetch/endless.js';
 import { Ids } from '../marks.js';
-import { type Address, addressOf, plainerForms, subsetsOf } from '../site/address.js';
-import { parametersOf } from '../site/addresses.js';
+import { type Address, addressOf, parametersOf, plainerForms, subsetsOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { NOTHING } from '../site/echoes.js';
 import type { Phrase, Shown } from '../site/shown.js';
@@ -38,9 +38,8 @@ class Index {
 /** The pages that are listed so far, indexed for the rules and the proof. What its tables forget is listed once more. */
 export class Listing implements Witness {
   readonly boilerplate: Boilerplate;
-  /** The kinds whose server answers for any number. */
-  readonly endless: ReadonlySet<string>;
-  readonly #context: Pick<Context, 'urls' | 'model'>;
+  readonly endless: EndlessKinds;
+  readonly #context: Context;
   readonly #survey: Survey;
   readonly #tokens = new Table(1 << 18);
   /** For a page and the label of one of its headings: 1, or 2 if a link has it. */
@@ -57,12 +56,7 @@ export class Listing implements Witness {
   /** How many pages link each file. */
   readonly #fileLinks = new Table();
 
-  constructor(
-    context: Pick<Context, 'urls' | 'model'>,
-    survey: Survey,
-    boilerplate: Boilerplate,
-    endless: Set<string>,
-  ) {
+  constructor(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds) {
     this.#context = context;
     this.#survey = survey;
     this.boilerplate = boilerplate;
@@ -177,6 +171,12 @@ export class Listing implements Witness {
   withTitleOf(page: Shown): Iterable<Shown> {
     const titles = this.boilerplate.own(page).filter(({ isTitle }) => isTitle);
     return this.#listed(titles.flatMap(({ hash }) => this.#titles.get(hash)));
+  }
+
+  /** The page of its own kind through which it was found. */
+  predecessorOf(page: Shown): Shown | undefined {
+    const referrer = this.#survey.referrers[page.id] as number;
+    return this.isOfKind(referrer, page) ? this.#survey.shown(referrer) : undefined;
   }
 
   showing({ hash }: Phrase): Iterable<Shown> {

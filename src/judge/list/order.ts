@@ -1,7 +1,6 @@
 import { compilePatterns } from '../../rules/robots.js';
 import type { Context } from '../context.js';
-import { withShortHashes } from '../site/address.js';
-import { parametersOf } from '../site/addresses.js';
+import { parametersOf, withShortHashes } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import type { Shown } from '../site/shown.js';
 import type { Survey } from '../site/survey.js';
@@ -28,7 +27,7 @@ export function ranker(context: Context, survey: Survey, boilerplate: Boilerplat
   const shared = (page: Shown | undefined): number => page?.phrases.filter((phrase) => home?.has(phrase)).length ?? 0;
   const counts = survey.sample.map((id) => shared(survey.shown(id))).sort((one, other) => one - other);
   // How many of the homepage's phrases a page with the site's layout has.
-  const layout = counts[Math.floor(counts.length * 0.75)] ?? 0;
+  const layout = counts[counts.length >> 1] ?? 0;
   const linked = before ? [...survey.suspects].filter((id) => marks.linked.has(id)) : [];
   let spellings: Set<string> | undefined;
   return (page) => {

@@ -3,7 +3,7 @@ import { isQueryOrDate } from '../../rules/dated.js';
 import { DATE_LETTERS, PASSAGE_LETTERS } from '../../rules/phrases.js';
 import { type Address, areRecords, type Rewrite, rewriteOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
-import { wordsIn } from '../site/echoes.js';
+import { NOTHING, wordsIn } from '../site/echoes.js';
 import { lettersIn, type Phrase, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 import {
@@ -26,7 +26,8 @@ export type Proposal =
   | { reason: 'duplicate'; twin: Shown }
   /** `base` is the twin's address, or one that leads to it. */
   | { reason: 'view'; twin: Shown; base: Address }
-  | { reason: 'blank'; twin?: undefined };
+  /** `madeUp` is what the server answers for two addresses of the page's kind that it cannot have. */
+  | { reason: 'blank'; twin?: undefined; madeUp?: Shown[] };
 
 export interface Proof {
   evidence: string;
@@ -85,14 +86,10 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
 
 /** Whether the two name their swapped words in the same place, as two colours of one shirt do. */
 function areParallel(page: Shown, twin: Shown, { added }: Rewrite): boolean {
-  const frames = framesOf(twin);
-  return page.phrases.some(
-    (phrase) =>
-      !phrase.isLink &&
-      !twin.has(phrase) &&
-      frames.get(page.frameOf(phrase) as number)?.some((theirs) => !page.has(theirs)) &&
-      wordsIn(phrase.text).some((word) => added.includes(word)),
-  );
+  const counterparts = (phrase: Phrase): Phrase[] => framesOf(twin).get(page.frameOf(phrase) as number) ?? [];
+  return page.phrases
+    .filter((phrase) => !phrase.isLink && !twin.has(phrase) && counterparts(phrase).some((theirs) => !page.has(theirs)))
+    .some(({ text }) => wordsIn(text).some((word) => added.includes(word)));
 }
 
 /**
@@ -130,7 +127,7 @@ function addsNoEntry(page: Shown, twin: Shown, rest: Phrase[], rewrite: Rewrite,
   const shared = repeatedLetters(page, twin, boilerplate);
   return (
     shared >= Math.max(PASSAGE_LETTERS, proseOf(twin, boilerplate).letters * LIST.repeats) &&
-    lettersIn(rest) <= Math.max(PASSAGE_LETTERS - 1, shared * LIST.additions) &&
+    lettersIn(rest) <= Math.max(PASSAGE_LETTERS - 1, shared * (1 - LIST.repeats)) &&
     !hasPassage(rest) &&
     !rest.some(({ isLink, letters }) => isLink && letters > DATE_LETTERS)
   );
@@ -152,6 +149,9 @@ function isPopUp(page: Shown, twin: Shown): boolean {
   const words = page.phrases.filter(({ isTitle, hasNumber }) => !isTitle && !hasNumber);
   return page.content.links.length === 0 && words.length > 0 && words.every((phrase) => twin.has(phrase));
 }
+
+const VARIANT = 'its address is a variant of that of the page, and it has';
+const view = (has: string, differs: Phrase[]): Proof => ({ evidence: `${VARIANT} ${has}`, differs });
 
 function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof | undefined {
   const { boilerplate } = site;
@@ -175,7 +175,6 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     (phrase) => !(phrase.isTitle && mayRetitle) && !boilerplate.quotes(page, phrase, twin),
   );
   const said = differs.filter((phrase) => !boilerplate.isEcho(page, phrase));
-  const evidence = 'its address is a variant of that of the page, and it';
   // The same id under another script may be a record of its own, unless the page repeats its twin or shows nothing.
   const isSwap = rewrite.isSwap && !isPopUp(page, twin);
   const isStranger = isSwap && !own.some((one) => twin.has(one) && (!one.isLink || one.letters > DATE_LETTERS));
@@ -187,9 +186,7 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const isCaption = ({ text }: Phrase): boolean =>
       (text.match(/[a-f\d]{4,}/g) ?? []).some((number) => /\d/.test(number) && page.address.key.includes(number));
     if ((rows.length + rest.length) * 2 < differs.length || rest.length > LIST.counts) return undefined;
-    return rest.every(isCaption)
-      ? { evidence: `${evidence} has no entry that its list lacks`, differs: rest }
-      : undefined;
+    return rest.every(isCaption) ? view('no entry that the pages of that list lack', rest) : undefined;
   }
   if (!page.address.key.includes('?') || (rewrite.addsId && !base.key.includes('?'))) {
     // Another size of a photo has other pictures, and as many.
@@ -200,21 +197,32 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;
     if (!page.address.key.includes('?') && mayBePart && own.length <= theirs.length * LIST.repeats) return undefined;
     if (!differs.every((phrase) => phrase.isPicture && isResized)) return undefined;
-    return { evidence: `${evidence} has no word or number of its own that is not there`, differs };
+    return view('no word or number of its own that is not there', differs);
   }
   const rest = uncovered(page, twin, said, rewrite, site);
   // Two days of one record are two pages, unless they share a text.
   if (base.kind === page.address.kind && !hasPassage(own.filter((phrase) => twin.has(phrase)))) return undefined;
   if (!addsNoEntry(page, twin, rest, { ...rewrite, isSwap }, boilerplate)) return undefined;
-  return { evidence: `${evidence} has no passage or entry that the listed pages lack`, differs: rest };
+  return view('no passage or entry that the listed pages lack', rest);
 }
 
-function asBlank(page: Shown, site: Witness): Proof | undefined {
+/** Whether a page shows what both made-up addresses do, but for a month's grid and the numbers in which those two differ. */
+export function isLikeMadeUp(page: Shown | undefined, [one, other]: Shown[]): boolean {
+  if (!page || !one || !other || one === other) return false;
+  const counts = one.phrases.filter((phrase) => !other.has(phrase)).map(({ block }) => block.shape);
+  const isCount = (own: Phrase): boolean =>
+    own.hasNumber && (counts.includes(own.block.shape) || page.frameOf(own) === NOTHING);
+  return counts.length <= LIST.counts && page.phrases.every((phrase) => one.has(phrase) || isCount(phrase));
+}
+
+function asBlank(page: Shown, madeUp: Shown[], site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const { key, ids } = page.address;
-  if (!(page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
+  if (!(madeUp[0] || page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
   if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page) || site.hasFile(page))
     return undefined;
+  if (isLikeMadeUp(page, madeUp))
+    return { evidence: 'but for its number, it shows what the server makes up for any such address', differs: [] };
   const differs = boilerplate.beyondAddress(page);
   if (page.content.declared.passwords && (ids.length === 0 || differs.length === 0)) {
     const isForm = differs.every(({ hasNumber, isPicture }) => !hasNumber && !isPicture);
@@ -232,12 +240,10 @@ function asBlank(page: Shown, site: Witness): Proof | undefined {
 export function prove(page: Shown, proposal: Proposal, site: Witness): Proof | undefined {
   const { twin } = proposal;
   if (twin && (twin.id === page.id || !site.isListed(twin.id))) return undefined;
-  const proof =
-    proposal.reason === 'duplicate'
-      ? asDuplicate(page, proposal.twin, site)
-      : proposal.reason === 'view'
-        ? asView(page, proposal.twin, proposal.base, site)
-        : asBlank(page, site);
+  let proof: Proof | undefined;
+  if (proposal.reason === 'duplicate') proof = asDuplicate(page, proposal.twin, site);
+  else if (proposal.reason === 'view') proof = asView(page, proposal.twin, proposal.base, site);
+  else proof = asBlank(page, proposal.madeUp ?? [], site);
   const isUnseen = (phrase: Phrase): boolean =>
     !twin?.has(phrase) && !site.isShown(phrase) && !site.boilerplate.isEcho(page, phrase);
   const unseen = proof ? page.phrases.filter(isUnseen) : [];

@@ -4,8 +4,7 @@ import { PASSAGE_LETTERS } from '../../rules/phrases.js';
 import type { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Ids } from '../marks.js';
-import { type Address, rewriteOf } from '../site/address.js';
-import { repeatsIn } from '../site/addresses.js';
+import { type Address, repeatsIn, rewriteOf } from '../site/address.js';
 import { lettersIn, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 import type { Listing } from './listing.js';
@@ -46,5 +45,5 @@ export function isRecombined(page: Shown, site: Listing, counts: Table, found: I
   if (ids.some(isHash) || repeatsIn(pathOf(key)) > 0)
     return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
   const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
-  return !isPlain && lettersIn(fresh) < lettersIn(own) * LIST.additions;
+  return !isPlain && lettersIn(fresh) < lettersIn(own) * (1 - LIST.repeats);
 }

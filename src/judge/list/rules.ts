@@ -1,11 +1,10 @@
 import { pathOf } from '../../rules/url.js';
-import { type Address, rewriteOf } from '../site/address.js';
-import { parametersOf } from '../site/addresses.js';
+import { type Address, parametersOf, rewriteOf } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 import type { Listing } from './listing.js';
-import { isCut, type Proposal } from './proof.js';
+import { isCut, isLikeMadeUp, type Proposal } from './proof.js';
 
 /** Rules say where to look for a page's twin. They only propose: one that is wrong costs a comparison. */
 
@@ -39,7 +38,7 @@ function isNumberedPart(page: Shown, site: Finder): boolean {
   const { ids, kind } = page.address;
   const showsId = ({ isLink, text }: Phrase): boolean =>
     !isLink && ids.some((id) => /^\d+$/.test(id) && text.split(/\D/).includes(id));
-  return site.boilerplate.isHollow(page) && site.boilerplate.own(page).some(showsId) && !site.endless.has(kind);
+  return site.boilerplate.isHollow(page) && site.boilerplate.own(page).some(showsId) && !site.endless.names.has(kind);
 }
 
 /** The first proposal that the proof accepts gives the reason. */
@@ -65,6 +64,14 @@ export const RULES: Rule[] = [
     name: 'blank',
     *propose(page, site) {
       if (!isNumberedPart(page, site)) yield { reason: 'blank' };
+    },
+  },
+  {
+    // "Page 93" of a list of eight. The first such page stays, since a server may repeat the real last one.
+    name: 'past the end',
+    *propose(page, site) {
+      const madeUp = site.endless.madeUp.get(page.address.kind);
+      if (madeUp && isLikeMadeUp(site.predecessorOf(page), madeUp)) yield { reason: 'blank', madeUp };
     },
   },
   {

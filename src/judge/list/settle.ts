@@ -2,6 +2,7 @@ import type { Differs } from '../../model.js';
 import { mix } from '../../rules/hash.js';
 import { Ranking } from '../../store/ranking.js';
 import type { Context } from '../context.js';
+import type { EndlessKinds } from '../fetch/endless.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, Shown } from '../site/shown.js';
 import type { Survey } from '../site/survey.js';
@@ -43,7 +44,7 @@ function verdictOn(context: Context, page: Shown, listing: Listing, survey: Surv
       const proof = twin && areVersions(page, twin) ? undefined : prove(page, proposal, listing);
       if (!proof) continue;
       // Each night samples other pages. While two pages stay as they are, so does their place in the list.
-      if (!(twin && isAsPublished(context, page) && isAsPublished(context, twin))) return { ...proposal, ...proof };
+      if (!(isAsPublished(context, page) && (!twin || isAsPublished(context, twin)))) return { ...proposal, ...proof };
       survey.recombined.add(page.id);
     }
   }
@@ -51,7 +52,7 @@ function verdictOn(context: Context, page: Shown, listing: Listing, survey: Surv
 }
 
 /** Lists each piece of content once: goes through the suspects, best address first, and holds each against those listed. */
-export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: Set<string>): void {
+export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds): void {
   const { pages, db } = context;
   if (survey.suspects.isEmpty()) return;
   const listing = new Listing(context, survey, boilerplate, endless);

@@ -58,7 +58,7 @@ interface Evidence {
  * the same name may be a session on one page and pick the record on another.
  */
 export class Sessions {
-  readonly #findings: Set<string>;
+  readonly findings: Set<string>;
   readonly #evidence = new Map<string, Evidence>();
   readonly #isAllowed: (key: string) => boolean;
   readonly #dropped: string[];
@@ -67,19 +67,15 @@ export class Sessions {
   constructor(findings: string[], isAllowed: (key: string) => boolean = () => false, dropped: string[] = []) {
     this.#dropped = dropped;
     this.#isAllowed = isAllowed;
-    this.#findings = new Set(findings);
-  }
-
-  get findings(): string[] {
-    return [...this.#findings];
+    this.findings = new Set(findings);
   }
 
   /** The key without the dropped parameters, and without the session ids that are known by now. */
   readonly strip = (given: string): string => {
     const key = dropParams(given, this.#dropped);
-    if (this.#findings.size === 0 || key[0] !== '/') return key;
+    if (this.findings.size === 0 || key[0] !== '/') return key;
     const isFound = ({ name, without }: Suspect): boolean =>
-      this.#findings.has(name) || this.#findings.has(`${name} ${pathOf(without)}`);
+      this.findings.has(name) || this.findings.has(`${name} ${pathOf(without)}`);
     const known = tokensIn(key).find((token) => /\d|[a-z][A-Z]|^[a-f]+$/.test(token.value) && isFound(token));
     return known && !this.#isAllowed(key) ? this.strip(known.without) : key;
   };
@@ -116,7 +112,7 @@ export class Sessions {
     confirmed.set(script, first);
     if (shapes.size < SESSIONS.pagesForTrust) shapes.add(shapeHash);
     if (first === shapeHash && (refuted.has(script) || !(isHandedOut || this.isTrusted(name)))) return;
-    this.#findings.add(confirmed.size >= SESSIONS.scriptsForSite && refuted.size === 0 ? name : `${name} ${script}`);
+    this.findings.add(confirmed.size >= SESSIONS.scriptsForSite && refuted.size === 0 ? name : `${name} ${script}`);
   }
 
   #evidenceFor(name: string): Evidence {

@@ -11,27 +11,16 @@ export class SiteModel {
   readonly volatile: Volatile;
   /** The names of the fields of the site's search forms. */
   readonly searchFields = new Set<string>();
-  readonly #urls: Urls;
-  #kinds: UrlKinds | undefined;
+  readonly kinds = new UrlKinds();
   #clocks: Block[] = [];
 
   constructor(learnt: Learnt | undefined, urls: Urls) {
-    this.#urls = urls;
     this.volatile = new Volatile(learnt?.volatile);
-  }
-
-  get kinds(): UrlKinds {
-    if (this.#kinds) return this.#kinds;
-    const kinds = new UrlKinds();
-    this.#urls.watch((key) => kinds.learn(key));
-    this.#kinds = kinds;
-    return kinds;
+    urls.watch(this.kinds.learn);
   }
 
   /** The hash of a key's kind. */
-  kindOf(key: string): number {
-    return hash32(this.kinds.nameOf(key));
-  }
+  kindOf = (key: string): number => hash32(this.kinds.nameOf(key));
 
   /** A departure time may be the time of the request by chance, so only the homepage's clocks are taken for the site's. */
   learnClocks(home: Fingerprint): void {
@@ -39,9 +28,8 @@ export class SiteModel {
   }
 
   isClock({ flags, place, shape }: Block): boolean {
-    return this.#clocks.some(
-      (clock) => (flags & CLOCK && clock.place === place) || (clock.shape === shape && shape !== WORDLESS),
-    );
+    const isWorded = shape !== WORDLESS;
+    return this.#clocks.some((one) => (flags & CLOCK && one.place === place) || (isWorded && one.shape === shape));
   }
 
   /** Asks for a page once more, and learns what changes by itself. Gives the second reading, if there is one. */

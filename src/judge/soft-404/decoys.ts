@@ -1,7 +1,7 @@
 import { hash53 } from '../../rules/hash.js';
 import { folderOf, nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
 import type { Context } from '../context.js';
-import { isSearch } from '../site/addresses.js';
+import { isSearch } from '../site/address.js';
 
 /** How to ask a server for a page that it cannot have. */
 

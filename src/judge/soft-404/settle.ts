@@ -5,7 +5,7 @@ import { pathOf } from '../../rules/url.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { isSearch } from '../site/addresses.js';
+import { isSearch } from '../site/address.js';
 import type { Survey } from '../site/survey.js';
 import { SOFT_404 } from '../thresholds.js';
 import { decoyFor, reachOf, type Scope, scopesOf } from './decoys.js';

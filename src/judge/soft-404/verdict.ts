@@ -3,7 +3,7 @@ import { LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
 import { folderOf, pathOf } from '../../rules/url.js';
 import type { Context } from '../context.js';
 import type { Probe } from '../probe.js';
-import { isIndexFile } from '../site/addresses.js';
+import { isIndexFile } from '../site/address.js';
 import { SOFT_404 } from '../thresholds.js';
 import { HUGE_ID, reachOf, type Scope } from './decoys.js';
 import type { ErrorPage } from './error-pages.js';
