@@ -166,7 +166,8 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   // An index has the title of each post as a heading, and a post's own address adds an id to the index's.
   const isHeaded = !rewrite.addsId && own.every((phrase) => !phrase.isTitle || isHeadedBy(twin, phrase));
   if (!(isHeaded || hasTitleOf(twin, page, boilerplate)) || site.hasEntry(page)) return undefined;
-  if (rewrite.isSwap && areParallel(page, twin, rewrite)) return undefined;
+  if (rewrite.isSwap && (page.hash === twin.hash ? site.hasEntry(page, twin) : areParallel(page, twin, rewrite)))
+    return undefined;
 
   // Two tags, or a tag and a category of one name, are two pages whatever they list.
   const isList = own.some(({ isLink }) => isLink) && own.every((one) => one.isLink || one.isHeading || one.hasNumber);

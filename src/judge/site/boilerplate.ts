@@ -102,13 +102,13 @@ export class Boilerplate {
     return frame !== undefined && (frame === NOTHING || this.#has(page, frameMark(frame)));
   }
 
-  /** Whether a phrase is one of the other page's, within words that most such pages have around it: "Reply to Ann". */
+  /** Whether a phrase is words of the other page's, within words that most such pages have around it: "Reply to Ann". */
   quotes(page: Shown, phrase: Phrase, other: Shown): boolean {
     if (!phrase.text.includes(' ')) return false;
     const words = phrase.text.split(' ');
     const isOwn = (word: string): boolean => !this.#has(page, captionMark(word, phrase));
-    const quote = words.slice(words.findIndex(isOwn), words.findLastIndex(isOwn) + 1);
-    return quote.length > 0 && quote.length < words.length && other.has({ hash: phraseHash(quote.join(' ')) });
+    const quote = words.slice(words.findIndex(isOwn), words.findLastIndex(isOwn) + 1).join(' ');
+    return /\p{L}/u.test(quote) && quote !== phrase.text && other.has({ hash: phraseHash(quote) });
   }
 
   readonly own = perPage((page): Phrase[] => {
