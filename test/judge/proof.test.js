@@ -31,6 +31,18 @@ const CONTENTS = {
   ],
   picture: (seed) => ['Foto', `<img src="/bilder/${slug(seed)}.jpg">`],
   download: (seed) => ['Datei', link(`/dateien/${slug(seed)}.zip`, 'Herunterladen')],
+  'a link to another site': (seed) => ['Eintrag', link(`https://${slug(seed)}.example.test/`, 'Zur Seite')],
+  'one short line': (seed) => ['Eintrag', `<p>${slug(seed)}</p>`],
+  'a line under a name that other kinds have': (seed, id) => [
+    name(id % 20),
+    `<h1>${name(id % 20)}</h1><p>${slug(seed)}</p>`,
+  ],
+  'a count under a name that other kinds have': (_, id) => [
+    name(id % 20),
+    `<h1>${name(id % 20)}</h1><p>Bestand: ${id * 7 + 100}</p>`,
+  ],
+  'a day': (_, id) => ['Termin', `<p>Am ${(id % 28) + 1}.${(id % 11) + 1}.2011 um ${(id % 23) + 1} Uhr</p>`],
+  film: (seed) => ['Film', `<iframe src="https://video.example.test/embed/${slug(seed)}"></iframe>`],
 };
 
 const VIEWS = {
@@ -54,6 +66,11 @@ const kinds = fc.array(
   }),
   { minLength: 1, maxLength: 3 },
 );
+
+const DOWNLOADS_WITH_THE_SAME_IDS = [
+  { address: 'query', content: 'download', count: 3, perPage: 3, isNamed: false, views: [], isQuoted: true },
+  { address: 'number', content: 'download', count: 2, perPage: 3, isNamed: false, views: ['copy'], isQuoted: false },
+];
 
 /** `records` holds each record's addresses, and `passages` the pages that alone show one. */
 function siteOf(chosen) {
@@ -129,6 +146,7 @@ test.each(['the rules', 'a reckless rule'])('nothing is lost to %s', async (who)
     proposals += reckless.proposals;
   });
   await fc.assert(property, {
+    examples: [[DOWNLOADS_WITH_THE_SAME_IDS, 0]],
     numRuns: Number(process.env.PROOF_RUNS ?? 25),
     seed: Number(process.env.PROOF_SEED ?? 1),
   });

@@ -179,7 +179,7 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
   // The same id under another script may be a record of its own, unless the page repeats its twin or shows nothing.
   const isSwap = rewrite.isSwap && !isPopUp(page, twin);
   const isStranger = isSwap && !own.some((one) => twin.has(one) && (!one.isLink || one.letters > DATE_LETTERS));
-  if (isStranger && (site.hasFile(page, twin) || said.length > 0)) return undefined;
+  if ((isSwap && site.hasFile(page, twin)) || (isStranger && said.length > 0)) return undefined;
   if (isCut(page, rewrite, boilerplate)) {
     // Its caption says where it begins: "20 events after 3 May".
     const rest = differs.filter((phrase) => !site.holderIn(twin, phrase));
