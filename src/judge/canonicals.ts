@@ -6,7 +6,7 @@ import { normalizeEscapes } from '../rules/escapes.js';
 import { inScope, publicUrl } from '../rules/scope.js';
 import { folderOf, pathOf } from '../rules/url.js';
 import { countListed } from '../store/listed.js';
-import type { Context } from './context.js';
+import type { Known } from './context.js';
 import { foldName } from './site/address.js';
 import { Shown } from './site/shown.js';
 import { CANONICALS, LIST } from './thresholds.js';
@@ -34,7 +34,7 @@ const DEEPER = 'leads ever deeper, as a relative address does';
 type Declared = (page: Page) => string | undefined;
 
 /** Where a page's canonical ends: on a page that stays listed, or outside the scope. `canonicalOf` gives those that count. */
-function chainEnd({ pages, urls }: Context, start: Page, canonicalOf: Declared): number | Problem {
+function chainEnd({ pages, urls }: Known, start: Page, canonicalOf: Declared): number | Problem {
   const canonical = canonicalOf(start) as string;
   if (leadsEverDeeper(start.key, canonical)) return DEEPER;
   if (!/^(?:\/|https?:\/\/)/.test(canonical)) return 'is not an HTTP address';
@@ -64,7 +64,7 @@ function chainEnd({ pages, urls }: Context, start: Page, canonicalOf: Declared):
 }
 
 /** A warning, if canonicals take out many pages in a way that is seldom meant: for another site, or all for one page. */
-function takingsWarning({ db, pages, site, options }: Context, takings: Cases<number>): string[] {
+function takingsWarning({ db, pages, site, options }: Known, takings: Cases<number>): string[] {
   const [stays, most] = [...takings].sort(([, one], [, other]) => other.count - one.count)[0] ?? [];
   const { many } = CANONICALS;
   if (!most || most.count < many.pages || most.count < countListed(db, pages.run) * many.share) return [];
@@ -76,7 +76,7 @@ function takingsWarning({ db, pages, site, options }: Context, takings: Cases<nu
 }
 
 /** Leaves out the pages whose canonical is another, and gives warnings of the canonicals that cannot be right. */
-export function settleCanonicals(context: Context): string[] {
+export function settleCanonicals(context: Known): string[] {
   const { pages, urls, facts, site, model } = context;
   const home = pages.get(urls.idOf(facts.home));
   const declared = ({ id, key, content }: Page): string | undefined => {

@@ -40,3 +40,6 @@ export interface Context {
   stop(): void;
   warn(message: string): void;
 }
+
+/** What a judgement may read. It cannot make a request but through a probe, nor stop the run. */
+export type Known = Readonly<Omit<Context, 'client' | 'signal' | 'budget' | 'stop' | 'warn'>>;

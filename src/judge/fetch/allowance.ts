@@ -2,7 +2,7 @@ import type { Reason } from '../../model.js';
 import { listedKeys } from '../../store/listed.js';
 import type { Pages } from '../../store/pages.js';
 import { actionIn } from '../actions/address.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { parametersOf, repeatsIn } from '../site/address.js';
 import { type Kind, type Survey, scriptOf } from '../site/survey.js';
 import { FETCH, LIST } from '../thresholds.js';
@@ -34,7 +34,7 @@ function calendarsIn({ scores }: Tally): Set<Kind> {
  * wait. Within a round it lets a new link through only as far as its kind has room left.
  */
 export class Allowance {
-  readonly #context: Pick<Context, 'marks' | 'urls' | 'model' | 'sessions'>;
+  readonly #context: Known;
   readonly #rooms = new Map<string, { left: number; hasOwnRoom: boolean }>();
   /** For each form of address: how many of its URLs are listed or have a name. */
   readonly #names = new Map<string, number>();
@@ -46,7 +46,7 @@ export class Allowance {
   /** New links of a later night have a budget of their own. */
   #freshRoom: number = FETCH.budget;
 
-  constructor(context: Context) {
+  constructor(context: Known) {
     const { options, db, before, model } = context;
     this.#context = context;
     // A run with a time budget may never get to its first round, so it trusts the kinds of last night's pages.

@@ -1,6 +1,6 @@
 import { isDated } from '../../rules/dated.js';
 import type { Table } from '../../rules/table.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isSearch } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
@@ -42,10 +42,10 @@ export class EndlessKinds {
   readonly names = new Set<string>();
   /** For each kind that was asked: what the server makes up, if it does. With no pages here, all count as made up. */
   readonly madeUp = new Map<string, Shown[] | undefined>();
-  readonly #context: Pick<Context, 'model' | 'urls' | 'site' | 'sessions'>;
+  readonly #context: Known;
   readonly #probe: Probe;
 
-  constructor(context: Pick<Context, 'model' | 'urls' | 'site' | 'sessions'>, probe: Probe) {
+  constructor(context: Known, probe: Probe) {
     this.#context = context;
     this.#probe = probe;
   }

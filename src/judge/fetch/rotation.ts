@@ -1,7 +1,7 @@
 import type { Reason } from '../../model.js';
 import { Inventory, type LeftOutRow } from '../../store/inventory.js';
 import { countListed } from '../../store/listed.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { FETCH } from '../thresholds.js';
 
 /** The reasons that each round decides afresh. */
@@ -16,7 +16,7 @@ const DAY_MS = 86_400_000;
  * Marks which of last night's left-out URLs keep their answer tonight. Those through which a listed page is found are
  * asked for every night. The others take turns: kind by kind, and within a kind those unchecked for longest.
  */
-export function planRotation({ before, db, marks, model, startedAt, facts }: Context): void {
+export function planRotation({ before, db, marks, model, startedAt, facts }: Known): void {
   if (!before) return;
   const isUnreadDue = startedAt - (facts.model?.since ?? startedAt) >= FETCH.unreadDays * DAY_MS;
   const rows = new Inventory(db, before.run).leftOut(RESTING_REASONS.concat(isUnreadDue ? ['not read'] : []));

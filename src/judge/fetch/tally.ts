@@ -1,7 +1,7 @@
 import { COMMAND, nameIn, wordsOf } from '../../rules/phrases.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { Ids } from '../marks.js';
 import { parametersOf } from '../site/address.js';
 import type { Kind, Survey } from '../site/survey.js';
@@ -23,7 +23,7 @@ const noScore = (): Score => ({ requested: 0, pages: 0, strays: 0, bounces: 0, w
 const MANY = -1;
 
 /** Whether an address joins several filters that the site also offers one by one: `/shop/red/large/wool/`. */
-function isFaceted(key: string, { urls }: Pick<Context, 'urls'>): boolean {
+function isFaceted(key: string, { urls }: Known): boolean {
   const [path, pairs] = [pathOf(key), parametersOf(key)];
   const folders = path.split('/').slice(1);
   const root = `/${folders.slice(0, -FETCH.facets - Number(path.endsWith('/'))).join('/')}/`;
@@ -52,11 +52,11 @@ export class Tally {
   readonly faceted = new Ids();
   /** The listed pages, and the others that are needed to find one. */
   readonly #useful = new Ids();
-  readonly #context: Pick<Context, 'marks' | 'urls'>;
+  readonly #context: Known;
   readonly #survey: Survey;
 
   /** `counts` tells whether a listed page counts for its kind. */
-  constructor(context: Pick<Context, 'marks' | 'urls'>, survey: Survey, counts: (id: number) => boolean) {
+  constructor(context: Known, survey: Survey, counts: (id: number) => boolean) {
     this.#context = context;
     this.#survey = survey;
     const facetedKinds = new Map<Kind, boolean>();

@@ -1,10 +1,6 @@
 import type { LastmodSource, Page } from '../../model.js';
 import { SAME_MOMENT_MS } from '../../rules/clock.js';
-import type { Context } from '../context.js';
 
-/** What the dates are settled with. */
-export type Dating = Pick<Context, Stored | 'model' | 'facts' | 'sessions' | 'stamp' | 'startedAt' | 'hasPublished'>;
-type Stored = 'pages' | 'before' | 'urls';
 export type Dated = Pick<Page, 'lastmod' | 'lastmodSource'>;
 
 /** Earlier dates are a zero or a default, not an edit. */

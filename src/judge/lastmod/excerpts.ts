@@ -5,7 +5,7 @@ import { header, type Reply } from '../../net/reply.js';
 import { LONG } from '../../rules/blocks.js';
 import { haveComparableBlocks } from '../../rules/lines.js';
 import { Notes } from '../../store/notes.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { differenceOf } from '../site/difference.js';
 
 /** A board of 300 threads has an age and two counters for each. The characters fill two lines of a terminal. */
@@ -19,7 +19,7 @@ export class Excerpts extends Notes<Excerpt> {
   readonly #reader: Reader;
   readonly #stamp: string;
 
-  constructor({ db, stamp }: Pick<Context, 'db' | 'stamp'>, reader: Reader) {
+  constructor({ db, stamp }: Known, reader: Reader) {
     super(db);
     this.#reader = reader;
     this.#stamp = stamp;

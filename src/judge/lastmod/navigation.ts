@@ -2,14 +2,14 @@ import { isLink, listBlocks } from '../../rules/blocks.js';
 import { lineName } from '../../rules/lines.js';
 import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
+import type { Known } from '../context.js';
 import { DATES, LIST } from '../thresholds.js';
 import { ALTERED, type Change, type Revision } from './changes.js';
-import type { Dating } from './dates.js';
 
 const DAY_IN_QUERY = /=(20\d\d)(-?)(\d\d)\2(\d\d)(?!\d)/;
 
 /** Gives a test of whether a page's edits are only a calendar moving on a day, or a "Next" link or a trail leading elsewhere. */
-export function navigationTest({ pages, urls, startedAt }: Dating): (revision: Revision, edits: Change[]) => boolean {
+export function navigationTest({ pages, urls, startedAt }: Known): (revision: Revision, edits: Change[]) => boolean {
   let counts: Table | undefined;
   function isCommon({ line }: Change): boolean {
     if (!counts) {

@@ -3,18 +3,19 @@ import { isMomentOf } from '../../rules/clock.js';
 import { haveComparableBlocks, type Line } from '../../rules/lines.js';
 import type { Comparisons } from '../../store/comparisons.js';
 import type { Pages } from '../../store/pages.js';
+import type { Known } from '../context.js';
 import type { Probe } from '../probe.js';
 import { foundEnd, lostEnd } from '../site/difference.js';
 import { DATES } from '../thresholds.js';
 import { Census } from './census.js';
 import { ALTERED, type Change, type Read, type Revision, revisionOf } from './changes.js';
-import { believable, type Dates, type Dating, movedLastmod } from './dates.js';
+import { believable, type Dates, movedLastmod } from './dates.js';
 import type { Excerpts } from './excerpts.js';
 import { navigationTest } from './navigation.js';
 import { Rereads } from './rereads.js';
 
 /** The newest date that a feed gives for each page, after one redirect. */
-function feedDates({ urls, startedAt, sessions }: Dating, pages: Pages): Map<number, number> {
+function feedDates({ urls, startedAt, sessions }: Known, pages: Pages): Map<number, number> {
   const dates = new Map<number, number>();
   for (const { content, outcome } of pages.each('withFeedDates')) {
     for (const [key, given] of outcome === 'ok' || outcome === 'failed' ? (content?.declared.dates ?? []) : []) {
@@ -34,7 +35,7 @@ const datesOf = ({ content, served, checkedAt }: Read, feed?: number): Dates => 
 });
 
 /** A page without a date of its own is dated by the crawl, if the link to it is new on a page that the last run read. */
-function dateNewPages({ pages, before, stamp }: Dating, comparisons: Comparisons): void {
+function dateNewPages({ pages, before, stamp }: Known, comparisons: Comparisons): void {
   const arrived = new Set<number>();
   for (const [id, referrer] of comparisons.arrivals()) {
     const carrier = before?.get(referrer);
@@ -61,7 +62,7 @@ const longestText = (changes: Change[]): string =>
   changes.reduce((longest, { text = '' }) => (text.length > longest.length ? text : longest), '');
 
 /** Dates new pages, and moves the dates of pages whose own content has changed. */
-export async function settleDates(context: Dating, found: Comparisons, probe: Probe, notes: Excerpts): Promise<void> {
+export async function settleDates(context: Known, found: Comparisons, probe: Probe, notes: Excerpts): Promise<void> {
   const { pages, before, model, urls } = context;
   const fromFeeds = feedDates(context, pages);
   for (const [id, lastmod] of fromFeeds) {

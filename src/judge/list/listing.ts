@@ -3,7 +3,7 @@ import { asLabel, wordsOf } from '../../rules/phrases.js';
 import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { EndlessKinds } from '../fetch/endless.js';
 import { Ids } from '../marks.js';
 import { type Address, addressOf, parametersOf, plainerForms, subsetsOf } from '../site/address.js';
@@ -39,7 +39,7 @@ class Index {
 export class Listing implements Witness {
   readonly boilerplate: Boilerplate;
   readonly endless: EndlessKinds;
-  readonly #context: Context;
+  readonly #context: Known;
   readonly #survey: Survey;
   readonly #tokens = new Table(1 << 18);
   /** For a page and the label of one of its headings: 1, or 2 if a link has it. */
@@ -56,7 +56,7 @@ export class Listing implements Witness {
   /** How many pages link each file. */
   readonly #fileLinks = new Table();
 
-  constructor(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds) {
+  constructor(context: Known, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds) {
     this.#context = context;
     this.#survey = survey;
     this.boilerplate = boilerplate;

@@ -1,5 +1,5 @@
 import { compilePatterns } from '../../rules/robots.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { parametersOf, withShortHashes } from '../site/address.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import type { Shown } from '../site/shown.js';
@@ -20,7 +20,7 @@ type Rank = number[];
  * Says which of two addresses an owner would give out: among pages that show the same, and then among all. A page is held
  * against those before it, so it comes before its print view, and a month before its days. Nothing here leaves a page out.
  */
-export function ranker(context: Context, survey: Survey, boilerplate: Boilerplate): (page: Shown) => [Rank, Rank] {
+export function ranker(context: Known, survey: Survey, boilerplate: Boilerplate): (page: Shown) => [Rank, Rank] {
   const { options, facts, marks, before, urls } = context;
   const preferred = compilePatterns(options.prefer);
   const home = survey.shown(urls.idOf(facts.home));

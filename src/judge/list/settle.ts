@@ -1,7 +1,7 @@
 import type { Differs } from '../../model.js';
 import { mix } from '../../rules/hash.js';
 import { Ranking } from '../../store/ranking.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { EndlessKinds } from '../fetch/endless.js';
 import type { Boilerplate } from '../site/boilerplate.js';
 import { lettersIn, type Phrase, Shown } from '../site/shown.js';
@@ -29,14 +29,14 @@ function areVersions({ address, content }: Shown, twin: Shown): boolean {
 }
 
 /** Whether a page was published as it is tonight, and not on the user's word. */
-function isAsPublished({ before, facts, options, model, stamp }: Context, { id, address, hash }: Shown): boolean {
+function isAsPublished({ before, facts, options, model, stamp }: Known, { id, address, hash }: Shown): boolean {
   const old = before?.fateOf(id)?.reason === null ? before.get(id)?.content : undefined;
   if (old?.stamp !== stamp || String(facts.model?.allow) !== String(options.allow)) return false;
   return new Shown(id, address.key, old, model).hash === hash;
 }
 
 /** The one way in which a page that was read is left out on a guess: a rule proposes it, and the proof accepts. */
-function verdictOn(context: Context, page: Shown, listing: Listing, survey: Survey): (Proposal & Proof) | undefined {
+function verdictOn(context: Known, page: Shown, listing: Listing, survey: Survey): (Proposal & Proof) | undefined {
   if (context.admission.isExempt(page.address.key)) return undefined;
   for (const rule of RULES) {
     for (const proposal of rule.propose(page, listing)) {
@@ -52,7 +52,7 @@ function verdictOn(context: Context, page: Shown, listing: Listing, survey: Surv
 }
 
 /** Lists each piece of content once: goes through the suspects, best address first, and holds each against those listed. */
-export function settleList(context: Context, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds): void {
+export function settleList(context: Known, survey: Survey, boilerplate: Boilerplate, endless: EndlessKinds): void {
   const { pages, db } = context;
   if (survey.suspects.isEmpty()) return;
   const listing = new Listing(context, survey, boilerplate, endless);

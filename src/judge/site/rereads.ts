@@ -1,10 +1,10 @@
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { Probe } from '../probe.js';
 import { LIST } from '../thresholds.js';
 import type { Survey } from './survey.js';
 
 /** Asks once more for a page of each kind, since counters or rotating boxes may be all that sets its pages apart. */
-export function rereader({ pages, model, marks }: Context, probe: Probe): (survey: Survey) => Promise<void> {
+export function rereader({ pages, model, marks }: Known, probe: Probe): (survey: Survey) => Promise<void> {
   const seen = new Set<string>();
   let [asked, inVain] = [0, 0];
   return async (survey) => {

@@ -4,7 +4,7 @@ import { isOnHost } from '../../rules/scope.js';
 import { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import { Inventory, type InventoryRow } from '../../store/inventory.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { Ids } from '../marks.js';
 import { LIST } from '../thresholds.js';
 import { Shown } from './shown.js';
@@ -18,8 +18,6 @@ export interface Kind {
 
 /** About 20 MB of pages as they are shown. A large site's would be gone before their next turn, so it keeps only a few. */
 const CACHE = { phrases: 100_000, phrasesForPage: 40, largeSite: 5_000, pages: 100 };
-
-export type SurveyContext = Pick<Context, 'db' | 'pages' | 'urls' | 'model' | 'stamp'>;
 
 /** What a run has recorded so far, in a few bytes for each URL. It is made afresh for each round. */
 export class Survey {
@@ -52,13 +50,13 @@ export class Survey {
   /** What a URL redirects to, names as its canonical, or is a copy of. */
   readonly targets: Int32Array;
   readonly #kindOf: (Kind | undefined)[];
-  readonly #context: SurveyContext;
+  readonly #context: Known;
   /** Two generations, since a Map that has entries deleted keeps them from being collected young. */
   #shown = new Map<number, Shown>();
   #earlier = new Map<number, Shown>();
   #cached = 0;
 
-  constructor(context: SurveyContext) {
+  constructor(context: Known) {
     this.#context = context;
     this.size = context.urls.lastId() + 1;
     this.inventory = new Inventory(context.db, context.pages.run);

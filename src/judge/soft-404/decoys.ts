@@ -1,6 +1,6 @@
 import { hash53 } from '../../rules/hash.js';
 import { folderOf, nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { isSearch } from '../site/address.js';
 
 /** How to ask a server for a page that it cannot have. */
@@ -78,7 +78,7 @@ export function echoesOf({ key, token }: Decoy, real: string): [from: string, to
 }
 
 /** Two made-up addresses of a URL's kind. None if they would be searches, which sites count and show. */
-export function decoysFor(key: string, { site, model }: Pick<Context, 'site' | 'model'>): string[] {
+export function decoysFor(key: string, { site, model }: Known): string[] {
   const decoy = decoyFor(scopesOf(key, site.folder).at(-1) as Scope, [key]);
   const other = decoy.key.replace(decoy.token, decoy.token.slice(1));
   return isSearch(decoy.key, model.searchFields, decoy.token) ? [] : [decoy.key, other];

@@ -3,7 +3,7 @@ import { isDated } from '../../rules/dated.js';
 import { groupBy } from '../../rules/groups.js';
 import { pathOf } from '../../rules/url.js';
 import type { Comparisons } from '../../store/comparisons.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isSearch } from '../site/address.js';
 import type { Survey } from '../site/survey.js';
@@ -19,7 +19,7 @@ type Answer = ErrorPage | 'unknown' | undefined;
 const MOST = { samples: 8, scopes: 20_000, remembered: 500, hops: 5 };
 
 /** The scopes that have a new or changed page, the site's own first and then the largest. */
-function candidates({ facts, site }: Context, comparisons: Comparisons, survey: Survey): Candidate[] {
+function candidates({ facts, site }: Known, comparisons: Comparisons, survey: Survey): Candidate[] {
   const scopes = new Map<string, Candidate>();
   let total = 0;
   for (const [id, key, isNews] of comparisons.answering()) {
@@ -42,7 +42,7 @@ function candidates({ facts, site }: Context, comparisons: Comparisons, survey: 
 }
 
 /** Undefined where the server answers a made-up address as it should, or where none may be asked for. */
-async function ask(context: Context, scope: Candidate, probe: Probe, reader: Reader): Promise<Answer> {
+async function ask(context: Known, scope: Candidate, probe: Probe, reader: Reader): Promise<Answer> {
   const { admission, model, facts, startedAt } = context;
   const decoy = decoyFor(scope, scope.samples);
   let key = isSearch(decoy.key, model.searchFields, decoy.token) ? undefined : decoy.key;
@@ -61,7 +61,7 @@ async function ask(context: Context, scope: Candidate, probe: Probe, reader: Rea
 }
 
 /** Holds each page against the error pages of its scopes. */
-async function compare(context: Context, comparisons: Comparisons, trials: Trial[]): Promise<void> {
+async function compare(context: Known, comparisons: Comparisons, trials: Trial[]): Promise<void> {
   const { pages, urls, facts, site, admission } = context;
   const byReach = groupBy(trials, ({ scope }) => reachOf(scope));
   // The page that a script sends visitors to lies outside its scope.
@@ -81,7 +81,7 @@ async function compare(context: Context, comparisons: Comparisons, trials: Trial
 }
 
 /** Gives a step that leaves out the pages which look like the answer for a made-up address. It tells whether it found any. */
-export function soft404Judge(context: Context, probe: Probe, reader: Reader) {
+export function soft404Judge(context: Known, probe: Probe, reader: Reader) {
   const { pages, facts } = context;
   const answers = new Map<string, Answer>();
   return async (comparisons: Comparisons, survey: Survey): Promise<boolean> => {

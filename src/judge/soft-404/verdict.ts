@@ -1,7 +1,7 @@
 import type { Content, Page } from '../../model.js';
 import { LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
 import { folderOf, pathOf } from '../../rules/url.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import type { Probe } from '../probe.js';
 import { isIndexFile } from '../site/address.js';
 import { SOFT_404 } from '../thresholds.js';
@@ -19,7 +19,7 @@ export type Trial = {
 };
 
 /** An error page that visitors are redirected to is one only as long as no page links to it. */
-function isOnlyRedirectedTo({ pages }: Context, page: Page): boolean {
+function isOnlyRedirectedTo({ pages }: Known, page: Page): boolean {
   const referrer = pages.get(page.referrer ?? 0);
   if (referrer?.reason !== 'redirect' || (folderOf(referrer.key) === referrer.key && page.key.startsWith(referrer.key)))
     return false;
@@ -45,7 +45,7 @@ function hadOwnContent({ content }: Page, old: Page | undefined): boolean {
 }
 
 /** Whether a page is the last record of a script that keeps ids within its range: an id of zero gets another answer. */
-async function isLastRecord({ urls }: Context, probe: Probe, page: Page, trial: Trial): Promise<boolean> {
+async function isLastRecord({ urls }: Known, probe: Probe, page: Page, trial: Trial): Promise<boolean> {
   const [content, other] = [page.content, trial.other] as [Content, Content];
   const leadsOut = (id: number): boolean => !other.links.includes(id) && pathOf(urls.keyOf(id)) !== pathOf(page.key);
   const { decoy, matches } = trial.errorPage;
@@ -56,7 +56,7 @@ async function isLastRecord({ urls }: Context, probe: Probe, page: Page, trial: 
 }
 
 /** The pages of a trial that are errors. */
-export async function errorsOf(context: Context, probe: Probe, trial: Trial): Promise<Page[]> {
+export async function errorsOf(context: Known, probe: Probe, trial: Trial): Promise<Page[]> {
   const [{ pages, before }, { scope, errorPage, matching, others }] = [context, trial];
   const { redirectsTo, isEcho } = errorPage;
   const found = matching.map((id) => pages.get(id) as Page);

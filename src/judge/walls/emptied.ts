@@ -2,7 +2,7 @@ import type { Content, Page } from '../../model.js';
 import { type Block, FURNITURE, LONG, listBlocks, shapesOf } from '../../rules/blocks.js';
 import { isLargeLoss, isTooLittle } from '../../rules/guard.js';
 import { Shares } from '../../rules/shares.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { LIST } from '../thresholds.js';
 
 /** How PHP, ASP, ColdFusion, Java, Python, Perl and the databases behind them report a crash, in any site's language. */
@@ -44,7 +44,7 @@ export function emptiedTogether({
   pages,
   before,
   trouble,
-}: Context): { ids: number[]; isWholeSite: boolean } | undefined {
+}: Known): { ids: number[]; isWholeSite: boolean } | undefined {
   if (!before) return undefined;
   const { published, ids } = trouble.reworded(pages.run, before.run);
   if (!isLargeLoss(ids.length, published)) return undefined;

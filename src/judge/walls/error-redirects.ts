@@ -5,7 +5,7 @@ import { groupBy } from '../../rules/groups.js';
 import { nameOf, pairsOf, pathOf } from '../../rules/url.js';
 import { temporaryRedirects } from '../../store/detours.js';
 import type { Pages } from '../../store/pages.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { LIST } from '../thresholds.js';
 import { asFailing, isUsual404 } from './shared-errors.js';
 
@@ -25,7 +25,7 @@ export function endOfRedirects(pages: Pages, id: number): number {
 }
 
 /** A page that is sent to an error page for the time being is failing, and has not moved. The error page is not listed. */
-export function settleErrorRedirects(context: Context): void {
+export function settleErrorRedirects(context: Known): void {
   const { db, pages, before, urls, facts, admission } = context;
   // `text` is the shape of what a published page's redirects end on, if that may be an error. Without one, it surely is.
   const detours = temporaryRedirects(db, pages.run, before?.run).flatMap(([id, target, isPublished]) => {

@@ -1,23 +1,23 @@
 import type { Page } from '../../model.js';
 import { failed, hasGrace } from '../../rules/page-state.js';
 import type { Comparisons } from '../../store/comparisons.js';
-import type { Context } from '../context.js';
+import type { Known } from '../context.js';
 import { LIST } from '../thresholds.js';
 import { emptiedTogether } from './emptied.js';
 
 /** What made-up addresses got on earlier nights too is the site's way to say 404. If it is new, a script has crashed. */
-export const isUsual404 = ({ facts, startedAt }: Context, shape: number | undefined): boolean =>
+export const isUsual404 = ({ facts, startedAt }: Known, shape: number | undefined): boolean =>
   facts.errorPages.some(({ at, shapeHash }) => at !== startedAt && shapeHash === shape);
 
 /** A page whose reply was an error after all. It stays listed while it has grace. */
-export function asFailing({ before, trouble }: Context, page: Page, evidence: string): Page {
+export function asFailing({ before, trouble }: Known, page: Page, evidence: string): Page {
   const previous = before?.get(page.id);
   const visit = failed('error page', page.status, evidence, previous, page.checkedAt as number);
   return { ...page, ...visit, reason: hasGrace(previous, trouble.failures(page.id)) ? null : visit.reason };
 }
 
 /** Pages that used to differ and now all say the same ("Back soon", a database error) are failing, not duplicates. True if it found any. */
-export function settleSharedErrors(context: Context, comparisons: Comparisons): boolean {
+export function settleSharedErrors(context: Known, comparisons: Comparisons): boolean {
   const { pages, before, urls, facts, trouble, admission } = context;
   const home = urls.idOf(facts.home);
   let hasFound = false;
