@@ -315,3 +315,10 @@ test('a product is found although the links like its own have only repeated othe
   });
   night.includes(at(9, 84));
 });
+
+test('pictures in a folder of their own are no other size of those that have their names', async () => {
+  const plain = times(12, (i) => `/menu-${name(i).slice(0, 4)}.html`);
+  const paths = [...plain, ...plain.map((path) => `/japanisch${path}`)];
+  const pages = each(paths, (path) => `<title>Menü</title><img src="/bilder/${name(path).slice(0, 4)}.gif">`);
+  (await crawled({ '/': paths, ...pages }, 40)).lists('/', paths);
+});

@@ -83,7 +83,7 @@ export class EndlessKinds {
       const leadsOn = (link: string): boolean =>
         !link.includes(word) && model.kinds.nameOf(link) === kind && urls.find(link) === undefined;
       if (finding.is === 'page' && finding.reading.links.split('\n').map(sessions.strip).some(leadsOn))
-        beyond.push(new Shown(0, key, { ...finding.reading, links: [] }, model));
+        beyond.push(new Shown(0, key, { ...finding.reading, links: new Int32Array() }, model));
       else if (beyond.length < 2) return finding.is === 'unknown' ? 'unknown' : undefined;
     }
     // One page for every far address, such as the last record, is a duplicate of itself and ends the kind that way.

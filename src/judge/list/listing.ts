@@ -122,8 +122,7 @@ export class Listing implements Witness {
     if (address.isDated) for (const { hash } of own) this.#phrases.add(hash, id);
     for (const { hash, isTitle } of own) if (isTitle) this.#titles.add(hash, id);
     if (address.ids.length > 0) this.#ids.add(sumOf(address.ids), id);
-    for (let i = 0; this.#linked && i < content.links.length; i++)
-      this.#linked.add(this.#survey.endOf(content.links[i] as number));
+    if (this.#linked) for (const link of content.links) this.#linked.add(this.#survey.endOf(link));
     if (!address.key.includes('?')) return;
     for (const [base] of this.basesOf(page)) {
       if (!hasTitleOf(base, page, this.boilerplate)) continue;
@@ -184,7 +183,7 @@ export class Listing implements Witness {
   }
 
   *linkedFrom({ content }: Shown): Generator<Shown> {
-    for (const link of Array.from(content.links).slice(0, MOST_LINKED)) {
+    for (const link of content.links.subarray(0, MOST_LINKED)) {
       const page = this.#survey.kindOf(link)?.name.includes('*') ? this.#survey.shown(link) : undefined;
       if (page) yield page;
     }
@@ -207,7 +206,7 @@ export class Listing implements Witness {
     const [survey, linked] = [this.#survey, this.#linked];
     if (!linked) return false;
     const theirs = other ? new Set([other.id, ...Array.from(other.content.links, survey.endOf)]) : linked;
-    return Array.from(page.content.links).some((link) => {
+    return page.content.links.some((link) => {
       const end = survey.endOf(link);
       if (theirs.has(end)) return false;
       if (!this.isListed(end)) return this.#isFile(end, page);
@@ -219,13 +218,13 @@ export class Listing implements Witness {
   }
 
   hasFile(page: Shown, other?: Shown): boolean {
-    const theirs = new Set(Array.from(other?.content.links ?? []));
+    const theirs = new Set(other?.content.links);
     // Each address of a page has its own feed and source beside it.
     const folder = /^\/[^?]*?\d[^?/]*\//.exec(page.address.key)?.[0] ?? '?';
     const isBeside = (id: number): boolean => this.#context.urls.keyOf(id).startsWith(folder);
     const isOwn = (id: number): boolean =>
       other ? !theirs.has(id) && !isBeside(id) : this.#fileLinks.get(id) < LIST.notice;
-    return !!this.#linked && Array.from(page.content.links).some((id) => isOwn(id) && this.#isFile(id, page));
+    return !!this.#linked && page.content.links.some((id) => isOwn(id) && this.#isFile(id, page));
   }
 
   /** A link that shares, validates or edits the page carries its address, and is no entry. */

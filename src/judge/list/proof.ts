@@ -190,9 +190,10 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     return rest.every(isCaption) ? view('no entry that the pages of that list lack', rest) : undefined;
   }
   if (!page.address.key.includes('?') || (rewrite.addsId && !base.key.includes('?'))) {
-    // Another size of a photo has other pictures, and as many.
+    // Another size of a photo has other pictures, and as many, and one of the two pages links the other.
     const pictures = (one: Shown): number => boilerplate.own(one).filter(({ isPicture }) => isPicture).length;
-    const isResized = !rewrite.addsId && !rewrite.isSwap && pictures(page) === pictures(twin);
+    const areLinked = page.content.links.includes(twin.id) || twin.content.links.includes(page.id);
+    const isResized = !rewrite.addsId && !rewrite.isSwap && areLinked && pictures(page) === pictures(twin);
     // An index of the functions is no view of the index of all names, nor is a month one of its archive.
     const links = own.filter(({ isLink }) => isLink).length;
     const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;

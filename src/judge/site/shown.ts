@@ -22,7 +22,7 @@ export interface Phrase {
   hasNumber: boolean;
 }
 
-export type Read = Omit<Content, 'id' | 'stamp' | 'links' | 'labels' | 'followed'> & { links: ArrayLike<number> };
+export type Read = Omit<Content, 'id' | 'stamp' | 'links' | 'labels' | 'followed'> & { links: Int32Array };
 
 /** All that a page shows, but for what changes between two requests. It is how rules and the proof read a page. */
 export class Shown {
