@@ -131,13 +131,13 @@ describe('look-alikes that are real', () => {
   });
 });
 
-test('an index of a part of the names stays beside the index of all', async () => {
+test.each([12, 1])('an index of %i of the names stays beside the index of all', async (count) => {
   const letters = ['a', 'b', 'c'];
   const pages = letters.flatMap((letter) => {
     const entries = times(30, (i) => `/eintrag/${letter}${i}`);
     return [
       [`/namen_${letter}.html`, index(entries)],
-      [`/namen_${letter}_teil.html`, index(entries.slice(0, 12))],
+      [`/namen_${letter}_teil.html`, index(entries.slice(0, count))],
     ];
   });
   const paths = pages.map(([path]) => path);

@@ -178,10 +178,6 @@ export class Listing implements Witness {
     return this.isOfKind(referrer, page) ? this.#survey.shown(referrer) : undefined;
   }
 
-  showing({ hash }: Phrase): Iterable<Shown> {
-    return this.#listed(this.#phrases.get(hash));
-  }
-
   *linkedFrom({ content }: Shown): Generator<Shown> {
     for (const link of content.links.subarray(0, MOST_LINKED)) {
       const page = this.#survey.kindOf(link)?.name.includes('*') ? this.#survey.shown(link) : undefined;
@@ -200,6 +196,7 @@ export class Listing implements Witness {
   isListed = (id: number): boolean => this.#survey.listed.has(id);
   isOfKind = (id: number, page: Shown): boolean => this.#survey.kindOf(id) === this.#survey.kindOf(page.id);
   isShown = ({ hash }: Phrase): boolean => this.#phrases.has(hash);
+  showing = ({ hash }: Phrase): Iterable<Shown> => this.#listed(this.#phrases.get(hash));
   recurs = (token: string): boolean => this.#tokens.get(hash32(token)) >= LIST.recurs;
 
   hasEntry(page: Shown, other?: Shown): boolean {

@@ -62,9 +62,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
   const linker = records || page.hash === twin.hash ? twin : undefined;
   if (one.linkHash !== other.linkHash && (site.hasFile(page, twin) || site.hasEntry(page, linker))) return undefined;
   if (page.hash === twin.hash) {
-    const evidence =
-      one.textHash === other.textHash ? 'the same text' : 'the same text, but for what changes by itself';
-    return { evidence: one.kind === 'page' ? evidence : 'the same file', differs: [] };
+    const but = one.textHash === other.textHash ? '' : ', but for what changes by itself';
+    return { evidence: one.kind === 'page' ? `the same text${but}` : 'the same file', differs: [] };
   }
   const [own, theirs] = [boilerplate.own(page), boilerplate.own(twin)];
   // With the same phrases and another hash, two records differ in their signs.
@@ -79,8 +78,8 @@ function asDuplicate(page: Shown, twin: Shown, site: Witness): Proof | undefined
     proseOf(twin, boilerplate).letters <=
       repeatedLetters(page, twin, boilerplate) * (page.address.key.includes('?') ? LIST.larger : 1);
   if (!(isEqual || (!records && isContained())) || page.language !== twin.language) return undefined;
-  if (![...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)].every((name) => isHeadedBy(twin, name)))
-    return undefined;
+  const names = [...own.filter(({ isTitle }) => isTitle), ...site.namesOf(page)];
+  if (!names.every((name) => isHeadedBy(twin, name))) return undefined;
   return { evidence: 'it shows nothing but the template and what stands on that page', differs: [] };
 }
 
@@ -196,7 +195,9 @@ function asView(page: Shown, twin: Shown, base: Address, site: Witness): Proof |
     const isResized = !rewrite.addsId && !rewrite.isSwap && areLinked && pictures(page) === pictures(twin);
     // An index of the functions is no view of the index of all names, nor is a month one of its archive.
     const links = own.filter(({ isLink }) => isLink).length;
-    const mayBePart = rewrite.addsId ? links > 0 || own.length === 0 : links >= LIST.notice;
+    const hasMenu = page.phrases.some((phrase) => phrase.isLink && boilerplate.isOfSite(page, phrase));
+    const fewest = rewrite.addsId || (hasMenu && !hasPassage(own)) ? 1 : LIST.notice;
+    const mayBePart = links >= fewest || (rewrite.addsId && own.length === 0);
     if (!page.address.key.includes('?') && mayBePart && own.length <= theirs.length * LIST.repeats) return undefined;
     if (!differs.every((phrase) => phrase.isPicture && isResized)) return undefined;
     return view('no word or number of its own that is not there', differs);
