@@ -9,7 +9,7 @@ const LONG = [
   'fleet/{bucket,redis}',
   'growth/*',
   'legacy/{generated,loops,traps}',
-  'nightly/simulation',
+  'nightly/{changes,simulation}',
   'output/kill',
   'rich/{browser,render}',
 ].map((name) => `test/${name}.test.js`);

@@ -104,7 +104,7 @@ export class Allowance {
       }
       const score = tally.scores.get(survey.kindOf(id) as Kind) as Score;
       const tries = score.requested + (planned.get(score) ?? 0);
-      const was = budget <= 0 && !marks.fresh.has(id) && !tally.named.has(id) && stillAs?.fateOf(id)?.reason;
+      const was = budget <= 0 && !marks.fresh.has(id) && stillAs?.fateOf(id)?.reason;
       const decision =
         was === 'not read' || was === 'trap' ? was : this.#decide(id, key, tries, budget > 0, survey, tally);
       if (decision === 'request') {
