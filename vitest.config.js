@@ -9,7 +9,7 @@ const LONG = [
   'fleet/{bucket,redis}',
   'growth/*',
   'legacy/{generated,loops,traps}',
-  'nightly/{changes,simulation}',
+  'nightly/{changes,cut-short,noises,simulation}',
   'output/kill',
   'rich/{browser,render}',
 ].map((name) => `test/${name}.test.js`);
