@@ -4,7 +4,7 @@ import { PASSAGE_LETTERS } from '../../rules/phrases.js';
 import type { Table } from '../../rules/table.js';
 import { pathOf } from '../../rules/url.js';
 import type { Ids } from '../marks.js';
-import { type Address, repeatsIn, rewriteOf } from '../site/address.js';
+import { type Address, rewriteOf } from '../site/address.js';
 import { lettersIn, perPage, type Shown } from '../site/shown.js';
 import { LIST } from '../thresholds.js';
 import type { Listing } from './listing.js';
@@ -42,7 +42,7 @@ export function isRecombined(page: Shown, site: Listing, counts: Table, found: I
     if (parameters === 1 && isNumbered && !found.has(twin.id)) return false;
   }
   if (hasNewId) return false;
-  if (ids.some(isHash) || repeatsIn(pathOf(key)) > 0)
+  if (ids.some(isHash))
     return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
   const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
   return !isPlain && lettersIn(fresh) < lettersIn(own) * (1 - LIST.repeats);

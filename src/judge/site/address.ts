@@ -32,14 +32,14 @@ export function isSearch(key: string, fields: ReadonlySet<string>, term?: string
 /** It takes two parameters, an address within it, three names in the path, or two that are the same. */
 const MAY_REPEAT = /&|3F|^(?:\/[^/]*){3}|^\/([^/]+)\/\1/;
 
-/** How often an address repeats a folder's or a parameter's name, as one does that relative links make ever longer. */
+/** How often an address repeats a folder, a parameter or its question mark, as one does that links make ever longer. */
 export function repeatsIn(key: string): number {
   if (!MAY_REPEAT.test(key)) return 0;
   const folders = pathOf(key)
     .split('/')
     .filter((name) => /\D/.test(name));
   const names = [...folders, ...pairsOf(key).map((pair) => `=${nameOf(pair)}`)];
-  return names.length - new Set(names).size + (key.match(/%(?:25)*3F/g)?.length ?? 0);
+  return names.length - new Set(names).size + (key.match(/\?|%(?:25)*3F/g)?.length ?? 1) - 1;
 }
 
 /** A site may write one hash in several lengths. */
