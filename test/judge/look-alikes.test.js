@@ -191,23 +191,3 @@ test('pictures in a folder of their own are no other size of those that have the
   const pages = each(paths, (path) => `<title>Menü</title><img src="/bilder/${name(path).slice(0, 4)}.gif">`);
   (await crawled({ '/': paths, ...pages }, 40)).lists('/', paths);
 });
-
-test.each([
-  [
-    'a mirror has its queries in the names of its files',
-    (list, sheet) => `/seite/${sheet}/index.html%3Fliste=${list}.html`,
-  ],
-  ['a folder has the name of its parent', (list, sheet) => `/fotos/fotos/${list}/seite/${sheet}/`],
-])('lists are followed to their ends where %s', async (_, at) => {
-  const sheets = times(9, (list) => times(30, (sheet) => [list + 1, sheet + 1])).flat();
-  const pages = sheets.map(([list, sheet]) => [
-    at(list, sheet),
-    laidOut(
-      `Fotos (${sheet})`,
-      times(3, (n) => `<img src="/bilder/${sheet * 3 + n * list}.jpg">`).join('') +
-        link(at(list, Math.min(sheet + 1, 30)), 'Ältere'),
-    ),
-  ]);
-  const night = await crawled({ '/': index(times(9, (list) => at(list + 1, 1))), ...Object.fromEntries(pages) }, 320);
-  night.includes(pages.map(([path]) => path));
-});

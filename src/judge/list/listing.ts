@@ -172,12 +172,6 @@ export class Listing implements Witness {
     return this.#listed(titles.flatMap(({ hash }) => this.#titles.get(hash)));
   }
 
-  /** The page of its own kind through which it was found. */
-  predecessorOf(page: Shown): Shown | undefined {
-    const referrer = this.#survey.referrers[page.id] as number;
-    return this.isOfKind(referrer, page) ? this.#survey.shown(referrer) : undefined;
-  }
-
   *linkedFrom({ content }: Shown): Generator<Shown> {
     for (const link of content.links.subarray(0, MOST_LINKED)) {
       const page = this.#survey.kindOf(link)?.name.includes('*') ? this.#survey.shown(link) : undefined;
@@ -193,6 +187,7 @@ export class Listing implements Witness {
     return this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
   }
 
+  referrerOf = ({ id }: Shown): Shown | undefined => this.#survey.shown(this.#survey.referrers[id] as number);
   isListed = (id: number): boolean => this.#survey.listed.has(id);
   isOfKind = (id: number, page: Shown): boolean => this.#survey.kindOf(id) === this.#survey.kindOf(page.id);
   isShown = ({ hash }: Phrase): boolean => this.#phrases.has(hash);

@@ -13,6 +13,12 @@ const isHash = (id: string): boolean => /^[a-f\d]{8}$/.test(id) && /[a-f]/.test(
 
 const ownLetters = perPage((page, { boilerplate }: Listing) => lettersIn(boilerplate.own(page)));
 
+/** A pager keeps its list's ids, and adds or changes a small number or two. */
+function isPagerStep({ ids: [...theirs] }: Address, { ids }: Address): boolean {
+  const added = ids.filter((id) => !(theirs.includes(id) && theirs.splice(theirs.indexOf(id), 1)));
+  return /^\d{1,6}(?: \d{1,6})?$/.test(added.join(' '));
+}
+
 /** A hash names the same thing under any script and parameter, where a number does not. */
 function markOf({ key, kind }: Address, id: string): number {
   const name = /\w*=$/.exec(key.slice(0, key.indexOf(`=${id}`) + 1))?.[0] ?? '';
@@ -41,9 +47,10 @@ export function isRecombined(page: Shown, site: Listing, counts: Table, found: I
     // A further page of a list has only what its entries' own pages have.
     if (parameters === 1 && isNumbered && !found.has(twin.id)) return false;
   }
-  if (hasNewId) return false;
-  if (ids.some(isHash))
-    return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
+  const from = hasNewId ? undefined : site.referrerOf(page);
+  const isPaged = from && site.isListed(from.id) && !found.has(from.id) && isPagerStep(from.address, address);
+  if (hasNewId || isPaged) return false;
+  if (ids.some(isHash)) return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
   const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
   return !isPlain && lettersIn(fresh) < lettersIn(own) * (1 - LIST.repeats);
 }

@@ -71,7 +71,7 @@ export const RULES: Rule[] = [
     name: 'past the end',
     *propose(page, site) {
       const madeUp = site.endless.madeUp.get(page.address.kind);
-      if (madeUp && isLikeMadeUp(site.predecessorOf(page), madeUp)) yield { reason: 'blank', madeUp };
+      if (madeUp && isLikeMadeUp(site.referrerOf(page), madeUp)) yield { reason: 'blank', madeUp };
     },
   },
   {
