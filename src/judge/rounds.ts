@@ -49,9 +49,9 @@ export class Rounds {
     new Inventory(context.db, context.pages.run).reopen(ROUND_REASONS);
     settleErrorRedirects(context);
     this.#warnings = settleCanonicals(context);
-    const home = context.pages.get(context.urls.idOf(context.facts.home))?.content;
-    if (home) context.model.learnClocks(home);
-    const survey = new Survey(context);
+    const [home, survey] = [context.pages.get(context.urls.idOf(context.facts.home))?.content, new Survey(context)];
+    if (home)
+      context.model.learnClocks(home, () => survey.sample.flatMap((id) => context.pages.get(id)?.content ?? []));
     await this.#reread(survey);
     const boilerplate = new Boilerplate(survey);
     settleList(context, survey, boilerplate, this.#endless);

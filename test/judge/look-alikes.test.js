@@ -191,3 +191,31 @@ test('pictures in a folder of their own are no other size of those that have the
   const pages = each(paths, (path) => `<title>Menü</title><img src="/bilder/${name(path).slice(0, 4)}.gif">`);
   (await crawled({ '/': paths, ...pages }, 40)).lists('/', paths);
 });
+
+test('short pages stay on a site with a login box in its template, and its login page goes', async () => {
+  const form = '<form method=post>Kennwort <input type=password></form>';
+  const boxed = (title, body) => `${laidOut(title, body)}<div class=side>${form}</div>`;
+  const stories = times(30, (i) => `/text/${i + 1}`);
+  const short = {
+    '/zeiten': boxed('Öffnungszeiten', post('Sonntags geschlossen, sonst ab Mittag')),
+    '/schreiben.php': boxed('Post an uns', '<form method=post>Ihre Nachricht <textarea></textarea></form>'),
+  };
+  const pages = {
+    '/': boxed('Anfang', [...stories, ...Object.keys(short), '/mitglieder'].map((path) => link(path, 'Mehr')).join('')),
+    ...each(stories, (path) => boxed(name(path), post(words(path)))),
+    ...short,
+    '/mitglieder': boxed('Anmelden', `<p>Nur für Mitglieder</p>${form}`),
+  };
+  (await steady(pages, 60)).lists('/', stories, Object.keys(short));
+});
+
+test('records that differ only in a time stay, although the homepage shows such a line with the time of the crawl', async () => {
+  const pad = (number) => `${number}`.padStart(2, '0');
+  const departure = (hour, minute) => `<p>Abfahrt um ${pad(hour)}:${pad(minute)}:00 Uhr</p>`;
+  const trips = times(40, (i) => `/fahrt.php?nr=${i + 1}`);
+  const pages = {
+    '/': () => index(trips, () => 'Mehr') + departure(7, new Date().getUTCMinutes()),
+    ...each(trips, (_, i) => laidOut('Fahrt', departure(6 + (i % 17), (i * 7) % 60))),
+  };
+  (await crawled(pages, 80)).lists('/', trips);
+});

@@ -143,9 +143,7 @@ export class Listing implements Witness {
   }
 
   /** The page that is listed for the same text. */
-  copyOf({ id }: Shown): Shown | undefined {
-    return this.#listed([this.#survey.endOf(id)]).next().value;
-  }
+  copyOf = ({ id }: Shown): Shown | undefined => this.#listed([this.#survey.endOf(id)]).next().value;
 
   /** The pages that its address leads to with less in it, the nearest first. */
   *basesOf({ address }: Shown): Generator<[Shown, Address]> {
@@ -183,10 +181,7 @@ export class Listing implements Witness {
     return this.#headingsOf(page).filter(({ hash }) => this.#headings.get(mix(page.id, asLabel(hash))) === 2);
   }
 
-  holderIn(twin: Shown, { hash }: Phrase): number {
-    return this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
-  }
-
+  holderIn = (twin: Shown, { hash }: Phrase): number => this.#series.get(mix(this.#seriesOf.get(twin.id) ?? 0, hash));
   referrerOf = ({ id }: Shown): Shown | undefined => this.#survey.shown(this.#survey.referrers[id] as number);
   isListed = (id: number): boolean => this.#survey.listed.has(id);
   isOfKind = (id: number, page: Shown): boolean => this.#survey.kindOf(id) === this.#survey.kindOf(page.id);

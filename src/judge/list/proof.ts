@@ -221,13 +221,13 @@ export function isLikeMadeUp(page: Shown | undefined, [one, other]: Shown[]): bo
 function asBlank(page: Shown, madeUp: Shown[], site: Witness): Proof | undefined {
   const { boilerplate } = site;
   const { key, ids } = page.address;
-  if (!(madeUp[0] || page.content.declared.passwords || boilerplate.isHollow(page))) return undefined;
+  if (!(madeUp[0] || boilerplate.hasLogin(page) || boilerplate.isHollow(page))) return undefined;
   if (page.content.kind !== 'page' || site.namesOf(page).length > 0 || site.hasEntry(page) || site.hasFile(page))
     return undefined;
   if (isLikeMadeUp(page, madeUp))
     return { evidence: 'but for its number, it shows what the server makes up for any such address', differs: [] };
   const differs = boilerplate.beyondAddress(page);
-  if (page.content.declared.passwords && (ids.length === 0 || differs.length === 0)) {
+  if (boilerplate.hasLogin(page) && (ids.length === 0 || differs.length === 0)) {
     const isForm = differs.every(({ hasNumber, isPicture }) => !hasNumber && !isPicture);
     if (isForm && lettersIn(differs) < PASSAGE_LETTERS) return { evidence: 'it only asks for a password', differs };
   }

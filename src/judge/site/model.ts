@@ -22,15 +22,17 @@ export class SiteModel {
   /** The hash of a key's kind. */
   kindOf = (key: string): number => hash32(this.kinds.nameOf(key));
 
-  /** A departure time may be the time of the request by chance, so only the homepage's clocks are taken for the site's. */
-  learnClocks(home: Fingerprint): void {
-    this.#clocks = listBlocks(home).filter(({ flags }) => flags & CLOCK);
+  /** A departure may be at the time of the request by chance. A clock stands on the homepage, and is right on most pages that have it. */
+  learnClocks(home: Fingerprint, sample: () => Fingerprint[]): void {
+    const clocks = listBlocks(home).filter(({ flags }) => flags & CLOCK);
+    const lines = clocks.length > 0 ? [home, ...sample()].flatMap(listBlocks) : [];
+    const vote = (one: Block, { flags, place, shape }: Block): number =>
+      shape === one.shape && (shape !== WORDLESS || place === one.place) ? (flags & CLOCK ? 1 : -1) : 0;
+    this.#clocks = clocks.filter((one) => lines.reduce((sum, line) => sum + vote(one, line), 0) > 0);
   }
 
-  isClock({ flags, place, shape }: Block): boolean {
-    const isWorded = shape !== WORDLESS;
-    return this.#clocks.some((one) => (flags & CLOCK && one.place === place) || (isWorded && one.shape === shape));
-  }
+  isClock = ({ flags, place, shape }: Block): boolean =>
+    this.#clocks.some((one) => (flags & CLOCK && one.place === place) || (shape !== WORDLESS && one.shape === shape));
 
   /** Asks for a page once more, and learns what changes by itself. Gives the second reading, if there is one. */
   async reread(probe: Probe, key: string, page: Content): Promise<Fingerprint | undefined> {
