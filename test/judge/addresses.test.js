@@ -46,6 +46,7 @@ test.each([
   ['/shop/en/en/', 1],
   ['/l?p=1&p=2&p=3&p=1', 3],
   ['/2020/01/01/', 0],
+  ['/a/1/2/3/4/5/6/7/8/9/10/', 2],
   ['/index.php%3Fid=7.html', 0],
   ['/go?to=%2Fgo%3Fto%3D%252Fgo%253Fto', 2],
 ])('%s repeats a name %i times', (key, repeats) => expect(repeatsIn(key)).toBe(repeats));

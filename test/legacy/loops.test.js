@@ -92,7 +92,7 @@ describe('ever longer addresses', () => {
   ])('a %s that gains a new number with each step', async (_, grow, start) => {
     const answer = (_url, { url }) =>
       url.startsWith('/spur') ? html('spur', [grow(url, url.match(/\d+/g)?.length ?? 0)]) : undefined;
-    const night = await crawled({ '/': [start], '*': answer }, 1_000);
+    const night = await crawled({ '/': [start], '*': answer }, 60);
     night.includes(start);
     expect(night.listed.length).toBeLessThan(6);
   });

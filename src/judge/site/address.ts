@@ -1,6 +1,6 @@
 import { isDated, withoutDates } from '../../rules/dated.js';
 import { nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
-import { MODEL } from '../thresholds.js';
+import { FETCH, MODEL } from '../thresholds.js';
 import type { UrlKinds } from './kinds.js';
 
 /** What an address says about its page, and how it relates to another's. */
@@ -35,9 +35,10 @@ const MAY_REPEAT = /&|3F|^(?:\/[^/]*){3}|^\/([^/]+)\/\1/;
 /** How often an address repeats a folder, a parameter or its question mark, as one does that links make ever longer. */
 export function repeatsIn(key: string): number {
   if (!MAY_REPEAT.test(key)) return 0;
-  const folders = pathOf(key)
-    .split('/')
-    .filter((name) => /\D/.test(name));
+  // A date or an id takes a few numbered folders. Deeper ones count as one name.
+  const named = (name: string, i: number): string | [] =>
+    /\D/.test(name) ? name : name && i > FETCH.repeats ? '*' : [];
+  const folders = pathOf(key).split('/').flatMap(named);
   const names = [...folders, ...pairsOf(key).map((pair) => `=${nameOf(pair)}`)];
   return names.length - new Set(names).size + (key.match(/\?|%(?:25)*3F/g)?.length ?? 1) - 1;
 }
