@@ -45,13 +45,12 @@ export class Rounds {
   }
 
   async #list(): Promise<[Survey, Boilerplate]> {
-    const context = this.#context;
-    new Inventory(context.db, context.pages.run).reopen(ROUND_REASONS);
+    const [context, { db, pages, urls, facts, model }] = [this.#context, this.#context];
+    new Inventory(db, pages.run).reopen(ROUND_REASONS);
     settleErrorRedirects(context);
     this.#warnings = settleCanonicals(context);
-    const [home, survey] = [context.pages.get(context.urls.idOf(context.facts.home))?.content, new Survey(context)];
-    if (home)
-      context.model.learnClocks(home, () => survey.sample.flatMap((id) => context.pages.get(id)?.content ?? []));
+    const [home, survey] = [pages.get(urls.idOf(facts.home))?.content, new Survey(context)];
+    if (home) model.learnClocks(home, () => survey.sample.flatMap((id) => pages.get(id)?.content ?? []));
     await this.#reread(survey);
     const boilerplate = new Boilerplate(survey);
     settleList(context, survey, boilerplate, this.#endless);

@@ -209,13 +209,24 @@ test('short pages stay on a site with a login box in its template, and its login
   (await steady(pages, 60)).lists('/', stories, Object.keys(short));
 });
 
-test('records that differ only in a time stay, although the homepage shows such a line with the time of the crawl', async () => {
+describe('records that differ only in a time stay', () => {
   const pad = (number) => `${number}`.padStart(2, '0');
   const departure = (hour, minute) => `<p>Abfahrt um ${pad(hour)}:${pad(minute)}:00 Uhr</p>`;
-  const trips = times(40, (i) => `/fahrt.php?nr=${i + 1}`);
-  const pages = {
-    '/': () => index(trips, () => 'Mehr') + departure(7, new Date().getUTCMinutes()),
-    ...each(trips, (_, i) => laidOut('Fahrt', departure(6 + (i % 17), (i * 7) % 60))),
-  };
-  (await crawled(pages, 80)).lists('/', trips);
+  const clock = () => `<p>Es ist jetzt ${new Date().toISOString().slice(11, 16)}:00 Uhr</p>`;
+  const trips = times(45, (i) => `/fahrt.php?nr=${i + 1}`);
+
+  test.each([
+    [
+      "although the homepage's departure is at the time of the crawl",
+      () => departure(7, new Date().getUTCMinutes()),
+      () => '',
+    ],
+    ['although a clock stands in the same place', clock, clock],
+  ])('%s', async (_, onHome, onTrip) => {
+    const pages = {
+      '/': () => laidOut('Anfang', onHome() + trips.map((path) => link(path, 'Mehr')).join('')),
+      ...each(trips, (_, i) => () => laidOut('Fahrt', onTrip() + departure(6 + (i % 17), i))),
+    };
+    (await crawled(pages, 80)).lists('/', trips);
+  });
 });

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { why } from '../../dist/index.js';
 import { index, laidOut, name, post } from '../support/layout.js';
-import { link, steady } from '../support/legacy.js';
+import { crawled, link, steady } from '../support/legacy.js';
 import { each } from '../support/nights.js';
 import { project } from '../support/run.js';
 import { serve, times, words } from '../support/server.js';
@@ -135,4 +135,18 @@ test('a login box on the homepage alone does not save a login page, and costs no
     ...each(closed, () => laidOut('Anmelden', `<p>Nur für Mitglieder</p>${box}`)),
   };
   (await steady(pages, 60)).lists('/', '/verein', stories);
+});
+
+test("copies are known although the site's clock has moved on between them", async () => {
+  const clock = (minutesAgo) =>
+    `<p>Es ist jetzt ${new Date(Date.now() - minutesAgo * 60_000).toISOString().slice(0, 16).replace('T', ', ')}</p>`;
+  const stories = times(12, (i) => `/${name(i).replaceAll(' ', '-')}`);
+  const copies = stories.map((path) => `${path}.html`);
+  const story = (minutesAgo) => (_, i) => () => laidOut(name(i), post(words(i))) + clock(i * 2 + minutesAgo);
+  const pages = {
+    '/': () => index([...stories, ...copies], () => 'Mehr') + clock(0),
+    ...each(stories, story(1)),
+    ...each(copies, story(0)),
+  };
+  (await crawled(pages, 60)).lists('/', stories);
 });

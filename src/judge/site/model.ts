@@ -1,10 +1,14 @@
 import type { Content, Fingerprint, Learnt } from '../../model.js';
 import { type Block, CLOCK, listBlocks, WORDLESS } from '../../rules/blocks.js';
+import { groupBy } from '../../rules/groups.js';
 import { hash32 } from '../../rules/hash.js';
 import type { Urls } from '../../store/urls.js';
 import type { Probe } from '../probe.js';
 import { UrlKinds } from './kinds.js';
 import { Volatile } from './volatile.js';
+
+const showsNow = ({ flags }: Block): boolean => (flags & CLOCK) !== 0;
+const lineOf = ({ shape, place }: Block): number => (shape === WORDLESS ? place : shape);
 
 /** What a run knows of its site as a whole, beside its pages. */
 export class SiteModel {
@@ -12,7 +16,7 @@ export class SiteModel {
   /** The names of the fields of the site's search forms. */
   readonly searchFields = new Set<string>();
   readonly kinds = new UrlKinds();
-  #clocks: Block[] = [];
+  #clocks = new Set<number>();
 
   constructor(learnt: Learnt | undefined, urls: Urls) {
     this.volatile = new Volatile(learnt?.volatile);
@@ -22,17 +26,15 @@ export class SiteModel {
   /** The hash of a key's kind. */
   kindOf = (key: string): number => hash32(this.kinds.nameOf(key));
 
-  /** A departure may be at the time of the request by chance. A clock stands on the homepage, and is right on most pages that have it. */
+  /** A departure may be at the time of the request by chance. A clock has a place on the homepage, and is mostly right. */
   learnClocks(home: Fingerprint, sample: () => Fingerprint[]): void {
-    const clocks = listBlocks(home).filter(({ flags }) => flags & CLOCK);
-    const lines = clocks.length > 0 ? [home, ...sample()].flatMap(listBlocks) : [];
-    const vote = (one: Block, { flags, place, shape }: Block): number =>
-      shape === one.shape && (shape !== WORDLESS || place === one.place) ? (flags & CLOCK ? 1 : -1) : 0;
-    this.#clocks = clocks.filter((one) => lines.reduce((sum, line) => sum + vote(one, line), 0) > 0);
+    const places = listBlocks(home).flatMap((block) => (showsNow(block) ? block.place : []));
+    const lines = groupBy(places.length > 0 ? [home, ...sample()].flatMap(listBlocks) : [], lineOf);
+    const right = [...lines].filter(([, all]) => all.filter(showsNow).length * 2 > all.length);
+    this.#clocks = new Set(right.flatMap(([line, all]) => (all.some((one) => places.includes(one.place)) ? line : [])));
   }
 
-  isClock = ({ flags, place, shape }: Block): boolean =>
-    this.#clocks.some((one) => (flags & CLOCK && one.place === place) || (shape !== WORDLESS && one.shape === shape));
+  isClock = (block: Block): boolean => this.#clocks.has(lineOf(block)) && (block.shape !== WORDLESS || showsNow(block));
 
   /** Asks for a page once more, and learns what changes by itself. Gives the second reading, if there is one. */
   async reread(probe: Probe, key: string, page: Content): Promise<Fingerprint | undefined> {

@@ -58,9 +58,7 @@ export class Volatile {
   }
 
   /** Whether a block has been seen to keep its words while a number in it changed between two requests. */
-  counts(block: Block): boolean {
-    return this.#wasSeen(SITE, partName(block, ANY_PART));
-  }
+  counts = (block: Block): boolean => this.#wasSeen(SITE, partName(block, ANY_PART));
 
   /** A block's figures, without those numbers. */
   steadyFigures(block: Block): number {
