@@ -10,6 +10,7 @@ const ADDRESSES = {
   'a number for the first page too': (list, sheet) => `/liste.php?tag=${list}&seite=${sheet}`,
   'two numbers that change': (list, sheet) => `/liste.php?tag=${list}&von=${sheet * 10 - 9}&bis=${sheet * 10}`,
   'two parameters more': (list, sheet) => `/liste.php?tag=${list}${sheet > 1 ? `&ab=${sheet * 10}&n=10` : ''}`,
+  'a year for each list': (list, sheet) => `/archiv.php?jahr=${2000 + list}&seite=${sheet}`,
   'a hash for each list': (list, sheet) => `/tag/${hashOf(list)}/${sheet > 1 ? `seite/${sheet}` : ''}`,
   "a mirror's queries in the names of its files": (list, sheet) => `/seite/${sheet}/index.html%3Ftag=${list}.html`,
   'a folder with the name of its parent': (list, sheet) => `/blog/blog/${list}/seite/${sheet}/`,

@@ -1,4 +1,5 @@
 import { hasPrice } from '../../rules/blocks.js';
+import { withoutDates } from '../../rules/dated.js';
 import { hash32 } from '../../rules/hash.js';
 import { PASSAGE_LETTERS } from '../../rules/phrases.js';
 import type { Table } from '../../rules/table.js';
@@ -51,6 +52,6 @@ export function isRecombined(page: Shown, site: Listing, counts: Table, found: I
   const isPaged = from && site.isListed(from.id) && !found.has(from.id) && isPagerStep(from.address, address);
   if (hasNewId || isPaged) return false;
   if (ids.some(isHash)) return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
-  const isPlain = !key.includes('?') || (isDated && !/[&;]/.test(key));
+  const isPlain = !key.includes('?') || (isDated && !/[&;](?!\w+=\*)/.test(withoutDates(key)));
   return !isPlain && lettersIn(fresh) < lettersIn(own) * (1 - LIST.repeats);
 }
