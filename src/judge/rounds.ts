@@ -45,7 +45,8 @@ export class Rounds {
   }
 
   async #list(): Promise<[Survey, Boilerplate]> {
-    const [context, { db, pages, urls, facts, model }] = [this.#context, this.#context];
+    const context = this.#context;
+    const { db, pages, urls, facts, model } = context;
     new Inventory(db, pages.run).reopen(ROUND_REASONS);
     settleErrorRedirects(context);
     this.#warnings = settleCanonicals(context);

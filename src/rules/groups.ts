@@ -7,3 +7,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** Each of `others` takes out the first item that equals it. */
+export function without<Item>(items: Item[], others: Item[]): Item[] {
+  const left = [...others];
+  return items.filter((item) => !(left.includes(item) && left.splice(left.indexOf(item), 1)));
+}

@@ -1,5 +1,6 @@
 import { hasPrice } from '../../rules/blocks.js';
 import { withoutDates } from '../../rules/dated.js';
+import { without } from '../../rules/groups.js';
 import { hash32 } from '../../rules/hash.js';
 import { PASSAGE_LETTERS } from '../../rules/phrases.js';
 import type { Table } from '../../rules/table.js';
@@ -15,10 +16,8 @@ const isHash = (id: string): boolean => /^[a-f\d]{8}$/.test(id) && /[a-f]/.test(
 const ownLetters = perPage((page, { boilerplate }: Listing) => lettersIn(boilerplate.own(page)));
 
 /** A pager keeps its list's ids, and adds or changes a small number or two. */
-function isPagerStep({ ids: [...theirs] }: Address, { ids }: Address): boolean {
-  const added = ids.filter((id) => !(theirs.includes(id) && theirs.splice(theirs.indexOf(id), 1)));
-  return /^\d{1,6}(?: \d{1,6})?$/.test(added.join(' '));
-}
+const isPagerStep = (from: Address, to: Address): boolean =>
+  /^\d{1,6}(?: \d{1,6})?$/.test(without(to.ids, from.ids).join(' '));
 
 /** A hash names the same thing under any script and parameter, where a number does not. */
 function markOf({ key, kind }: Address, id: string): number {
@@ -48,9 +47,9 @@ export function isRecombined(page: Shown, site: Listing, counts: Table, found: I
     // A further page of a list has only what its entries' own pages have.
     if (parameters === 1 && isNumbered && !found.has(twin.id)) return false;
   }
-  const from = hasNewId ? undefined : site.referrerOf(page);
-  const isPaged = from && site.isListed(from.id) && !found.has(from.id) && isPagerStep(from.address, address);
-  if (hasNewId || isPaged) return false;
+  if (hasNewId) return false;
+  const from = site.referrerOf(page);
+  if (from && site.isListed(from.id) && !found.has(from.id) && isPagerStep(from.address, address)) return false;
   if (ids.some(isHash)) return lettersIn(fresh.filter(({ hasNumber }) => !hasNumber)) < PASSAGE_LETTERS;
   const isPlain = !key.includes('?') || (isDated && !/[&;](?!\w+=\*)/.test(withoutDates(key)));
   return !isPlain && lettersIn(fresh) < lettersIn(own) * (1 - LIST.repeats);

@@ -1,4 +1,5 @@
 import { isDated, withoutDates } from '../../rules/dated.js';
+import { without } from '../../rules/groups.js';
 import { nameOf, pairsOf, pathOf, withPairs } from '../../rules/url.js';
 import { FETCH, MODEL } from '../thresholds.js';
 import type { UrlKinds } from './kinds.js';
@@ -112,8 +113,7 @@ export function rewriteOf(base: Address, variant: Address, recurs = (_pair: stri
     const names = added.flatMap((pair) => tokensOf(nameOf(pair)));
     return { added: names, parameters: added.length, addsId, isNumbered, isCursor, isSwap: false };
   }
-  const added = [...variant.tokens];
-  const removed = base.tokens.filter((token) => !(added.includes(token) && added.splice(added.indexOf(token), 1)));
+  const [added, removed] = [without(variant.tokens, base.tokens), without(base.tokens, variant.tokens)];
   const areDated = base.isDated && variant.isDated && variant.key.includes('?');
   if (removed.length > MODEL.mostSwapped || (base.isDated && !areDated && !variant.key.startsWith(pathOf(base.key))))
     return undefined;

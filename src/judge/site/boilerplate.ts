@@ -19,7 +19,8 @@ const frameMark = (frame: number): number => mix(frame, 2);
 const shapeMark = ({ block }: Phrase): number => mix(block.shape, 3);
 const wordMark = (word: string): number => mix(hash32(word), 4);
 const captionMark = (word: string, { block }: Phrase): number => mix(hash32(word), block.place);
-const loginMark = ({ content }: Shown): number => mix(content.declared.passwords ?? 0, 6);
+const loginMarks = ({ content: { declared } }: Shown): number[] =>
+  declared.passwords ? [mix(declared.passwords, 6)] : [];
 const CAPTION_WORDS = 12;
 
 /** Of the links that stand on a page for the second time. */
@@ -30,7 +31,7 @@ function repeatMarks({ phrases }: Shown): number[] {
 }
 
 function marksOf(page: Shown): number[] {
-  const marks = [...wordsIn(page.content.title ?? '').map(wordMark), ...repeatMarks(page), loginMark(page)];
+  const marks = [...wordsIn(page.content.title ?? '').map(wordMark), ...repeatMarks(page), ...loginMarks(page)];
   for (const phrase of page.phrases) {
     marks.push(markOf(phrase));
     if (phrase.hasNumber) marks.push(shapeMark(phrase));
@@ -95,8 +96,7 @@ export class Boilerplate {
   hasShape = (page: Shown, phrase: Phrase): boolean => this.#has(page, shapeMark(phrase));
   hasTitleWord = (page: Shown, word: string): boolean => this.#has(page, wordMark(word));
   /** A login box that most pages of the site have is the template's. */
-  hasLogin = (page: Shown): boolean =>
-    !!page.content.declared.passwords && !this.#scopes(page)[0].marks.has(loginMark(page));
+  hasLogin = (page: Shown): boolean => loginMarks(page).some((mark) => !this.#scopes(page)[0].marks.has(mark));
   /** Whether a page has a link twice that most pages have once. */
   repeatsLink = (page: Shown): boolean => repeatMarks(page).some((mark) => !this.#has(page, mark));
 
