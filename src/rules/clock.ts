@@ -20,7 +20,8 @@ export function mayShowClock(bytes: Uint8Array, start: number, end: number): boo
 export function showsClock(markup: string, now: number): boolean {
   if (!HAS_YEAR.test(markup) && !TIME.test(markup)) return false;
   const text = markup.replace(/<[^>]*>|&#\w+;/g, ' ');
-  if (HAS_YEAR.test(text)) return showsDay(text, now);
+  // Today's timetable has today's date too.
+  if (HAS_YEAR.test(text)) return showsDay(text, now) && (!TIME.test(text) || showsTime(text, now));
   const [, minute, seconds] = TIME.exec(text) ?? [];
   // Opening hours must not pass for a clock when cron starts on a quarter of an hour.
   return (Number(minute) % 15 !== 0 || seconds !== undefined) && showsTime(text, now);

@@ -211,7 +211,8 @@ test('short pages stay on a site with a login box in its template, and its login
 
 describe('records that differ only in a time stay', () => {
   const pad = (number) => `${number}`.padStart(2, '0');
-  const departure = (hour, minute) => `<p>Abfahrt um ${pad(hour)}:${pad(minute)}:00 Uhr</p>`;
+  const departure = (hour, minute, day = '') => `<p>Abfahrt ${day} um ${pad(hour)}:${pad(minute)}:00 Uhr</p>`;
+  const today = () => new Date().toISOString().slice(0, 10);
   const clock = () => `<p>Es ist jetzt ${new Date().toISOString().slice(11, 16)}:00 Uhr</p>`;
   const trips = times(45, (i) => `/fahrt.php?nr=${i + 1}`);
 
@@ -222,10 +223,11 @@ describe('records that differ only in a time stay', () => {
       () => '',
     ],
     ['although a clock stands in the same place', clock, clock],
-  ])('%s', async (_, onHome, onTrip) => {
+    ["although all of them have today's date", () => departure(7, 50, today()), () => '', today()],
+  ])('%s', async (_, onHome, onTrip, day = '') => {
     const pages = {
       '/': () => laidOut('Anfang', onHome() + trips.map((path) => link(path, 'Mehr')).join('')),
-      ...each(trips, (_, i) => () => laidOut('Fahrt', onTrip() + departure(6 + (i % 17), i))),
+      ...each(trips, (_, i) => () => laidOut('Fahrt', onTrip() + departure(6 + (i % 17), i, day))),
     };
     (await crawled(pages, 80)).lists('/', trips);
   });

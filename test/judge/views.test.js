@@ -142,10 +142,10 @@ test("copies are known although the site's clock has moved on between them", asy
     `<p>Es ist jetzt ${new Date(Date.now() - minutesAgo * 60_000).toISOString().slice(0, 16).replace('T', ', ')}</p>`;
   const stories = times(12, (i) => `/${name(i).replaceAll(' ', '-')}`);
   const copies = stories.map((path) => `${path}.html`);
-  const story = (minutesAgo) => (_, i) => () => laidOut(name(i), post(words(i))) + clock(i * 2 + minutesAgo);
+  const story = (minutesAgo) => (_, i) => () => laidOut(name(i), post(words(i))) + clock(i * 30 + minutesAgo);
   const pages = {
     '/': () => index([...stories, ...copies], () => 'Mehr') + clock(0),
-    ...each(stories, story(1)),
+    ...each(stories, story(15)),
     ...each(copies, story(0)),
   };
   (await crawled(pages, 60)).lists('/', stories);
